@@ -1,0 +1,192 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use polycover::{Distinct, Format, Lattice, Solver, Strategy};
+
+/// A fast exact-cover solver, with adapters for polyform tiling and hole filling.
+#[derive(Parser)]
+#[command(name = "polycover", version, max_term_width = 110)]
+#[command(after_help = "Examples:\n  polycover solve --board 6x10 --pieces pentominoes\n  polycover count --example queens")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find one, some or all solutions
+    #[command(after_help = "Example:\n  polycover solve --example soma --limit 2 --svg soma.svg")]
+    Solve(Solve),
+    /// Count the solutions exactly
+    #[command(after_help = "Example:\n  polycover count --board 6x10 --pieces pentominoes --distinct")]
+    Count(Count),
+    /// Check solutions in the form that `solve --json` writes
+    #[command(after_help = "Example:\n  polycover solve --example queens --all --json | polycover verify --example queens --solutions -")]
+    Verify(Verify),
+    /// Count the L-tromino tilings of each board in a BOARDCOVER file
+    #[command(after_help = "Example:\n  polycover examples boardcover | polycover boardcover")]
+    Boardcover(Boardcover),
+    /// Fill the holes in a board with pieces from a table, and count the cells filled
+    #[command(after_help = "Example:\n  polycover examples fill | polycover fill --verbose")]
+    Fill(Fill),
+    /// List the bundled problems, or print one's file to start from
+    #[command(after_help = "Example:\n  polycover examples calendar > calendar.toml")]
+    Examples(Examples),
+}
+
+#[derive(Args)]
+pub struct Solve {
+    #[command(flatten)]
+    pub problem: Problem,
+    /// Find every solution
+    #[arg(long, conflicts_with = "limit")]
+    pub all: bool,
+    /// Find up to N solutions [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub limit: Option<u64>,
+    #[command(flatten)]
+    pub classes: Classes,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Args)]
+pub struct Count {
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub classes: Classes,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    #[command(flatten)]
+    pub problem: Problem,
+    /// The solutions, as JSON Lines; `-` for standard input
+    #[arg(long, value_name = "FILE")]
+    pub solutions: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Boardcover {
+    /// The cases; `-` for standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+}
+
+#[derive(Args)]
+pub struct Fill {
+    /// The board and the table, as JSON or plain grids; `-` for standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+    /// Allow mirror images of the pieces
+    #[arg(long)]
+    pub flip: bool,
+    /// Let a piece lie inside a larger hole
+    #[arg(long)]
+    pub loose: bool,
+    /// Show which piece went where on standard error, even if that is no terminal
+    #[arg(short, long)]
+    pub verbose: bool,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Args)]
+pub struct Examples {
+    /// The example to print
+    pub name: Option<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Problem")]
+#[command(group = clap::ArgGroup::new("source").required(true).args(["file", "example", "board"]))]
+pub struct Problem {
+    /// A puzzle or DLX file; `-` for standard input
+    #[arg(value_name = "PROBLEM")]
+    pub file: Option<PathBuf>,
+    /// A bundled problem; `polycover examples` lists them
+    #[arg(long, value_name = "NAME")]
+    pub example: Option<String>,
+    /// A size such as 6x10 or 3x4x5, or a drawing such as "..#/..."
+    #[arg(long, requires = "pieces")]
+    pub board: Option<String>,
+    /// Built-in pieces, such as "pentominoes,O4" or "L3:any"
+    #[arg(long, requires = "board", conflicts_with_all = ["file", "example"])]
+    pub pieces: Option<String>,
+    /// The lattice of --board: square, cube, hex or triangle
+    #[arg(long, requires = "board", conflicts_with_all = ["file", "example"])]
+    pub lattice: Option<Lattice>,
+    /// The file's format, dlx or puzzle [default: from its extension, or else its content]
+    #[arg(long, conflicts_with_all = ["example", "board"])]
+    pub format: Option<Format>,
+    /// Take the cell with this label off the board; may be repeated
+    #[arg(long, value_name = "LABEL")]
+    pub leave: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Classes {
+    /// One tiling for each class under the board's rotations and reflections, or rotations alone
+    #[arg(long, value_name = "MOTIONS", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
+    #[arg(value_parser = PossibleValuesParser::new(["all", "rotations"])
+        .map(|motions| if motions == "all" { Distinct::All } else { Distinct::Rotations }))]
+    pub distinct: Option<Distinct>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub struct Search {
+    /// The way to search; all give the same answers
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = strategies())]
+    pub strategy: Strategy,
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+impl Search {
+    pub fn configure(&self, solver: Solver) -> Solver {
+        solver.strategy(self.strategy).threads(self.threads.map_or(0, usize::from))
+    }
+}
+
+fn strategies() -> impl TypedValueParser<Value = Strategy> {
+    PossibleValuesParser::new(Strategy::ALL.iter().map(|strategy| strategy.name())).try_map(|name| name.parse())
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Output")]
+pub struct Results {
+    /// Write JSON Lines
+    #[arg(long)]
+    pub json: bool,
+    /// Write the results to FILE
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Drawing {
+    /// Also draw the result, or a sheet of them, as SVG
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+}

@@ -1,0 +1,63 @@
+//! Every way to end without a result, with its exit status.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use polycover::ErrorKind;
+
+pub type Result<T = ()> = std::result::Result<T, Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// There is no solution, or a given one is wrong. The reason has been said.
+    Negative,
+    /// Bad usage, bad input, or a failed read or write.
+    Error(String),
+    /// A limit ended the run.
+    Stopped(String),
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn error(message: impl Display) -> Self {
+        Self::Error(message.to_string())
+    }
+
+    pub fn writing(name: impl Display, cause: &io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::Error(format!("cannot write {name}: {cause}")),
+        }
+    }
+
+    /// Says what happened, and returns the exit status.
+    pub fn report(self) -> u8 {
+        match self {
+            Self::Negative => 1,
+            Self::Error(message) => {
+                say(format_args!("error: {message}"));
+                2
+            }
+            Self::Stopped(message) => {
+                say(format_args!("stopped: {message}"));
+                3
+            }
+            Self::ClosedPipe => 141,
+        }
+    }
+}
+
+impl From<polycover::Error> for Failure {
+    fn from(error: polycover::Error) -> Self {
+        match (error.kind(), error.partial_count()) {
+            (ErrorKind::Stopped, Some(count)) => Self::Stopped(format!("{error}; partial count: at least {count}")),
+            (ErrorKind::Stopped, None) => Self::Stopped(error.to_string()),
+            _ => Self::error(error),
+        }
+    }
+}
+
+/// Writes a line to standard error. If that fails, there is nowhere left to say so.
+pub fn say(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

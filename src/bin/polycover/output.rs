@@ -1,0 +1,93 @@
+//! Where results go, and the pieces of JSON that they share.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use polycover::{Cell, Picture};
+
+use crate::args::Results;
+use crate::failure::{Failure, Result};
+
+pub struct Output {
+    writer: BufWriter<Box<dyn Write>>,
+    name: String,
+    /// The width of the terminal, if results go to one that may have colour.
+    columns: Option<usize>,
+}
+
+impl Output {
+    pub fn open(results: &Results) -> Result<Self> {
+        let (writer, name, columns): (Box<dyn Write>, _, _) = match &results.output {
+            Some(path) if path != Path::new("-") => (Box::new(create(path)?), path.display().to_string(), None),
+            _ => (Box::new(io::stdout()), "standard output".into(), colour_columns(&io::stdout())),
+        };
+        Ok(Self { writer: BufWriter::with_capacity(1 << 16, writer), name, columns })
+    }
+
+    /// Takes whole records only, so that a run that is cut short leaves no half of one.
+    pub fn write(&mut self, record: impl AsRef<[u8]>) -> Result {
+        self.writer.write_all(record.as_ref()).map_err(|cause| Failure::writing(&self.name, &cause))
+    }
+
+    pub fn flush(&mut self) -> Result {
+        self.writer.flush().map_err(|cause| Failure::writing(&self.name, &cause))
+    }
+
+    pub fn draw(&self, picture: &Picture) -> String {
+        draw(picture, self.columns)
+    }
+}
+
+pub fn draw(picture: &Picture, columns: Option<usize>) -> String {
+    columns.map_or_else(|| picture.to_string(), |columns| picture.ansi(columns))
+}
+
+pub fn colour_columns(stream: &impl IsTerminal) -> Option<usize> {
+    let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    let columns = || terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
+    (stream.is_terminal() && !is_plain).then(columns)
+}
+
+fn create(path: &Path) -> Result<File> {
+    File::create(path).map_err(|cause| Failure::writing(path.display(), &cause))
+}
+
+pub fn write_svg(path: &Path, pictures: &[Picture]) -> Result {
+    fs::write(path, Picture::svg(pictures)).map_err(|cause| Failure::writing(path.display(), &cause))
+}
+
+/// Refuses to write over the input, to write two things to one file, or to search at length for
+/// a file that has no folder to go in.
+pub fn check_paths(input: Option<&PathBuf>, outputs: &[&Option<PathBuf>]) -> Result {
+    let mut taken = Vec::from_iter(input.and_then(|path| fs::canonicalize(path).ok()));
+    for path in outputs.iter().copied().flatten() {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let planned = || fs::canonicalize(folder).map(|folder| folder.join(path.file_name().unwrap_or_default()));
+        let real = fs::canonicalize(path).or_else(|_| planned()).map_err(|cause| Failure::writing(path.display(), &cause))?;
+        if taken.contains(&real) && (real.is_file() || !real.exists()) {
+            return Err(Failure::error(format_args!("cannot write {}: this run already uses that file", path.display())));
+        }
+        taken.push(real);
+    }
+    Ok(())
+}
+
+/// Appends a JSON array of whatever `push` appends for each element.
+pub fn push_array<T>(json: &mut String, elements: impl IntoIterator<Item = T>, mut push: impl FnMut(&mut String, T)) {
+    json.push('[');
+    for (index, element) in elements.into_iter().enumerate() {
+        json.push_str(if index > 0 { ", " } else { "" });
+        push(json, element);
+    }
+    json.push(']');
+}
+
+pub fn push_number(json: &mut String, number: impl itoa::Integer) {
+    json.push_str(itoa::Buffer::new().format(number));
+}
+
+pub fn push_cells(json: &mut String, cells: &[Cell], coordinates: usize) {
+    push_array(json, cells, |json, cell| push_array(json, [cell.x, cell.y, cell.z].into_iter().take(coordinates), push_number));
+}

@@ -1,0 +1,186 @@
+//! The bit matrix on a set of options, and repacking it onto fewer.
+
+use smallvec::SmallVec;
+
+use super::cpu::{Cpu, Lanes};
+use super::rules::Rules;
+use super::set::Set;
+use crate::model::matrix::{Item, Matrix};
+
+#[derive(Default)]
+pub(super) struct Pack {
+    pub words: usize,
+    /// The option that each bit stands for.
+    pub options: Vec<u32>,
+    /// `words` words for each row. Rows that none of `options` is in hold stale bits.
+    rows: Vec<u64>,
+    /// The items that need exactly one option, padded to whole groups with repeats of the first.
+    pub exact: Vec<u32>,
+    /// Their columns again, across lanes.
+    pub groups: Vec<Lanes>,
+    /// The other rows in use.
+    others: Vec<u32>,
+    /// Items that may be covered more than once and still need options, with how many.
+    pub needs: Vec<(u32, u32)>,
+    /// By item, how many more options it may take. Empty if the rules are plain.
+    pub room: Vec<u32>,
+}
+
+/// Bits of one source word that go to one target word.
+#[derive(Clone, Copy)]
+struct Piece {
+    source: u32,
+    shift: u32,
+    mask: u64,
+}
+
+impl Pack {
+    /// The pack of a whole problem.
+    pub fn new(matrix: &Matrix, rules: &Rules, words: usize) -> Self {
+        let mut pack = Self { words, options: (0..matrix.option_count() as u32).collect(), ..Self::default() };
+        for row in 0..rules.row_count as u32 {
+            match matrix.items.get(row as usize) {
+                Some(&Item::EXACT) => pack.exact.push(row),
+                Some(&Item::Primary { lo: need @ 1.., .. }) => {
+                    pack.needs.push((row, need));
+                    pack.others.push(row);
+                }
+                _ => pack.others.push(row),
+            }
+        }
+        if !rules.plain {
+            let room = |item: &Item| if let Item::Primary { hi, .. } = *item { hi } else { 0 };
+            pack.room = matrix.items.iter().map(room).collect();
+        }
+        pack.make_space(rules);
+        pack.scatter(rules);
+        pack
+    }
+
+    /// A row, cut to the width of `like`.
+    #[inline(always)]
+    pub fn row<S: Set>(&self, row: u32, like: &S) -> &[u64] {
+        &self.rows[row as usize * like.words()..][..like.words()]
+    }
+
+    /// The number of rows that a repack must look at.
+    pub fn rows_in_use(&self) -> usize {
+        self.exact.len() + self.others.len()
+    }
+
+    /// Becomes the pack of `parent`'s `open` options, given the `chosen` ones.
+    #[inline(always)]
+    pub fn shrink<S: Set>(&mut self, cpu: impl Cpu, rules: &Rules, parent: &Self, open: &S, chosen: &S) {
+        self.options.clear();
+        let mut bits = open.clone().bits();
+        self.options.extend((0..open.size()).map(|_| parent.options[bits.next().unwrap_or(0)]));
+        for (rows, before) in [(&mut self.exact, parent.distinct_exact()), (&mut self.others, &parent.others)] {
+            rows.resize(before.len(), 0);
+            let mut kept = 0;
+            for &row in before {
+                rows[kept] = row;
+                kept += usize::from(!open.and(parent.row(row, open)).is_clear());
+            }
+            rows.truncate(kept);
+        }
+        self.needs.clear();
+        if !rules.plain {
+            let taken = |row| chosen.common(parent.row(row, open));
+            let need = |&(row, need): &(u32, u32)| (row, need.saturating_sub(taken(row)));
+            self.needs.extend(parent.needs.iter().map(need).filter(|&(_, need)| need > 0));
+            self.room.resize(parent.room.len(), 0);
+            for &row in self.others.iter().take_while(|&&row| (row as usize) < parent.room.len()) {
+                self.room[row as usize] = parent.room[row as usize].saturating_sub(taken(row));
+            }
+        }
+        self.make_space(rules);
+        match cpu.extractor() {
+            Some(pext) if self.rows_in_use() * open.words() < 2 * self.options.len() * rules.length() => {
+                self.extract(pext, parent, open);
+            }
+            _ => self.scatter(rules),
+        }
+    }
+
+    fn distinct_exact(&self) -> &[u32] {
+        let padding = self.exact.iter().skip(1).rev().take_while(|&&row| row == self.exact[0]).count();
+        &self.exact[..self.exact.len() - padding]
+    }
+
+    #[inline(always)]
+    fn make_space(&mut self, rules: &Rules) {
+        if let Some(&first) = self.exact.first() {
+            self.exact.resize(self.exact.len().next_multiple_of(4), first);
+        }
+        if self.rows.len() < rules.row_count * self.words {
+            self.rows.resize(rules.row_count * self.words, 0);
+        }
+        self.groups.resize(self.exact.len() / 4 * self.words, Lanes::default());
+    }
+
+    /// Fills the rows from the options' lists, in time that follows the entries.
+    fn scatter(&mut self, rules: &Rules) {
+        let words = self.words;
+        if 8 * self.rows_in_use() > rules.row_count {
+            self.rows[..rules.row_count * words].fill(0);
+        } else {
+            for &row in self.exact.iter().chain(&self.others) {
+                self.rows[row as usize * words..][..words].fill(0);
+            }
+        }
+        for (bit, &option) in self.options.iter().enumerate() {
+            for &row in rules.all(option) {
+                self.rows[row as usize * words + bit / 64] |= 1 << (bit % 64);
+            }
+        }
+        for (group, rows) in self.groups.chunks_exact_mut(words).zip(self.exact.as_chunks::<4>().0) {
+            for (word, lanes) in group.iter_mut().enumerate() {
+                lanes.0 = rows.map(|row| self.rows[row as usize * words + word]);
+            }
+        }
+    }
+
+    /// Fills the rows from the parent's with `pext`, in time that follows the parent's words.
+    #[inline(always)]
+    fn extract<S: Set>(&mut self, pext: impl Fn(u64, u64) -> u64, parent: &Self, open: &S) {
+        let words = self.words;
+        let mut pieces = SmallVec::<[Piece; 32]>::new();
+        let (mut source, mut mask) = (0, open.as_ref()[0]);
+        for target in 0..words {
+            pieces.clear();
+            let mut shift = 0;
+            while shift < 64 && source < open.words() {
+                // Bits that would fall off the top of this target word wait for the next one.
+                pieces.push(Piece { source: source as u32, shift, mask });
+                let (size, space) = (mask.count_ones(), 64 - shift);
+                if size > space {
+                    mask = (0..space).fold(mask, |mask, _| mask & (mask - 1));
+                } else {
+                    source += 1;
+                    mask = open.as_ref().get(source).copied().unwrap_or(0);
+                }
+                shift += size;
+            }
+            for (group, rows) in self.exact.as_chunks::<4>().0.iter().enumerate() {
+                let columns = rows.map(|row| parent.row(row, open));
+                let mut packed = [0; 4];
+                for piece in &pieces {
+                    for lane in 0..4 {
+                        packed[lane] |= pext(columns[lane][piece.source as usize], piece.mask) << piece.shift;
+                    }
+                }
+                self.groups[group * words + target].0 = packed;
+                for lane in 0..4 {
+                    self.rows[rows[lane] as usize * words + target] = packed[lane];
+                }
+            }
+            for &row in &self.others {
+                let (column, mut packed) = (parent.row(row, open), 0);
+                for piece in &pieces {
+                    packed |= pext(column[piece.source as usize], piece.mask) << piece.shift;
+                }
+                self.rows[row as usize * words + target] = packed;
+            }
+        }
+    }
+}

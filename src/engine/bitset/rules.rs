@@ -1,0 +1,89 @@
+//! What each option rules out, as numbers of rows. These stay fixed while the rows are repacked.
+//!
+//! Row `i` is the set of options that have item `i`. After the items comes a row for each pair of
+//! an item and a colour: the options that give the item that colour.
+
+use foldhash::HashMap;
+
+use crate::model::matrix::{Entry, Item, Matrix, NO_COLOUR};
+
+pub(super) struct Rules {
+    /// For each option, where its three lists begin in `rows`, and where the last one ends.
+    spans: Vec<[u32; 4]>,
+    rows: Vec<u32>,
+    pub row_count: usize,
+    /// Whether every entry is exclusive.
+    pub plain: bool,
+    /// The mean number of exact items in an option, in sixteenths.
+    pub exact_per_option: usize,
+}
+
+/// The rows that an option is in, besides the [exclusive](Rules::exclusive) ones.
+pub(super) struct Rule<'a> {
+    /// Pairs of an item's row and the row of the option's colour for it.
+    pub coloured: &'a [u32],
+    /// Items that may be covered more than once.
+    pub shared: &'a [u32],
+}
+
+/// The row of each coloured entry.
+pub(super) fn colour_rows(matrix: &Matrix) -> HashMap<Entry, u32> {
+    let mut rows = HashMap::default();
+    for &entry in matrix.entries() {
+        if !matrix.is_primary(entry) && entry.mark != NO_COLOUR {
+            let next = (matrix.items.len() + rows.len()) as u32;
+            rows.entry(entry).or_insert(next);
+        }
+    }
+    rows
+}
+
+impl Rules {
+    pub fn new(matrix: &Matrix) -> Self {
+        let colours = colour_rows(matrix);
+        let (mut rows, mut spans) = (Vec::with_capacity(matrix.entries().len()), Vec::new());
+        let (mut coloured, mut shared) = (Vec::new(), Vec::new());
+        for option in matrix.options() {
+            let start = rows.len();
+            for entry in option {
+                match matrix.items[entry.item()] {
+                    Item::Primary { hi: 2.., .. } => shared.push(entry.item),
+                    Item::Secondary if entry.mark != NO_COLOUR => coloured.extend([entry.item, colours[entry]]),
+                    _ => rows.push(entry.item),
+                }
+            }
+            let ends = [rows.len(), rows.len() + coloured.len(), rows.len() + coloured.len() + shared.len()];
+            spans.push([start, ends[0], ends[1], ends[2]].map(|at| at as u32));
+            rows.append(&mut coloured);
+            rows.append(&mut shared);
+        }
+        let plain = spans.iter().all(|span| span[1] == span[3]);
+        let exact = matrix.entries().iter().filter(|entry| matrix.items[entry.item()] == Item::EXACT).count();
+        let exact_per_option = 16 * exact / spans.len().max(1);
+        Self { spans, rows, row_count: matrix.items.len() + colours.len(), plain, exact_per_option }
+    }
+
+    /// The items that an option has to itself.
+    #[inline(always)]
+    pub fn exclusive(&self, option: u32) -> &[u32] {
+        let span = &self.spans[option as usize];
+        &self.rows[span[0] as usize..span[1] as usize]
+    }
+
+    #[inline(always)]
+    pub fn of(&self, option: u32) -> Rule<'_> {
+        let [_, b, c, d] = self.spans[option as usize].map(|at| at as usize);
+        Rule { coloured: &self.rows[b..c], shared: &self.rows[c..d] }
+    }
+
+    #[inline(always)]
+    pub fn all(&self, option: u32) -> &[u32] {
+        let span = &self.spans[option as usize];
+        &self.rows[span[0] as usize..span[3] as usize]
+    }
+
+    /// The average length of [`Self::all`], rounded up.
+    pub fn length(&self) -> usize {
+        self.rows.len().div_ceil(self.spans.len().max(1))
+    }
+}

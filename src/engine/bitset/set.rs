@@ -1,0 +1,124 @@
+//! Sets of options, in a fixed or a free number of words.
+
+/// A set of bits. Arrays give each kernel its word count at compile time; `Vec` serves the rest.
+pub(super) trait Set: Clone + AsRef<[u64]> + AsMut<[u64]> {
+    /// The number of words, if it is fixed.
+    const WORDS: Option<usize>;
+
+    fn empty(words: usize) -> Self;
+
+    #[inline(always)]
+    fn words(&self) -> usize {
+        self.as_ref().len()
+    }
+
+    #[inline(always)]
+    fn is_clear(&self) -> bool {
+        self.as_ref().iter().fold(0, |any, word| any | word) == 0
+    }
+
+    /// Combines each word with its fellow in `other`, which must be at least as long.
+    #[inline(always)]
+    fn merge(&mut self, other: &[u64], combine: impl Fn(u64, u64) -> u64) {
+        let other = &other[..self.words()];
+        for (word, &other) in self.as_mut().iter_mut().zip(other) {
+            *word = combine(*word, other);
+        }
+    }
+
+    #[inline(always)]
+    fn and(&self, other: &[u64]) -> Self {
+        let mut both = self.clone();
+        both.merge(other, |a, b| a & b);
+        both
+    }
+
+    #[inline(always)]
+    fn minus(&self, other: &[u64]) -> Self {
+        let mut rest = self.clone();
+        rest.merge(other, |a, b| a & !b);
+        rest
+    }
+
+    #[inline(always)]
+    fn common(&self, other: &[u64]) -> u32 {
+        self.as_ref().iter().zip(&other[..self.words()]).map(|(a, b)| (a & b).count_ones()).sum()
+    }
+
+    #[inline(always)]
+    fn size(&self) -> u32 {
+        self.common(self.as_ref())
+    }
+
+    /// The set of one bit. Built without a store to a variable index, which would stall the
+    /// vector load that follows.
+    #[inline(always)]
+    fn single(words: usize, bit: usize) -> Self {
+        let mut set = Self::empty(words);
+        for (index, word) in set.as_mut().iter_mut().enumerate() {
+            *word = u64::from(index == bit / 64) << (bit % 64);
+        }
+        set
+    }
+
+    #[inline(always)]
+    fn bits(self) -> Bits<Self> {
+        let mut occupied = 0;
+        if Self::WORDS.is_some() {
+            for (index, &word) in self.as_ref().iter().enumerate() {
+                occupied |= usize::from(word != 0) << index;
+            }
+        }
+        Bits { set: self, cursor: occupied }
+    }
+}
+
+impl<const W: usize> Set for [u64; W] {
+    const WORDS: Option<usize> = Some(W);
+
+    #[inline(always)]
+    fn empty(_: usize) -> Self {
+        [0; W]
+    }
+}
+
+impl Set for Vec<u64> {
+    const WORDS: Option<usize> = None;
+
+    fn empty(words: usize) -> Self {
+        vec![0; words]
+    }
+}
+
+/// The members of a set, ascending.
+pub(super) struct Bits<S> {
+    set: S,
+    /// For an array, a mask of its words that are not empty, so that finding the next one takes no
+    /// branch. For a `Vec`, the current word.
+    cursor: usize,
+}
+
+impl<S: Set> Iterator for Bits<S> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let words = self.set.as_mut();
+        let index = match S::WORDS {
+            Some(1) => (words[0] != 0).then_some(0)?,
+            Some(count) => (self.cursor != 0).then(|| self.cursor.trailing_zeros() as usize % count)?,
+            None => {
+                while *words.get(self.cursor)? == 0 {
+                    self.cursor += 1;
+                }
+                self.cursor
+            }
+        };
+        let word = words[index];
+        words[index] = word & (word - 1);
+        if S::WORDS.is_some() {
+            self.cursor ^= usize::from(words[index] == 0) << index;
+        }
+        Some(64 * index + word.trailing_zeros() as usize)
+    }
+}

@@ -1,0 +1,92 @@
+//! The smaller problem that remains once some options are decided.
+
+use fixedbitset::FixedBitSet;
+
+use super::job::Step;
+use crate::model::matrix::{Entry, Item, Matrix, NO_COLOUR};
+
+/// A problem in its own numbering. Every option in it is choosable and fits its items' bounds,
+/// and every item has an option.
+pub(crate) struct Residual {
+    pub matrix: Matrix,
+    /// For each option, its number in the problem that this one was cut from.
+    pub origin: Vec<u32>,
+}
+
+/// Applies the steps of a plain job. `None` means that no solution is left.
+pub(crate) fn reduce(matrix: &Matrix, steps: &[Step]) -> Option<Residual> {
+    let mut items = matrix.items.clone();
+    let mut colours = vec![None; items.len()];
+    let mut decided = FixedBitSet::with_capacity(matrix.option_count());
+    let fits = |entry: &Entry, items: &[Item], colours: &[Option<u32>]| match items[entry.item()] {
+        Item::Primary { hi, .. } => entry.mark <= hi,
+        Item::Secondary => colours[entry.item()].is_none_or(|set| set != NO_COLOUR && set == entry.mark),
+    };
+    for step in steps {
+        let (Step::Force(option) | Step::Fork(option) | Step::Exclude(option)) = *step;
+        decided.insert(option as usize);
+        if matches!(step, Step::Exclude(_)) {
+            continue;
+        }
+        for entry in matrix.option(option) {
+            if !fits(entry, &items, &colours) {
+                return None;
+            }
+            match &mut items[entry.item()] {
+                Item::Primary { lo, hi } => (*lo, *hi) = (lo.saturating_sub(entry.mark), *hi - entry.mark),
+                Item::Secondary => colours[entry.item()] = Some(entry.mark),
+            }
+        }
+    }
+    let is_live = |&option: &u32| {
+        matrix.option(option).iter().all(|entry| fits(entry, &items, &colours)) && matrix.is_choosable(option)
+    };
+    let live = decided.zeroes().map(|option| option as u32).filter(is_live).collect();
+    let residual = Gatherer::new(matrix).gather(live, |item| colours[item].is_none().then_some(items[item]));
+    let needy = |items: &[Item]| items.iter().filter(|item| item.need() > 0).count();
+    (needy(&residual.matrix.items) == needy(&items)).then_some(residual)
+}
+
+/// Cuts residual problems from one matrix, each in time that depends on its own size alone.
+pub(crate) struct Gatherer<'m> {
+    matrix: &'m Matrix,
+    /// Each item's new number during a call; `UNSEEN` between calls.
+    renumbered: Vec<u32>,
+}
+
+const UNSEEN: u32 = u32::MAX;
+const DROPPED: u32 = u32::MAX - 1;
+
+impl<'m> Gatherer<'m> {
+    pub fn new(matrix: &'m Matrix) -> Self {
+        Self { matrix, renumbered: vec![UNSEEN; matrix.items.len()] }
+    }
+
+    /// The problem on the `live` options. `state` gives an item's remaining bounds, or `None` for a
+    /// secondary item whose colour is settled. Items and options keep their order.
+    pub fn gather(&mut self, mut live: Vec<u32>, state: impl Fn(usize) -> Option<Item>) -> Residual {
+        live.sort_unstable();
+        let mut seen = Vec::new();
+        for entry in live.iter().flat_map(|&option| self.matrix.option(option)) {
+            if std::mem::replace(&mut self.renumbered[entry.item()], DROPPED) == UNSEEN {
+                seen.push(entry.item);
+            }
+        }
+        seen.sort_unstable();
+        let mut matrix = Matrix::default();
+        for &item in &seen {
+            if let Some(kind) = state(item as usize) {
+                self.renumbered[item as usize] = matrix.items.len() as u32;
+                matrix.items.push(kind);
+            }
+        }
+        for &option in &live {
+            let renumber = |entry: &Entry| Entry { item: self.renumbered[entry.item()], ..*entry };
+            matrix.push(self.matrix.option(option).iter().map(renumber).filter(|entry| entry.item != DROPPED));
+        }
+        for item in seen {
+            self.renumbered[item as usize] = UNSEEN;
+        }
+        Residual { matrix, origin: live }
+    }
+}

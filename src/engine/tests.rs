@@ -1,0 +1,131 @@
+//! Every engine against brute force, whole and stopped at every point.
+
+use super::bitset::{Processor, Settings};
+use super::job::Job;
+use super::{Engine, Host, Scratch, Searcher};
+use crate::model::matrix::Matrix;
+use crate::oracle::{self, Listing};
+
+/// Grants one tick at a time, and refuses after so many grants.
+struct Recorder {
+    grants: u64,
+    solutions: Option<Listing>,
+}
+
+impl Host for Recorder {
+    fn grant(&mut self) -> Option<u64> {
+        self.grants = self.grants.checked_sub(1)?;
+        Some(1)
+    }
+
+    fn is_listing(&self) -> bool {
+        self.solutions.is_some()
+    }
+
+    fn solution(&mut self, options: &[u32]) -> bool {
+        self.solutions.as_mut().unwrap().push(options.to_vec());
+        true
+    }
+}
+
+fn engines() -> Vec<Engine> {
+    let mut engines = vec![Engine::Links];
+    for processor in Processor::available() {
+        let base = Settings { processor, ..Settings::default() };
+        for least_words in [1, 2, 4, 8, 16, 17] {
+            for always_repack in [false, true] {
+                engines.push(Engine::Bitset(Settings { least_words, always_repack, ..base }));
+            }
+        }
+        engines.extend([0, 6].map(|most_options| Engine::Bitset(Settings { most_options, ..base })));
+    }
+    engines
+}
+
+/// Runs all jobs, each until `grants` says stop. Returns the count, the sorted solutions and
+/// the number of stops.
+fn run(matrix: &Matrix, engine: Engine, listing: bool, mut grants: impl FnMut() -> u64) -> (u64, Listing, usize) {
+    let mut host = Recorder { grants: 0, solutions: listing.then(Vec::new) };
+    let (mut jobs, mut count, mut stops) = (vec![Job::default()], 0, 0);
+    let (searcher, mut scratch) = (Searcher::new(engine, matrix), Scratch::default());
+    while let Some(job) = jobs.pop() {
+        let (job, rest) = if stops % 2 == 0 { job.split_deep() } else { job.split_shallow() };
+        jobs.extend(rest);
+        host.grants = grants();
+        let report = searcher.run(job, &mut scratch, &mut host);
+        count += report.found;
+        stops += usize::from(report.rest.is_some());
+        jobs.extend(report.rest);
+    }
+    (count, oracle::sorted(host.solutions.unwrap_or_default()), stops)
+}
+
+#[test]
+fn small_problems_match_brute_force() {
+    let mut solvable = 0;
+    for seed in 0..1500 {
+        let matrix = oracle::small_matrix(seed);
+        let expected = oracle::by_subsets(&matrix);
+        solvable += usize::from(expected.len() > 1);
+        for engine in engines() {
+            assert_eq!(run(&matrix, engine, true, || u64::MAX).1, expected, "seed {seed}, {engine:?}");
+            assert_eq!(run(&matrix, engine, false, || u64::MAX).0, expected.len() as u64, "seed {seed}, {engine:?}");
+        }
+    }
+    assert!(solvable > 500, "only {solvable} problems have several solutions");
+}
+
+#[test]
+fn wide_problems_match_plain_backtracking() {
+    for (seed, options) in (0..).zip([63, 64, 65, 128, 129, 256, 300, 512, 700, 1024, 1100, 2200].repeat(3)) {
+        let matrix = oracle::wide_matrix(seed, options);
+        let expected = oracle::by_backtracking(&matrix);
+        assert!(!expected.is_empty(), "seed {seed}: a solution is planted");
+        for engine in engines() {
+            assert_eq!(run(&matrix, engine, true, || u64::MAX).1, expected, "seed {seed}, {engine:?}");
+        }
+    }
+}
+
+#[test]
+fn stopping_at_any_point_loses_and_repeats_nothing() {
+    let mut all_stops = 0;
+    for seed in 0..150 {
+        let matrix = oracle::small_matrix(seed);
+        let expected = oracle::by_subsets(&matrix);
+        for engine in engines() {
+            for point in 0..40 {
+                let mut first = Some(point);
+                let (count, listed, stops) = run(&matrix, engine, true, || first.take().unwrap_or(u64::MAX));
+                assert_eq!((count, &listed), (expected.len() as u64, &expected), "seed {seed}, {engine:?}, {point}");
+                all_stops += stops;
+                if stops == 0 {
+                    break;
+                }
+            }
+            assert_eq!(run(&matrix, engine, true, || 0).1, expected, "seed {seed}, {engine:?}, no grants");
+        }
+    }
+    assert!(all_stops > 10_000, "only {all_stops} stops were tried");
+}
+
+#[test]
+fn stopping_often_in_wide_problems_loses_and_repeats_nothing() {
+    for (seed, options) in (100..).zip([100, 200, 400, 1100]) {
+        let matrix = oracle::wide_matrix(seed, options);
+        let expected = oracle::by_backtracking(&matrix);
+        let mut rng = fastrand::Rng::with_seed(seed);
+        for engine in engines() {
+            assert_eq!(run(&matrix, engine, true, || rng.u64(0..60)).1, expected, "seed {seed}, {engine:?}");
+        }
+    }
+}
+
+#[test]
+fn depth_is_no_limit() {
+    let matrix = oracle::strip(200_000);
+    for engine in [Engine::Links, Engine::Bitset(Settings::default())] {
+        let (count, listed, _) = run(&matrix, engine, true, || u64::MAX);
+        assert_eq!((count, listed[0].len()), (1, 100_000), "{engine:?}");
+    }
+}

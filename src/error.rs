@@ -1,0 +1,184 @@
+//! The crate's one error type.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::count::Count;
+
+/// The result of anything that can fail or be cut short.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What kind of failure an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The problem is malformed, or past a stated limit.
+    Input,
+    /// The chosen strategy cannot do this job.
+    Unsupported,
+    /// The system refused a resource, such as a thread.
+    System,
+    /// A limit ended the run, so the answer is unknown.
+    Stopped,
+}
+
+/// Why there is no answer. An error in a text shows the offending line when displayed.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    cause: String,
+    file: Option<String>,
+    excerpt: Option<Excerpt>,
+    partial: Option<Count>,
+}
+
+/// The part of a line around a fault.
+#[derive(Clone, Debug)]
+struct Excerpt {
+    line: usize,
+    before: String,
+    fault: String,
+    after: String,
+}
+
+/// Characters shown of each part of an excerpt; lines can be megabytes long.
+const SHOWN: usize = 48;
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
+        Self(Box::new(Details { kind, cause: cause.into(), file: None, excerpt: None, partial: None }))
+    }
+
+    pub(crate) fn input(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Input, cause)
+    }
+
+    /// Points at a range of bytes in `text`, unless the error already has a place.
+    pub(crate) fn at(mut self, text: &str, span: Range<usize>) -> Self {
+        let boundary = |at: usize| (0..=at.min(text.len())).rfind(|&i| text.is_char_boundary(i)).unwrap_or(0);
+        let start = boundary(span.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |i| i + 1);
+        let line_end = text[start..].find('\n').map_or(text.len(), |i| start + i);
+        let end = boundary(span.end).clamp(start, line_end);
+        let before = &text[line_start..start];
+        self.0.excerpt.get_or_insert_with(|| Excerpt {
+            line: text[..start].matches('\n').count() + 1,
+            before: match before.char_indices().nth_back(SHOWN) {
+                Some((cut, _)) => format!("…{}", printable(&before[cut..])),
+                None => printable(before),
+            },
+            fault: shortened(&text[start..end]),
+            after: shortened(&text[end..line_end]),
+        });
+        self
+    }
+
+    /// Points at `part`, which must be a slice of `text`.
+    pub(crate) fn on(self, text: &str, part: &str) -> Self {
+        let start = (part.as_ptr() as usize).wrapping_sub(text.as_ptr() as usize);
+        debug_assert!(start <= text.len());
+        self.at(text, start..start.saturating_add(part.len()))
+    }
+
+    /// Points at a range of bytes in `text`, in place of wherever the error pointed.
+    pub(crate) fn moved_to(mut self, text: &str, span: Range<usize>) -> Self {
+        self.0.excerpt = None;
+        self.at(text, span)
+    }
+
+    /// Names the file that the faulty text came from.
+    #[must_use]
+    pub fn in_file(mut self, name: impl Into<String>) -> Self {
+        self.0.file = Some(name.into());
+        self
+    }
+
+    /// What kind of failure this is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// For a count that was [stopped](ErrorKind::Stopped): the answer is at least this.
+    pub fn partial_count(&self) -> Option<&Count> {
+        self.0.partial.as_ref()
+    }
+
+    /// Changes the partial count of a stopped run, as the part that it counted joins the whole.
+    pub(crate) fn map_partial(mut self, change: impl FnOnce(Count) -> Count) -> Self {
+        if self.kind() == ErrorKind::Stopped {
+            self.0.partial = Some(change(self.0.partial.take().unwrap_or_default()));
+        }
+        self
+    }
+
+    /// The offending line, from 1, if the fault lies in a text.
+    pub fn line(&self) -> Option<usize> {
+        self.0.excerpt.as_ref().map(|excerpt| excerpt.line)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.0.file, self.line()) {
+            (Some(file), Some(line)) => write!(f, "{}, line {line}: ", printable(file))?,
+            (Some(file), None) => write!(f, "{}: ", printable(file))?,
+            (None, Some(line)) => write!(f, "line {line}: ")?,
+            (None, None) => {}
+        }
+        f.write_str(&self.0.cause)?;
+        let Some(Excerpt { line, before, fault, after }) = &self.0.excerpt else { return Ok(()) };
+        let (margin, indent) = (line.to_string().len(), before.chars().count());
+        let marks = "^".repeat(fault.chars().count().max(1));
+        write!(f, "\n  {line} | {before}{fault}{after}\n  {:margin$} | {:indent$}{marks}", "", "")
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A user's text with nothing in it that a terminal would obey.
+pub(crate) fn printable(text: &str) -> String {
+    let shown = |c: char| if c.is_whitespace() { ' ' } else { char::REPLACEMENT_CHARACTER };
+    text.chars().map(|c| if c.is_control() { shown(c) } else { c }).collect()
+}
+
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(SHOWN) {
+        Some((cut, _)) => printable(&text[..cut]) + "…",
+        None => printable(text),
+    }
+}
+
+/// A user's word as it stands in a message.
+pub(crate) fn quoted(word: &str) -> String {
+    format!("`{}`", shortened(word))
+}
+
+/// The end of a message that offers the known word nearest to a misspelt one.
+pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let word = shortened(word).to_lowercase();
+    let likeness = |known: &str| strsim::normalized_damerau_levenshtein(&word, &shortened(known).to_lowercase());
+    let nearest = known.into_iter().reduce(|best, next| if likeness(next) > likeness(best) { next } else { best });
+    nearest.map_or_else(String::new, |nearest| format!("; the nearest is {}", quoted(nearest)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shows_file_line_and_fault() {
+        let text = "a b\na\nb\ttypo c\n";
+        let error = Error::input("unknown").on(text, &text[8..12]).in_file("p.dlx");
+        assert_eq!(error.to_string(), "p.dlx, line 3: unknown\n  3 | b typo c\n    |   ^^^^");
+    }
+
+    #[test]
+    fn long_lines_and_escapes_are_tamed() {
+        let text = format!("{}\u{1b}{}", "é".repeat(999), "x".repeat(999));
+        let shown = Error::input("bad").at(&text, 1997..1999).to_string();
+        assert!(shown.len() < 300 && !shown.contains('\u{1b}'), "{shown}");
+    }
+}

@@ -1,0 +1,82 @@
+//! Knuth's DLX text.
+
+use super::text::decode;
+use crate::error::{Error, Result, quoted};
+use crate::model::{Model, ModelBuilder};
+
+impl Model {
+    /// Reads Knuth's DLX format: a line of items, then a line for each option.
+    ///
+    /// ```
+    /// let model = polycover::Model::from_dlx("A 2:3|B | X\nA B X:red |5\nB X:red\n")?;
+    /// assert_eq!((model.item_count(), model.option_count(), model.cost(0)), (3, 2, 5));
+    /// # Ok::<(), polycover::Error>(())
+    /// ```
+    pub fn from_dlx(text: impl AsRef<[u8]>) -> Result<Self> {
+        parse(&decode(text.as_ref())?)
+    }
+}
+
+pub(super) fn parse(text: &str) -> Result<Model> {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('|'));
+    let header = lines.next().ok_or_else(|| Error::input("there are no items: the first line must name them"))?;
+    let mut builder = ModelBuilder::new();
+    let mut secondary = false;
+    for word in header.split_whitespace() {
+        declare(&mut builder, word, &mut secondary).map_err(|error| error.on(text, word))?;
+    }
+    for line in lines {
+        let (mut draft, mut cost) = (builder.draft(), 0i64);
+        for word in line.split_whitespace() {
+            let read = match (word.strip_prefix('|'), word.split_once(':')) {
+                (Some(amount), _) => add_cost(&mut cost, amount),
+                (_, Some((_, ""))) => Err(Error::input("a colour must follow the colon")),
+                (_, Some((name, colour))) => builder.extend(&mut draft, name, Some(colour)),
+                _ if word.starts_with('$') && !builder.has_item(word) => {
+                    Err(Error::input(format!("item {} is not declared; a cost is written like `|5`", quoted(word))))
+                }
+                _ => builder.extend(&mut draft, word, None),
+            };
+            read.map_err(|error| error.on(text, word))?;
+        }
+        let added = builder.finish(draft).and_then(|option| builder.set_cost(option, cost));
+        added.map_err(|error| error.on(text, line))?;
+    }
+    builder.build()
+}
+
+fn declare(builder: &mut ModelBuilder, word: &str, secondary: &mut bool) -> Result<()> {
+    if word == "|" {
+        let again = std::mem::replace(secondary, true);
+        return if again { Err(Error::input("only one lone `|` may stand among the items")) } else { Ok(()) };
+    }
+    let (bounds, name) = word.split_once('|').map_or((None, word), |(bounds, name)| (Some(bounds), name));
+    if name.is_empty() || bounds == Some("") {
+        return Err(Error::input("a `|` stands alone before the secondary items, or between bounds and a name as in `2:3|name`"));
+    }
+    if name.contains([':', '|']) {
+        return Err(Error::input("an item's name cannot have `:` or `|` in it; bounds are written like `2:3|name`"));
+    }
+    match (bounds, *secondary) {
+        (None, false) => builder.primary(name),
+        (None, true) => builder.secondary(name),
+        (Some(_), true) => Err(Error::input(format!("item {} is secondary, so it cannot have bounds", quoted(name)))),
+        (Some(bounds), false) => {
+            let (lo, hi) = bounds.split_once(':').unwrap_or((bounds, bounds));
+            builder.bounded(name, bound(lo)?..=bound(hi)?)
+        }
+    }
+}
+
+fn bound(digits: &str) -> Result<u32> {
+    let fault = |_| Error::input(format!("the bound {} is not a whole number from 0 to {}", quoted(digits), u32::MAX));
+    digits.parse().map_err(fault)
+}
+
+fn add_cost(cost: &mut i64, amount: &str) -> Result<()> {
+    let sum = amount.parse().ok().and_then(|amount| cost.checked_add(amount));
+    *cost = sum.ok_or_else(|| {
+        Error::input("a `|` in an option begins a cost, which is a whole number within ±2^53 such as `|5`")
+    })?;
+    Ok(())
+}

@@ -1,0 +1,156 @@
+//! Boards and shapes as people draw them, on each lattice.
+//!
+//! A drawing is a slice of a `text`, so that a fault can be shown on its line there.
+
+use crate::error::{Error, Result, quoted};
+use crate::geometry::{Cell, Lattice};
+use crate::limits;
+use crate::tiling::{Board, Mark, Piece};
+
+/// A character of a drawing, at its layer, row and column.
+#[derive(Clone, Copy)]
+struct Stroke<'a> {
+    at: Cell,
+    mark: &'a str,
+}
+
+impl Board {
+    /// Reads a size such as `6x10` or `3x4x5`, or a drawing.
+    ///
+    /// In a drawing, `.` is a cell to cover, `#` a wall, `?` a cell that may stay empty, and a
+    /// piece's letter a placed copy of it. Rows are lines, or are parted by `/`. With no lattice
+    /// given, a size of three numbers is of cubes and all else is of squares.
+    pub fn parse(text: &str, lattice: Option<Lattice>) -> Result<Self> {
+        board(text, text, lattice)
+    }
+}
+
+impl Piece {
+    /// One copy of a drawn shape, in which `#` is a cell and `.` is none.
+    pub fn parse(name: impl Into<String>, drawing: &str, lattice: Lattice) -> Result<Self> {
+        piece(drawing, name.into(), drawing, lattice)
+    }
+}
+
+pub(super) fn board(text: &str, drawing: &str, lattice: Option<Lattice>) -> Result<Board> {
+    let sides: Vec<&str> = drawing.splitn(5, ['x', 'X', '×']).map(str::trim).collect();
+    if sides.len() > 1 && sides.iter().all(|side| !side.is_empty() && side.bytes().all(|byte| byte.is_ascii_digit())) {
+        return sized(&sides, lattice).map_err(|error| error.on(text, drawing));
+    }
+    let lattice = lattice.unwrap_or_default();
+    let mark = |stroke: Stroke| match stroke.mark {
+        "#" => Mark::Wall,
+        "?" => Mark::Optional,
+        mark if mark == "." || points_up(lattice, mark).is_some() => Mark::Open,
+        letter => Mark::Placed(letter.chars().next().unwrap_or_default()),
+    };
+    let cells: Vec<(Cell, Mark)> = cells(text, drawing, lattice)?.into_iter().map(|stroke| (stroke.at, mark(stroke))).collect();
+    if cells.iter().all(|cell| cell.1 == Mark::Wall) {
+        let cause = "the board has no cell: in a board, `.` is a cell to cover and `#` is a wall";
+        return Err(Error::input(cause).on(text, drawing));
+    }
+    Ok(Board::marked(lattice, cells))
+}
+
+/// A box or, on hexagons and triangles, a parallelogram with sides of these lengths.
+fn sized(sides: &[&str], lattice: Option<Lattice>) -> Result<Board> {
+    let sides: Vec<usize> = sides.iter().map(|side| side.parse().unwrap_or(usize::MAX)).collect();
+    let (lattice, [layers, rows, columns]) = match (lattice, &sides[..]) {
+        (Some(Lattice::Triangle), &[rows, columns]) => (Lattice::Triangle, [2, rows, columns]),
+        (_, &[rows, columns]) => (lattice.unwrap_or_default(), [1, rows, columns]),
+        (None | Some(Lattice::Cube), &[layers, rows, columns]) => (Lattice::Cube, [layers, rows, columns]),
+        _ => return Err(Error::input("a size is rows by columns, as in `6x10`, or for cubes `3x4x5`")),
+    };
+    match layers.saturating_mul(rows).saturating_mul(columns) {
+        0 => Err(Error::input("the board has no cell: a side cannot be 0")),
+        cells if cells > limits::CELLS => Err(Error::input(format!("the board has more than {} cells", limits::CELLS))),
+        cells => {
+            let cell = |index: usize| [index % columns, index / columns % rows, index / columns / rows].map(|axis| axis as i32);
+            Board::new(lattice, (0..cells).map(cell))
+        }
+    }
+}
+
+pub(super) fn piece(text: &str, name: String, drawing: &str, lattice: Lattice) -> Result<Piece> {
+    let mut shape = Vec::new();
+    for Stroke { at, mark } in cells(text, drawing, lattice)? {
+        if ["#", "X", "x", "1", "█"].contains(&mark) || points_up(lattice, mark).is_some() {
+            shape.push(at);
+        } else if ![".", "0", "·"].contains(&mark) {
+            let cause = format!("a shape cannot have {}: in a shape, `#` is a cell and `.` is none", quoted(mark));
+            return Err(Error::input(cause).on(text, mark));
+        }
+    }
+    Ok(Piece { lattice: Some(lattice), ..Piece::new(name, shape) })
+}
+
+fn points_up(lattice: Lattice, mark: &str) -> Option<bool> {
+    (lattice == Lattice::Triangle && ["^", "▲", "v", "▼"].contains(&mark)).then(|| ["^", "▲"].contains(&mark))
+}
+
+/// The drawing's marks, each at its cell of the lattice.
+fn cells<'a>(text: &str, drawing: &'a str, lattice: Lattice) -> Result<Vec<Stroke<'a>>> {
+    let mut strokes = strokes(drawing).map_err(|error| error.on(text, drawing))?;
+    let fault = |stroke: &Stroke, cause: &str| Err(Error::input(cause).on(text, stroke.mark));
+    if let Some(stroke) = strokes.iter().find(|stroke| stroke.at.z > 0 && lattice != Lattice::Cube) {
+        return fault(stroke, "a blank line or `//` begins a new layer, which needs the `cube` lattice");
+    }
+    if lattice != Lattice::Hex && is_spaced(&strokes) {
+        if let Some(stroke) = strokes.iter().find(|stroke| stroke.at.x % 2 != 0) {
+            return fault(stroke, "the marks are spaced out, but this one is between two columns; for hexagons, use the `hex` lattice");
+        }
+        strokes.iter_mut().for_each(|stroke| stroke.at.x /= 2);
+    }
+    let parity = |stroke: &Stroke| (stroke.at.x + stroke.at.y) % 2;
+    let first = strokes.first().map_or(0, parity);
+    match lattice {
+        Lattice::Square | Lattice::Cube => {}
+        Lattice::Hex => {
+            if let Some(stroke) = strokes.iter().find(|stroke| parity(stroke) != first) {
+                return fault(stroke, "hexagons are drawn with a space between marks, and each row one character to the side of the last");
+            }
+            strokes.iter_mut().for_each(|Stroke { at, .. }| at.x = (at.x - at.y - first) / 2);
+        }
+        Lattice::Triangle => {
+            // The parity of the triangles that point up: as `^` and `v` say, or else the first mark's.
+            let says = |stroke: &Stroke| points_up(lattice, stroke.mark).map(|up| parity(stroke) ^ i32::from(!up));
+            let up = strokes.iter().find_map(says).unwrap_or(first);
+            if let Some(stroke) = strokes.iter().find(|stroke| says(stroke).is_some_and(|said| said != up)) {
+                return fault(stroke, "this triangle points the wrong way: `^` and `v` alternate along rows and down columns");
+            }
+            for Stroke { at, .. } in &mut strokes {
+                let column = at.x - at.y + 1 - up;
+                *at = Cell::new(column.div_euclid(2), at.y, column.rem_euclid(2));
+            }
+        }
+    }
+    Ok(strokes)
+}
+
+/// The marks in reading order, with blank lines at the ends and common indentation ignored.
+fn strokes(drawing: &str) -> Result<Vec<Stroke<'_>>> {
+    let separator = if drawing.trim().contains('\n') { '\n' } else { '/' };
+    let (mut strokes, mut y, mut z) = (Vec::new(), 0, 0);
+    for row in drawing.split(separator).map(|row| row.trim_matches(['\n', '\r'])) {
+        if row.trim().is_empty() {
+            (y, z) = (0, z + i32::from(y > 0));
+            continue;
+        }
+        for (x, mark) in (0..).zip(row.split_inclusive(|_| true)).filter(|mark| !mark.1.trim().is_empty()) {
+            if strokes.len() == limits::CELLS || x > limits::COORDINATE {
+                return Err(Error::input(format!("the drawing has more than {} cells", limits::CELLS)));
+            }
+            strokes.push(Stroke { at: Cell::new(x, y, z), mark });
+        }
+        y += 1;
+    }
+    let indent = strokes.iter().map(|stroke| stroke.at.x).min().unwrap_or(0);
+    strokes.iter_mut().for_each(|stroke| stroke.at.x -= indent);
+    Ok(strokes)
+}
+
+/// Whether some row has several marks, and no two marks touch.
+fn is_spaced(strokes: &[Stroke]) -> bool {
+    let steps = strokes.windows(2).map(|pair| pair[1].at.minus(pair[0].at));
+    steps.filter(|step| (step.y, step.z) == (0, 0)).map(|step| step.x).min().is_some_and(|least| least > 1)
+}

@@ -1,0 +1,96 @@
+//! The three spellings of a fill problem: a JSON object, two JSON arrays, or two plain grids.
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::text::decode;
+use crate::error::{Error, Result, quoted};
+use crate::fill::Fill;
+
+/// Rows, still as slices of the text so that a fault in one can be pointed at.
+type Rows<'a> = Vec<&'a RawValue>;
+
+#[derive(Deserialize)]
+struct Object<'a> {
+    #[serde(borrow)]
+    game_board: Rows<'a>,
+    #[serde(borrow)]
+    table: Rows<'a>,
+}
+
+impl Fill {
+    /// Reads `{"game_board": [[...]], "table": [[...]]}`, or the two bare arrays one after the
+    /// other, or two grids of 0 and 1 with a blank line between.
+    pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
+        let text = &*decode(text.as_ref())?;
+        let grids: Vec<Vec<&str>> = match text.trim_start().chars().next() {
+            Some('{') => {
+                let Object { game_board, table } = serde_json::from_str(text).map_err(|fault| located(text, text, &fault))?;
+                vec![slices(&game_board), slices(&table)]
+            }
+            Some('[') => arrays(text)?,
+            _ => {
+                let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect();
+                lines.split(|line| line.is_empty()).filter(|rows| !rows.is_empty()).map(<[_]>::to_vec).collect()
+            }
+        };
+        let [game_board, table] = &grids[..] else {
+            let error = Error::input(format!("there must be two grids, the board and then the table, not {}", grids.len()));
+            return Err(error.on(text, grids.get(2).and_then(|rows| rows.first()).unwrap_or(&&text[text.trim_end().len()..])));
+        };
+        Self::new(&grid(text, game_board)?, &grid(text, table)?)
+    }
+}
+
+fn slices<'a>(rows: &Rows<'a>) -> Vec<&'a str> {
+    rows.iter().map(|row| row.get()).collect()
+}
+
+fn arrays(text: &str) -> Result<Vec<Vec<&str>>> {
+    let (mut rest, mut grids) = (text, Vec::new());
+    loop {
+        let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<Rows>();
+        let Some(rows) = stream.next() else { return Ok(grids) };
+        grids.push(slices(&rows.map_err(|fault| located(text, rest, &fault))?));
+        rest = rest[stream.byte_offset()..].trim_start();
+        rest = rest.strip_prefix(',').unwrap_or(rest);
+    }
+}
+
+fn grid(text: &str, rows: &[&str]) -> Result<Vec<Vec<u8>>> {
+    let mut grid: Vec<Vec<u8>> = Vec::new();
+    for &line in rows {
+        let row = row(text, line)?;
+        if let Some(first) = grid.first().filter(|first| first.len() != row.len()) {
+            let cause = format!("this row has {} cells, but the first has {}", row.len(), first.len());
+            return Err(Error::input(cause).on(text, line));
+        }
+        grid.push(row);
+    }
+    Ok(grid)
+}
+
+fn row(text: &str, line: &str) -> Result<Vec<u8>> {
+    let is_json = text.trim_start().starts_with(['{', '[']);
+    let inside = if is_json { line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) } else { Some(line) };
+    let inside = inside.ok_or_else(|| Error::input("a row must be an array of 0 and 1").on(text, line))?;
+    let words: Vec<&str> = inside.split(|c: char| c.is_whitespace() || ",;".contains(c)).filter(|word| !word.is_empty()).collect();
+    let cell = |word: &str| match word {
+        "0" | "0.0" => Ok(0),
+        "1" | "1.0" => Ok(1),
+        _ => Err(Error::input(format!("a cell is 0 or 1, not {}", quoted(word))).on(text, word)),
+    };
+    match words[..] {
+        [unspaced] if !is_json => unspaced.split_inclusive(|_| true).map(cell).collect(),
+        _ => words.into_iter().map(cell).collect(),
+    }
+}
+
+/// A fault that `serde_json` found in `part`, placed in `text`.
+fn located(text: &str, part: &str, fault: &serde_json::Error) -> Error {
+    let message = fault.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    let lines: usize = part.split_inclusive('\n').take(fault.line().saturating_sub(1)).map(str::len).sum();
+    let at = (text.len() - part.len() + lines + fault.column().saturating_sub(1)).min(text.trim_end().len());
+    Error::input(format!("bad JSON: {}", crate::error::printable(cause))).at(text, at..at + 1)
+}

@@ -1,0 +1,74 @@
+//! A numbered set of cells, and where shapes fit in it.
+
+use fixedbitset::FixedBitSet;
+use indexmap::IndexSet;
+
+use super::{Cell, Lattice};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Region {
+    pub lattice: Lattice,
+    cells: IndexSet<Cell, foldhash::fast::RandomState>,
+}
+
+/// The least and the greatest coordinates on each axis.
+pub(crate) fn bounding_box(cells: impl IntoIterator<Item = Cell>) -> (Cell, Cell) {
+    let pick = |a: Cell, b: Cell, pick: fn(i32, i32) -> i32| Cell::new(pick(a.x, b.x), pick(a.y, b.y), pick(a.z, b.z));
+    let boxes = cells.into_iter().map(|cell| (cell, cell));
+    boxes.reduce(|a, b| (pick(a.0, b.0, i32::min), pick(a.1, b.1, i32::max))).unwrap_or_default()
+}
+
+impl Region {
+    /// Numbers the cells along the short sides first, which keeps a search's frontier narrow.
+    pub fn new(lattice: Lattice, mut cells: Vec<Cell>) -> Self {
+        let (low, high) = bounding_box(cells.iter().copied());
+        let mut axes = [2, 1, 0];
+        axes.sort_by_key(|&axis| -high.minus(low).axes()[axis]);
+        cells.sort_unstable_by_key(|cell| axes.map(|axis| cell.axes()[axis]));
+        Self { lattice, cells: cells.into_iter().collect() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub fn cell(&self, number: u32) -> Cell {
+        self.cells[number as usize]
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone {
+        self.cells.iter().copied()
+    }
+
+    pub fn number(&self, cell: Cell) -> Option<u32> {
+        self.cells.get_index_of(&cell).map(|number| number as u32)
+    }
+
+    /// Whether a normalised shape fits with its first cell on `anchor`; if so, `covered` holds the
+    /// numbers of its cells.
+    pub fn fits(&self, shape: &[Cell], anchor: Cell, covered: &mut Vec<u32>) -> bool {
+        let offset = self.lattice.offset(anchor);
+        covered.clear();
+        shape[0].plus(offset) == anchor
+            && shape.iter().all(|cell| self.number(cell.plus(offset)).map(|number| covered.push(number)).is_some())
+    }
+
+    /// The groups of cells that are connected through their sides.
+    pub fn components(&self) -> Vec<Vec<u32>> {
+        let mut seen = FixedBitSet::with_capacity(self.len());
+        let mut components = Vec::new();
+        for start in 0..self.len() {
+            if seen.put(start) {
+                continue;
+            }
+            let (mut component, mut next) = (vec![start as u32], 0);
+            while let Some(&number) = component.get(next) {
+                let around = self.lattice.neighbours(self.cell(number)).into_iter().filter_map(|cell| self.number(cell));
+                component.extend(around.filter(|&number| !seen.put(number as usize)));
+                next += 1;
+            }
+            components.push(component);
+        }
+        components
+    }
+}

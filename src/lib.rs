@@ -1,0 +1,48 @@
+//! A fast exact-cover solver, with adapters for polyform tiling and hole filling.
+//!
+//! | to | start at |
+//! | --- | --- |
+//! | solve an exact-cover problem of your own | [`ModelBuilder`], then [`Solver`] |
+//! | tile a board with pieces | [`Puzzle`] |
+//! | match pieces to holes | [`Fill`] |
+//!
+//! ```
+//! use polycover::{ModelBuilder, Solver};
+//!
+//! let mut builder = ModelBuilder::new();
+//! for item in ["a", "b", "c"] {
+//!     builder.primary(item)?;
+//! }
+//! builder.option(["a", "b"])?;
+//! builder.option(["b", "c"])?;
+//! builder.option(["c"])?;
+//! let solution = Solver::new(&builder.build()?).solve()?;
+//! assert_eq!(solution.unwrap().options(), [0, 2]);
+//! # Ok::<(), polycover::Error>(())
+//! ```
+
+mod count;
+mod engine;
+mod error;
+mod fill;
+mod format;
+mod geometry;
+mod limits;
+mod matching;
+mod model;
+#[cfg(test)]
+mod oracle;
+mod render;
+mod solver;
+mod symmetry;
+mod tiling;
+
+pub use count::Count;
+pub use error::{Error, ErrorKind, Result};
+pub use fill::{Fill, Filling, Match};
+pub use format::Format;
+pub use geometry::{Cell, Lattice};
+pub use model::{Model, ModelBuilder, Shortage, Solution, Violation};
+pub use render::Picture;
+pub use solver::{Solutions, Solver, Strategy};
+pub use tiling::{Board, Distinct, Piece, Placement, Puzzle, Reason, Tiler, Tiling};

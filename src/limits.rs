@@ -1,0 +1,16 @@
+//! The sizes past which input is refused. `docs/formats.md` lists them.
+
+pub(crate) const ITEMS: usize = 50_000_000;
+pub(crate) const OPTIONS: usize = 50_000_000;
+/// Entries in all options together. Engines index them with `u32`.
+pub(crate) const ENTRIES: usize = 400_000_000;
+/// Up to here, a double holds every integer, so costs survive JSON.
+pub(crate) const TOTAL_COST: i64 = 1 << 53;
+/// Cells in one board, grid or shape.
+pub(crate) const CELLS: usize = 16_000_000;
+/// The size of a coordinate. Moved and subtracted, it must still fit an `i32`.
+pub(crate) const COORDINATE: i32 = 100_000_000;
+/// Piece entries in one puzzle.
+pub(crate) const PIECES: usize = 20_000;
+/// Positions tried when placing pieces: orientations times cells.
+pub(crate) const POSITIONS: usize = 200_000_000;

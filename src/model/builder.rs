@@ -1,0 +1,192 @@
+//! Building a model by name, with every rule checked.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::matrix::{Entry, Item, NO_COLOUR};
+use super::{Model, Parts};
+use crate::error::{Error, Result, quoted};
+use crate::limits;
+
+/// Builds a [`Model`]: declare items, then add options that name them.
+///
+/// A call that fails leaves the builder as it was.
+///
+/// ```
+/// use polycover::{ModelBuilder, Solver};
+///
+/// let mut builder = ModelBuilder::new();
+/// builder.primary("morning")?;
+/// builder.bounded("evening", 1..=2)?;
+/// builder.secondary("van")?;
+/// builder.coloured_option(["morning"], [("van", "north")])?;
+/// builder.coloured_option(["evening"], [("van", "south")])?;
+/// builder.option(["evening"])?;
+/// assert_eq!(Solver::new(&builder.build()?).count()?, 1);
+/// # Ok::<(), polycover::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct ModelBuilder {
+    parts: Parts,
+    /// For each item, the last draft that named it: finds repeats in constant time.
+    named_in: Vec<u64>,
+    drafts: u64,
+}
+
+/// An option that is being put together.
+pub(crate) struct Draft {
+    number: u64,
+    entries: SmallVec<[Entry; 16]>,
+}
+
+impl ModelBuilder {
+    /// A builder with no items.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Declares an item that must be covered exactly once. Fails if the name is taken.
+    pub fn primary(&mut self, name: impl AsRef<str>) -> Result<()> {
+        self.declare(name.as_ref(), Item::EXACT).map(drop)
+    }
+
+    /// Declares a primary item that must be covered a number of times within `bounds`.
+    pub fn bounded(&mut self, name: impl AsRef<str>, bounds: RangeInclusive<u32>) -> Result<()> {
+        let (lo, hi) = bounds.into_inner();
+        if lo > hi {
+            let name = quoted(name.as_ref());
+            return Err(Error::input(format!("item {name} has a lower bound of {lo}, above its upper bound of {hi}")));
+        }
+        self.declare(name.as_ref(), Item::Primary { lo, hi }).map(drop)
+    }
+
+    /// Declares an item that may be covered once, or by any number of options that give it the
+    /// same colour.
+    pub fn secondary(&mut self, name: impl AsRef<str>) -> Result<()> {
+        self.declare(name.as_ref(), Item::Secondary).map(drop)
+    }
+
+    /// Adds an option and returns its position. Fails if an item is undeclared or named twice.
+    pub fn option(&mut self, items: impl IntoIterator<Item = impl AsRef<str>>) -> Result<usize> {
+        self.coloured_option(items, std::iter::empty::<(&str, &str)>())
+    }
+
+    /// Adds an option that covers `items` and gives each secondary item in `colours` a colour.
+    pub fn coloured_option(
+        &mut self,
+        items: impl IntoIterator<Item = impl AsRef<str>>,
+        colours: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    ) -> Result<usize> {
+        let mut draft = self.draft();
+        for item in items {
+            self.extend(&mut draft, item.as_ref(), None)?;
+        }
+        for (item, colour) in colours {
+            self.extend(&mut draft, item.as_ref(), Some(colour.as_ref()))?;
+        }
+        self.finish(draft)
+    }
+
+    /// Sets the cost of the option at a position. It may be negative.
+    pub fn set_cost(&mut self, option: usize, cost: i64) -> Result<()> {
+        if option >= self.parts.matrix.option_count() {
+            return Err(Error::input(format!("there is no option {option} to give a cost")));
+        }
+        if cost.unsigned_abs() > limits::TOTAL_COST.unsigned_abs() {
+            return Err(Error::input(format!("the cost {cost} is beyond ±2^53")));
+        }
+        if self.parts.costs.len() <= option {
+            if cost == 0 {
+                return Ok(());
+            }
+            self.parts.costs.resize(option + 1, 0);
+        }
+        self.parts.costs[option] = cost;
+        Ok(())
+    }
+
+    /// The finished model. Fails if a solution's cost could pass ±2^53.
+    pub fn build(self) -> Result<Model> {
+        if [1, -1].iter().any(|&sign| self.most_cost(sign) > i128::from(limits::TOTAL_COST)) {
+            return Err(Error::input("the total cost of a solution could pass ±2^53"));
+        }
+        Ok(Model(Arc::new(self.parts)))
+    }
+
+    /// A bound on `sign` times any solution's cost. Each option is charged to its first primary
+    /// item, which at most `hi` chosen options have.
+    fn most_cost(&self, sign: i64) -> i128 {
+        let Parts { matrix, costs, .. } = &self.parts;
+        let mut charged = vec![(0, 0); if costs.is_empty() { 0 } else { matrix.items.len() }];
+        for (option, cost) in matrix.options().zip(costs) {
+            if let Some(first) = option.iter().find(|&&entry| matrix.is_primary(entry)) {
+                let (cost, (sum, dearest)) = (i128::from(cost * sign).max(0), &mut charged[first.item()]);
+                (*sum, *dearest) = (*sum + cost, cost.max(*dearest));
+            }
+        }
+        let most = |(&(sum, dearest), item): (&(i128, i128), &Item)| match *item {
+            Item::Primary { hi, .. } => sum.min(dearest * i128::from(hi)),
+            Item::Secondary => 0,
+        };
+        charged.iter().zip(&matrix.items).map(most).sum()
+    }
+
+    /// Declares an item and returns its number.
+    pub(crate) fn declare(&mut self, name: &str, item: Item) -> Result<u32> {
+        if self.parts.items.len() == limits::ITEMS {
+            return Err(Error::input(format!("there are more than {} items", limits::ITEMS)));
+        }
+        let (number, fresh) = self.parts.items.insert_full(name.into());
+        if !fresh {
+            return Err(Error::input(format!("item {} is declared twice", quoted(name))));
+        }
+        self.parts.matrix.items.push(item);
+        self.named_in.push(0);
+        Ok(number as u32)
+    }
+
+    pub(crate) fn has_item(&self, name: &str) -> bool {
+        self.parts.items.contains(name)
+    }
+
+    pub(crate) fn draft(&mut self) -> Draft {
+        self.drafts += 1;
+        Draft { number: self.drafts, entries: SmallVec::new() }
+    }
+
+    pub(crate) fn extend(&mut self, draft: &mut Draft, name: &str, colour: Option<&str>) -> Result<()> {
+        let fault = |cause: &str| Err(Error::input(format!("item {} {cause}", quoted(name))));
+        let Some(item) = self.parts.items.get_index_of(name) else { return fault("is not declared") };
+        if std::mem::replace(&mut self.named_in[item], draft.number) == draft.number {
+            return fault("is twice in one option");
+        }
+        let mark = match (self.parts.matrix.items[item].is_primary(), colour) {
+            (true, Some(_)) => return fault("is primary, and only secondary items take a colour"),
+            (true, None) => 1,
+            (false, None) => NO_COLOUR,
+            (false, Some(colour)) => {
+                let colours = &mut self.parts.colours;
+                colours.get_index_of(colour).unwrap_or_else(|| colours.insert_full(colour.into()).0) as u32 + 1
+            }
+        };
+        draft.entries.push(Entry { item: item as u32, mark });
+        Ok(())
+    }
+
+    pub(crate) fn finish(&mut self, draft: Draft) -> Result<usize> {
+        self.push(&draft.entries)
+    }
+
+    /// Adds an option by item numbers, which must be declared and distinct.
+    pub(crate) fn push(&mut self, entries: &[Entry]) -> Result<usize> {
+        let matrix = &mut self.parts.matrix;
+        if matrix.option_count() == limits::OPTIONS || matrix.entries().len() + entries.len() > limits::ENTRIES {
+            let (options, entries) = (limits::OPTIONS, limits::ENTRIES);
+            return Err(Error::input(format!("there are more than {options} options or {entries} entries")));
+        }
+        matrix.push(entries.iter().copied());
+        Ok(matrix.option_count() - 1)
+    }
+}

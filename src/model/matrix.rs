@@ -1,0 +1,119 @@
+//! A model without its names: all that the search sees.
+
+use std::ops::Range;
+
+/// How often an item may be covered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Item {
+    /// From `lo` to `hi` times.
+    Primary { lo: u32, hi: u32 },
+    /// Once at most, or by any number of options that agree on its colour.
+    Secondary,
+}
+
+impl Item {
+    pub const EXACT: Self = Self::Primary { lo: 1, hi: 1 };
+
+    pub fn is_primary(self) -> bool {
+        self != Self::Secondary
+    }
+
+    /// The fewest times that a solution covers the item.
+    pub fn need(self) -> u32 {
+        match self {
+            Self::Primary { lo, .. } => lo,
+            Self::Secondary => 0,
+        }
+    }
+}
+
+/// One item's part in an option.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Entry {
+    pub item: u32,
+    /// For a primary item, its multiplicity: how many times the option covers it. That is 1 in
+    /// every model that a user builds. For a secondary item, a colour or [`NO_COLOUR`].
+    pub mark: u32,
+}
+
+/// The mark of an option that wants a secondary item to itself.
+pub(crate) const NO_COLOUR: u32 = 0;
+
+impl Entry {
+    pub fn once(item: u32) -> Self {
+        Self { item, mark: 1 }
+    }
+
+    pub fn item(self) -> usize {
+        self.item as usize
+    }
+}
+
+/// Items, and options as rows of entries. No item is twice in one option.
+#[derive(Clone, Debug)]
+pub(crate) struct Matrix {
+    pub items: Vec<Item>,
+    entries: Vec<Entry>,
+    /// Option `o` owns `entries[starts[o]..starts[o + 1]]`.
+    starts: Vec<u32>,
+}
+
+impl Default for Matrix {
+    fn default() -> Self {
+        Self::new(Vec::new())
+    }
+}
+
+impl Matrix {
+    pub fn new(items: Vec<Item>) -> Self {
+        Self { items, entries: Vec::new(), starts: vec![0] }
+    }
+
+    pub fn push(&mut self, option: impl IntoIterator<Item = Entry>) {
+        self.entries.extend(option);
+        self.starts.push(self.entries.len() as u32);
+    }
+
+    pub fn option_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// Where an option lies in [`Self::entries`].
+    pub fn span(&self, option: u32) -> Range<usize> {
+        self.starts[option as usize] as usize..self.starts[option as usize + 1] as usize
+    }
+
+    pub fn option(&self, option: u32) -> &[Entry] {
+        &self.entries[self.span(option)]
+    }
+
+    pub fn options(&self) -> impl ExactSizeIterator<Item = &[Entry]> {
+        self.starts.windows(2).map(|pair| &self.entries[pair[0] as usize..pair[1] as usize])
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn is_primary(&self, entry: Entry) -> bool {
+        self.items[entry.item()].is_primary()
+    }
+
+    /// An option with no primary item is never chosen.
+    pub fn is_choosable(&self, option: u32) -> bool {
+        self.option(option).iter().any(|&entry| self.is_primary(entry))
+    }
+
+    pub fn has_multiplicities(&self) -> bool {
+        self.entries.iter().any(|&entry| entry.mark > 1 && self.is_primary(entry))
+    }
+
+    /// For each item, the number of options that have it.
+    pub fn column_sizes(&self) -> Vec<u32> {
+        let mut sizes = vec![0; self.items.len()];
+        for entry in &self.entries {
+            sizes[entry.item()] += 1;
+        }
+        sizes
+    }
+}

@@ -1,0 +1,69 @@
+//! The checker: the definition of a solution, sharing no code with the search.
+
+use std::fmt;
+
+use fixedbitset::FixedBitSet;
+
+use super::Model;
+use super::matrix::{Item, NO_COLOUR};
+use crate::error::quoted;
+
+/// Why something is not a solution. Display it for the rule that is broken.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Violation(pub(crate) String);
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Violation {}
+
+impl Model {
+    /// Checks that the options at these positions, in any order, are a solution.
+    ///
+    /// ```
+    /// let model = polycover::Model::from_dlx("a b\na\nb\na b\n")?;
+    /// assert!(model.verify(&[0, 1]).is_ok());
+    /// assert!(model.verify(&[0, 2]).is_err());
+    /// # Ok::<(), polycover::Error>(())
+    /// ```
+    pub fn verify(&self, options: &[usize]) -> Result<(), Violation> {
+        let matrix = self.matrix();
+        let name = |item| quoted(self.item_name(item));
+        let mut chosen = FixedBitSet::with_capacity(self.option_count());
+        let mut times = vec![0u32; self.item_count()];
+        let mut claims = vec![None; self.item_count()];
+        for &option in options {
+            if option >= self.option_count() {
+                return Err(Violation(format!("there is no option {option}")));
+            }
+            if chosen.put(option) {
+                return Err(Violation(format!("option {option} is used twice")));
+            }
+            if !matrix.is_choosable(option as u32) {
+                return Err(Violation(format!("option {option} has no primary item")));
+            }
+            for &entry in matrix.option(option as u32) {
+                if matrix.is_primary(entry) {
+                    times[entry.item()] += 1;
+                } else if let Some((other, colour)) = claims[entry.item()].replace((option, entry.mark))
+                    && (colour == NO_COLOUR || colour != entry.mark)
+                {
+                    let item = name(entry.item());
+                    return Err(Violation(format!("options {other} and {option} clash on item {item}")));
+                }
+            }
+        }
+        for (item, (&kind, times)) in matrix.items.iter().zip(times).enumerate() {
+            if let Item::Primary { lo, hi } = kind
+                && !(lo..=hi).contains(&times)
+            {
+                let wanted = if lo == hi { lo.to_string() } else { format!("{lo} to {hi}") };
+                return Err(Violation(format!("item {} is covered {times} times, not {wanted}", name(item))));
+            }
+        }
+        Ok(())
+    }
+}

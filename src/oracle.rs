@@ -1,0 +1,113 @@
+//! For tests: seeded problems, and solvers too plain to be wrong.
+
+use fastrand::Rng;
+
+use crate::model::matrix::{Entry, Item, Matrix, NO_COLOUR};
+
+pub(crate) type Listing = Vec<Vec<u32>>;
+
+pub(crate) fn sorted(mut listing: Listing) -> Listing {
+    listing.iter_mut().for_each(|solution| solution.sort_unstable());
+    listing.sort_unstable();
+    listing
+}
+
+/// The covers that each primary item still needs, or `None` if the options break a rule.
+fn needs(matrix: &Matrix, options: &[u32]) -> Option<Vec<u32>> {
+    let mut marks = vec![Vec::new(); matrix.items.len()];
+    for entry in options.iter().flat_map(|&option| matrix.option(option)) {
+        marks[entry.item()].push(entry.mark);
+    }
+    let need = |(item, marks): (&Item, &Vec<u32>)| match *item {
+        Item::Primary { lo, hi } => Some(marks.iter().sum()).filter(|&n| n <= hi).map(|n| lo.saturating_sub(n)),
+        Item::Secondary => (marks.len() < 2 || marks.iter().all(|&m| m != NO_COLOUR && m == marks[0])).then_some(0),
+    };
+    matrix.items.iter().zip(&marks).map(need).collect()
+}
+
+/// Tries every set of options.
+pub(crate) fn by_subsets(matrix: &Matrix) -> Listing {
+    let options = 0..matrix.option_count() as u32;
+    let subsets = (0..1u32 << options.len()).map(|set| options.clone().filter(|o| set >> o & 1 == 1).collect::<Vec<_>>());
+    let solves = |set: &Vec<u32>| {
+        set.iter().all(|&option| matrix.is_choosable(option))
+            && needs(matrix, set).is_some_and(|needs| needs.iter().all(|&need| need == 0))
+    };
+    sorted(subsets.filter(solves).collect())
+}
+
+/// Tries the options of the first needy item, for problems in which each option has an exact item.
+pub(crate) fn by_backtracking(matrix: &Matrix) -> Listing {
+    fn extend(matrix: &Matrix, chosen: &mut Vec<u32>, candidates: &[u32], found: &mut Listing) {
+        let Some(left) = needs(matrix, chosen) else { return };
+        let Some(item) = (0..left.len()).find(|&item| left[item] > 0 && matrix.items[item] == Item::EXACT) else {
+            return found.extend(left.iter().all(|&need| need == 0).then(|| chosen.clone()));
+        };
+        let has = |option: u32, item: usize| matrix.option(option).iter().any(|entry| entry.item() == item);
+        for &option in candidates.iter().filter(|&&option| has(option, item)) {
+            let exact = || matrix.option(option).iter().filter(|entry| matrix.items[entry.item()] == Item::EXACT);
+            let rest: Vec<u32> = candidates.iter().copied().filter(|&o| !exact().any(|e| has(o, e.item()))).collect();
+            chosen.push(option);
+            extend(matrix, chosen, &rest, found);
+            chosen.pop();
+        }
+    }
+    let mut found = Vec::new();
+    extend(matrix, &mut Vec::new(), &Vec::from_iter(0..matrix.option_count() as u32), &mut found);
+    sorted(found)
+}
+
+fn random_entry(rng: &mut Rng, matrix: &Matrix, item: usize) -> Entry {
+    Entry { item: item as u32, mark: if matrix.items[item].is_primary() { 1 } else { rng.u32(0..4) } }
+}
+
+/// Up to 11 options on items of every kind, with empty, equal and idle options among them.
+pub(crate) fn small_matrix(seed: u64) -> Matrix {
+    let mut rng = Rng::with_seed(seed);
+    let item = |rng: &mut Rng| match rng.u32(0..if seed.is_multiple_of(4) { 6 } else { 10 }) {
+        0..4 => Item::EXACT,
+        4..6 => Item::Secondary,
+        _ => {
+            let lo = rng.u32(0..3);
+            Item::Primary { lo, hi: if rng.u32(0..9) == 0 { u32::MAX } else { lo + rng.u32(0..3) } }
+        }
+    };
+    let mut matrix = Matrix::new((0..rng.usize(1..7)).map(|_| item(&mut rng)).collect());
+    for _ in 0..rng.usize(0..12).max(rng.usize(0..12)) {
+        let items: Vec<usize> = (0..matrix.items.len()).filter(|_| rng.u32(0..5) < 2).collect();
+        let option: Vec<Entry> = items.into_iter().map(|item| random_entry(&mut rng, &matrix, item)).collect();
+        matrix.push(option);
+    }
+    matrix
+}
+
+/// Many long options and a planted solution. Seeds take turns at being plain, coloured and bounded.
+pub(crate) fn wide_matrix(seed: u64, options: usize) -> Matrix {
+    let mut rng = Rng::with_seed(seed);
+    let length = options.ilog2() as usize - 3;
+    let exact = 4 * length;
+    let mut matrix = Matrix::new(vec![Item::EXACT; exact]);
+    let extras = [Item::Secondary, Item::Secondary, Item::Primary { lo: 0, hi: 2 }, Item::Primary { lo: 1, hi: 4 }];
+    matrix.items.extend(&extras[..[0, 2, 4][(seed + seed / 12) as usize % 3]]);
+    let mut items: Vec<u32> = (0..exact as u32).collect();
+    let mut rows: Vec<Vec<Entry>> = items.chunks(length).map(|part| part.iter().copied().map(Entry::once).collect()).collect();
+    rows[0].extend((exact..matrix.items.len()).map(|item| Entry::once(item as u32)));
+    while rows.len() < options {
+        rng.shuffle(&mut items);
+        let mut row: Vec<Entry> = items[..length].iter().copied().map(Entry::once).collect();
+        for item in exact..matrix.items.len() {
+            row.extend(rng.bool().then(|| random_entry(&mut rng, &matrix, item)));
+        }
+        rows.push(row);
+    }
+    rng.shuffle(&mut rows);
+    rows.into_iter().for_each(|row| matrix.push(row));
+    matrix
+}
+
+/// Dominoes on a strip of cells.
+pub(crate) fn strip(cells: u32) -> Matrix {
+    let mut matrix = Matrix::new(vec![Item::EXACT; cells as usize]);
+    (1..cells).for_each(|cell| matrix.push([cell - 1, cell].map(Entry::once)));
+    matrix
+}

@@ -1,0 +1,82 @@
+//! Plain letters, in the syntax of a board.
+
+use std::fmt::{self, Write};
+
+use super::{Picture, Tile};
+use crate::geometry::{Cell, Lattice, bounding_box};
+
+impl Picture {
+    /// Where a cell stands in a drawing.
+    fn spot(&self, cell: Cell) -> Cell {
+        let column = match self.lattice {
+            Lattice::Square | Lattice::Cube => cell.x,
+            Lattice::Hex | Lattice::Triangle => 2 * cell.x + cell.y + cell.z,
+        };
+        Cell::new(column, cell.y, 0)
+    }
+
+    fn mark(&self, tile: &Tile) -> char {
+        match *tile {
+            Tile::Figure(figure) => self.figures[figure].mark,
+            Tile::Empty(mark) => mark,
+            Tile::Left(_) => '#',
+        }
+    }
+
+    fn spots(&self) -> impl Iterator<Item = Cell> {
+        self.panels.iter().flat_map(|panel| &panel.tiles).map(|tile| self.spot(tile.0))
+    }
+
+    /// Whether the cells lie too far apart to draw the space between them.
+    pub(super) fn is_scattered(&self) -> bool {
+        let (low, high) = bounding_box(self.spots());
+        let area = i128::from(high.x - low.x + 1) * i128::from(high.y - low.y + 1) * self.panels.len() as i128;
+        area > 100_000 + 64 * self.spots().count() as i128
+    }
+
+    fn list(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut lines = self.panels.iter().flat_map(|panel| panel.tiles.iter().map(move |tile| (panel, tile))).peekable();
+        while let Some((panel, (cell, tile))) = lines.next() {
+            let line = format!("{} {} {}", self.mark(tile), self.lattice.show(*cell), panel.caption);
+            write!(f, "{}{}", line.trim_end(), if lines.peek().is_some() { "\n" } else { "" })?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_scattered() {
+            return self.list(f);
+        }
+        let (mut low, high) = bounding_box(self.spots());
+        // A drawing's first triangle points up, so one that points down gets a wall before it.
+        let first = self.panels.first().and_then(|panel| panel.tiles.first()).map(|tile| tile.0);
+        let wall = first.filter(|cell| self.lattice == Lattice::Triangle && cell.z == 0).map(|cell| self.spot(cell).minus([1, 0].into()));
+        low.x = wall.map_or(low.x, |wall| low.x.min(wall.x));
+        let (width, height) = ((high.x - low.x + 1) as usize, (high.y - low.y + 1) as usize);
+        for (index, panel) in self.panels.iter().enumerate() {
+            let is_square = self.lattice == Lattice::Square;
+            let mut rows = vec![vec![if is_square { panel.background } else { ' ' }; width]; height];
+            let marks = panel.tiles.iter().map(|(cell, tile)| (self.spot(*cell), self.mark(tile)));
+            for (spot, mark) in marks.chain(wall.map(|wall| (wall, '#'))) {
+                rows[(spot.y - low.y) as usize][(spot.x - low.x) as usize] = mark;
+            }
+            f.write_str(if index > 0 { "\n\n" } else { "" })?;
+            if !self.layered && !panel.caption.is_empty() {
+                writeln!(f, "{}", panel.caption)?;
+            }
+            for (y, row) in (low.y..).zip(&mut rows) {
+                // Holes are walls, and an empty row has one, since a blank line would begin a layer.
+                let start = row.iter().position(|&mark| mark != ' ').unwrap_or((low.x - y).rem_euclid(2) as usize);
+                let end = row.iter().rposition(|&mark| mark != ' ').unwrap_or(start) + 1;
+                row.resize(end, ' ');
+                let places = row[start..].iter_mut().step_by(if self.lattice == Lattice::Hex { 2 } else { 1 });
+                places.filter(|mark| **mark == ' ').for_each(|mark| *mark = '#');
+                f.write_str(if y > low.y { "\n" } else { "" })?;
+                row.iter().try_for_each(|&mark| f.write_char(mark))?;
+            }
+        }
+        Ok(())
+    }
+}

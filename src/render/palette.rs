@@ -1,0 +1,43 @@
+//! Colours that a 256-colour terminal and a printer both have, light enough for dark text.
+
+/// Red, green and blue as levels of the terminal's colour cube, from 0 to 5.
+const FIRST: [[u8; 3]; 16] = [
+    [5, 1, 1],
+    [1, 3, 5],
+    [5, 4, 1],
+    [1, 4, 2],
+    [4, 2, 5],
+    [5, 3, 1],
+    [2, 5, 5],
+    [5, 3, 4],
+    [3, 4, 1],
+    [3, 3, 5],
+    [4, 3, 2],
+    [0, 3, 3],
+    [5, 5, 3],
+    [4, 1, 3],
+    [3, 5, 3],
+    [2, 2, 3],
+];
+
+/// The levels of a colour. Past the chosen ones come the other light colours of the cube.
+fn levels(colour: usize) -> [u8; 3] {
+    let cube = (0..125).map(|n| [1 + n % 5, 1 + n / 5 % 5, 1 + n / 25]).filter(|levels| !FIRST.contains(levels));
+    FIRST.into_iter().chain(cube).cycle().nth(colour).unwrap_or(FIRST[0])
+}
+
+/// A kind's own colour, or else the next that is not taken.
+pub(super) fn pick(kind: usize, taken: impl Iterator<Item = usize> + Clone) -> usize {
+    let choices = (kind..kind + FIRST.len()).map(|colour| colour % FIRST.len()).chain(FIRST.len()..125);
+    choices.into_iter().find(|&colour| !taken.clone().any(|other| other == colour)).unwrap_or(kind % FIRST.len())
+}
+
+pub(super) fn terminal(colour: usize) -> u8 {
+    let [red, green, blue] = levels(colour);
+    16 + 36 * red + 6 * green + blue
+}
+
+pub(super) fn hex(colour: usize) -> String {
+    let [red, green, blue] = levels(colour).map(|level| if level == 0 { 0 } else { 55 + 40 * level });
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

@@ -1,0 +1,123 @@
+//! Coloured pictures, made of half blocks: each character is two pixels, one above the other.
+
+use std::fmt::Write;
+
+use super::outline::{Point, SLANT, corners, extent};
+use super::{Panel, Picture, Tile, palette};
+use crate::geometry::Lattice;
+
+const OUTLINE: u8 = 235;
+const EMPTY: u8 = 244;
+const PAPER: u8 = 255;
+/// Columns between panels.
+const GUTTER: usize = 3;
+
+impl Picture {
+    /// The picture for a 256-colour terminal that is so many columns wide. A picture that cannot
+    /// be made to fit comes as plain letters.
+    pub fn ansi(&self, columns: usize) -> String {
+        // Pixels to a unit, across and down; the first gives room for outlines and letters.
+        let scales: &[Point] = match self.lattice {
+            Lattice::Square | Lattice::Cube => &[[4.0, 4.0], [2.0, 2.0], [1.0, 1.0]],
+            Lattice::Hex => &[[6.0 / SLANT, 6.0], [2.0 / SLANT, 2.0]],
+            Lattice::Triangle => &[[8.0 / SLANT, 8.0], [4.0 / SLANT, 4.0]],
+        };
+        let (origin, size) = self.frame();
+        let pixels = |scale: Point| [0, 1].map(|axis| (size[axis] * scale[axis] - 0.01).ceil() as usize + 1);
+        let fitting = scales.iter().position(|&scale| pixels(scale)[0] <= columns);
+        let Some(zoom) = fitting.filter(|_| !self.is_scattered()) else { return self.to_string() };
+        let [width, height] = pixels(scales[zoom]);
+        let canvas = Canvas { origin, scale: scales[zoom], width, height: height.next_multiple_of(2), detailed: zoom == 0 };
+
+        let mut lines = Vec::new();
+        for shelf in self.panels.chunks(((columns.saturating_add(GUTTER)) / (width + GUTTER)).max(1)) {
+            if shelf.iter().any(|panel| !panel.caption.is_empty()) {
+                let captions: String = shelf.iter().map(|panel| format!("{:1$}", panel.caption, width + GUTTER)).collect();
+                lines.push(captions.trim_end().into());
+            }
+            let drawn: Vec<Vec<String>> = shelf.iter().map(|panel| canvas.draw(self, panel)).collect();
+            let line = |row: usize| drawn.iter().map(|panel| &*panel[row]).collect::<Vec<_>>().join(&" ".repeat(GUTTER));
+            lines.extend((0..canvas.height / 2).map(line));
+        }
+        lines.join("\n")
+    }
+}
+
+struct Canvas {
+    origin: Point,
+    scale: Point,
+    width: usize,
+    height: usize,
+    detailed: bool,
+}
+
+impl Canvas {
+    fn place(&self, point: Point) -> Point {
+        [0, 1].map(|axis| (point[axis] - self.origin[axis]) * self.scale[axis])
+    }
+
+    /// The tile under each pixel.
+    fn rasterise<'a>(&self, lattice: Lattice, panel: &'a Panel) -> Vec<Option<&'a Tile>> {
+        let mut pixels = vec![None; self.width * self.height];
+        for (cell, tile) in &panel.tiles {
+            let corners: Vec<Point> = corners(lattice, *cell).into_iter().map(|corner| self.place(corner)).collect();
+            let (low, size) = extent(corners.iter().copied());
+            let span = |axis: usize, end: usize| low[axis] as usize..end.min((low[axis] + size[axis]).ceil() as usize);
+            for (y, x) in span(1, self.height).flat_map(|y| span(0, self.width).map(move |x| (y, x))) {
+                // Off centre, so that no sample lies on a side.
+                let point = [x as f64 + 0.51, y as f64 + 0.503];
+                let mut sides = corners.iter().zip(corners.iter().cycle().skip(1));
+                if sides.all(|(a, b)| (b[0] - a[0]) * (point[1] - a[1]) >= (b[1] - a[1]) * (point[0] - a[0])) {
+                    pixels[y * self.width + x] = Some(tile);
+                }
+            }
+        }
+        pixels
+    }
+
+    fn draw(&self, picture: &Picture, panel: &Panel) -> Vec<String> {
+        let pixels = self.rasterise(picture.lattice, panel);
+        let at = |x: usize, y: usize| if x < self.width && y < self.height { pixels[y * self.width + x] } else { None };
+        let colour = |x: usize, y: usize| {
+            let (left, up) = (x.wrapping_sub(1), y.wrapping_sub(1));
+            // On slanted sides, a look at the corner too would make the outline twice as thick.
+            let corner = if picture.lattice == Lattice::Square { at(left, up) } else { at(x, y) };
+            let differs = |other: Option<&Tile>| other.map(Tile::owner) != at(x, y).map(Tile::owner);
+            if self.detailed && [at(left, y), at(x, up), corner].into_iter().any(differs) {
+                return Some(OUTLINE);
+            }
+            at(x, y).map(|tile| match *tile {
+                Tile::Figure(figure) => palette::terminal(picture.figures[figure].colour),
+                Tile::Empty(_) => EMPTY,
+                Tile::Left(_) => PAPER,
+            })
+        };
+        let mut text = vec![None; self.width * self.height / 2];
+        for (centre, word) in picture.words(panel).into_iter().filter(|_| self.detailed) {
+            // Other scripts may take two columns, which would push the row out of line.
+            let word: Vec<char> = word.chars().take(3).filter(|&c| c < '\u{300}').collect();
+            let [x, y] = self.place(centre).map(|axis| (axis + 0.01) as usize);
+            for (x, &letter) in (x.saturating_sub(word.len() / 2)..self.width).zip(&word) {
+                text[y / 2 * self.width + x] = Some((letter, colour(x, y)));
+            }
+        }
+        let line = |row: usize| {
+            let (mut line, mut style) = (String::new(), (None, None));
+            for x in 0..self.width {
+                let (glyph, ink, paper) = match (text[row * self.width + x], colour(x, 2 * row), colour(x, 2 * row + 1)) {
+                    (Some((letter, paper)), ..) => (letter, Some(OUTLINE), paper),
+                    (None, top, bottom) if top == bottom => (' ', style.0, top),
+                    (None, None, bottom) => ('▄', bottom, None),
+                    (None, top, bottom) => ('▀', top, bottom),
+                };
+                if std::mem::replace(&mut style, (ink, paper)) != (ink, paper) {
+                    let code = |layer: u8, colour: Option<u8>| colour.map_or_else(String::new, |colour| format!(";{layer};5;{colour}"));
+                    let _ = write!(line, "\x1b[0{}{}m", code(38, ink), code(48, paper));
+                }
+                line.push(glyph);
+            }
+            line + "\x1b[0m"
+        };
+        (0..self.height / 2).map(line).collect()
+    }
+}

@@ -1,0 +1,50 @@
+//! The strategies by name.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, quoted};
+
+/// A way to search. All give the same answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// Let the solver choose.
+    #[default]
+    Auto,
+    /// Algorithm X on bitsets that shrink with the problem.
+    Bitset,
+    /// Classic dancing links: the baseline.
+    Links,
+}
+
+impl Strategy {
+    /// Every strategy. Later releases may add more.
+    pub const ALL: &[Self] = &[Self::Auto, Self::Bitset, Self::Links];
+
+    /// The name that `--strategy` and [`FromStr`] take.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Bitset => "bitset",
+            Self::Links => "links",
+        }
+    }
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Strategy {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Self::ALL.iter().copied().find(|strategy| strategy.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|strategy| strategy.name()).collect();
+            Error::input(format!("there is no strategy {}; use one of {}", quoted(name), names.join(", ")))
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! The terms of Burnside's lemma: the classes number the mean of the solutions that each element fixes.
+
+use fixedbitset::FixedBitSet;
+use foldhash::HashMap;
+
+use super::Group;
+use crate::model::matrix::{Entry, Item, Matrix, NO_COLOUR};
+
+/// A problem with one solution for each of `matrix`'s that `element` carries onto itself. Its
+/// options are whole orbits, so one may cover an item several times.
+pub(crate) fn fixed_by(matrix: &Matrix, group: &Group, element: u32) -> Matrix {
+    let mut folded = Matrix::new(matrix.items.clone());
+    let mut seen = FixedBitSet::with_capacity(matrix.option_count());
+    let mut entries = Vec::new();
+    for first in 0..matrix.option_count() as u32 {
+        entries.clear();
+        let mut option = first;
+        while !seen.put(option as usize) {
+            entries.extend_from_slice(matrix.option(option));
+            option = group.apply(element, option);
+        }
+        if !entries.is_empty() && merge(matrix, &mut entries) {
+            folded.push(entries.iter().copied());
+        }
+    }
+    without_twins(&folded)
+}
+
+/// Joins the entries of several options into those of one, unless they clash.
+pub(super) fn merge(matrix: &Matrix, entries: &mut Vec<Entry>) -> bool {
+    let mut fits = true;
+    entries.sort_unstable();
+    entries.dedup_by(|next, kept| {
+        if next.item == kept.item {
+            match matrix.items[kept.item()] {
+                Item::Primary { hi, .. } => {
+                    kept.mark += next.mark;
+                    fits &= kept.mark <= hi;
+                }
+                Item::Secondary => fits &= kept.mark != NO_COLOUR && kept.mark == next.mark,
+            }
+        }
+        next.item == kept.item
+    });
+    fits
+}
+
+/// Drops each item that says the same as an earlier one, as a cell and its image now do.
+fn without_twins(matrix: &Matrix) -> Matrix {
+    let mut columns = vec![Vec::new(); matrix.items.len()];
+    for (option, entries) in (0u32..).zip(matrix.options()) {
+        entries.iter().for_each(|entry| columns[entry.item()].push((option, entry.mark)));
+    }
+    let (mut firsts, mut slim) = (HashMap::default(), Matrix::default());
+    let renumber = |(&item, column)| {
+        firsts.insert((item, column), ()).is_none().then(|| {
+            slim.items.push(item);
+            slim.items.len() as u32 - 1
+        })
+    };
+    let numbers: Vec<Option<u32>> = matrix.items.iter().zip(&columns).map(renumber).collect();
+    for option in matrix.options() {
+        slim.push(option.iter().filter_map(|entry| Some(Entry { item: numbers[entry.item()]?, ..*entry })));
+    }
+    slim
+}

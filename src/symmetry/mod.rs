@@ -1,0 +1,9 @@
+//! Symmetries of a model, as permutations of its options, and what they save.
+
+mod burnside;
+mod group;
+mod orbits;
+
+pub(crate) use burnside::fixed_by;
+pub(crate) use group::Group;
+pub(crate) use orbits::split;

@@ -1,0 +1,158 @@
+//! A puzzle with its rules worked out: orientations, letters, placed copies and free cells.
+
+use std::collections::BTreeMap;
+
+use fixedbitset::FixedBitSet;
+use foldhash::HashSet;
+
+use super::board::checked;
+use super::{ANY, Board, Mark, Piece, Puzzle, letters};
+use crate::error::{Error, Result, quoted};
+use crate::geometry::{Cell, Lattice, Region};
+use crate::limits;
+use crate::solver::Solver;
+
+/// A piece, checked and with the puzzle's defaults applied.
+#[derive(Debug)]
+pub(crate) struct Kind {
+    pub name: String,
+    /// Its own letter first.
+    pub letters: Vec<char>,
+    pub orientations: Vec<Vec<Cell>>,
+    pub flips: bool,
+    /// The fewest and the most copies, placed ones included.
+    pub count: (u32, u32),
+    pub cost: i64,
+}
+
+impl Kind {
+    pub fn size(&self) -> usize {
+        self.orientations[0].len()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Layout {
+    pub puzzle: Puzzle,
+    pub kinds: Vec<Kind>,
+    /// Copies that the board comes with: a kind, and its cells in order.
+    pub placed: Vec<(usize, Vec<Cell>)>,
+    /// The cells that the search has to deal with.
+    pub free: Region,
+    /// Those of them that may stay empty.
+    pub optional: FixedBitSet,
+}
+
+impl Layout {
+    pub fn new(puzzle: Puzzle) -> Result<Self> {
+        let (kinds, board) = (puzzle.kinds().map_err(|(_, error)| error)?, &puzzle.board);
+        let free = Region::new(board.lattice, board.select(|mark| matches!(mark, Mark::Open | Mark::Optional)));
+        let mut optional = FixedBitSet::with_capacity(free.len());
+        optional.set_range(.., puzzle.gaps);
+        let marked = board.select(|mark| mark == Mark::Optional);
+        optional.extend(marked.into_iter().filter_map(|cell| free.number(cell)).map(|number| number as usize));
+        Ok(Self { placed: placed_copies(board, &kinds)?, kinds, free, optional, puzzle })
+    }
+
+    pub fn lattice(&self) -> Lattice {
+        self.free.lattice
+    }
+
+    /// For each kind, the fewest and the most copies that are still to be placed.
+    pub fn remaining(&self) -> Vec<(u32, u32)> {
+        let mut counts: Vec<_> = self.kinds.iter().map(|kind| kind.count).collect();
+        for &(kind, _) in &self.placed {
+            let (lo, hi) = counts[kind];
+            counts[kind] = (lo.saturating_sub(1), if hi == ANY { ANY } else { hi - 1 });
+        }
+        counts
+    }
+}
+
+impl Puzzle {
+    /// Checks the pieces. An error comes with the index of the piece at fault.
+    pub(crate) fn kinds(&self) -> Result<Vec<Kind>, (usize, Error)> {
+        if self.pieces.len() > limits::PIECES {
+            return Err((limits::PIECES, Error::input(format!("there are more than {} pieces", limits::PIECES))));
+        }
+        let mut names = HashSet::default();
+        if let Some(index) = self.pieces.iter().position(|piece| !names.insert(&piece.name)) {
+            let name = quoted(&self.pieces[index].name);
+            return Err((index, Error::input(format!("two pieces are called {name}; for copies, give one a count"))));
+        }
+        let letters = letters::assign(self.board.lattice, &self.pieces)?;
+        let kind = |(index, letters)| self.kind(&self.pieces[index], letters).map_err(|error| (index, error));
+        letters.into_iter().enumerate().map(kind).collect()
+    }
+
+    fn kind(&self, piece: &Piece, letters: Vec<char>) -> Result<Kind> {
+        let (lattice, owner) = (self.board.lattice, format!("piece {}", quoted(&piece.name)));
+        if let Some(own) = piece.lattice.filter(|_| !piece.suits(lattice)) {
+            return Err(Error::input(format!("{owner} is for the `{own}` lattice, but the board's lattice is `{lattice}`")));
+        }
+        let cells = checked(lattice, piece.cells.clone(), &owner)?;
+        if cells.is_empty() {
+            return Err(Error::input(format!("{owner} has no cell; in a shape, `#` is a cell and `.` is none")));
+        }
+        let count = piece.count.ok_or_else(|| Error::input(format!("the count of {owner} is an empty range")))?;
+        let rotate = piece.rotate.unwrap_or(self.rotate);
+        let flips = piece.flip.or(self.flip).unwrap_or(rotate && lattice != Lattice::Cube);
+        let orientations = lattice.orientations(&cells, rotate, flips);
+        Ok(Kind { name: piece.name.clone(), letters, orientations, flips, count, cost: piece.cost })
+    }
+}
+
+/// Splits the cells of each letter on the board into copies of its piece.
+fn placed_copies(board: &Board, kinds: &[Kind]) -> Result<Vec<(usize, Vec<Cell>)>> {
+    let mut lettered = BTreeMap::<char, Vec<Cell>>::new();
+    for &(cell, mark) in &board.cells {
+        if let Mark::Placed(letter) = mark {
+            lettered.entry(letter).or_default().push(cell);
+        }
+    }
+    let (mut placed, mut copies) = (Vec::new(), vec![0; kinds.len()]);
+    for (letter, cells) in lettered {
+        let place = format!("{} at {}", quoted(&letter.to_string()), board.lattice.show(cells[0]));
+        let Some(index) = kinds.iter().position(|kind| kind.letters.contains(&letter)) else {
+            return Err(Error::input(format!(
+                "the board has {place}, which is no piece's letter; `.` is a cell to cover, `#` a wall, and `?` may stay empty"
+            )));
+        };
+        let kind = &kinds[index];
+        let name = quoted(&kind.name);
+        let split = split(Region::new(board.lattice, cells), kind)
+            .map_err(|cause| Error::input(format!("the board has {place}, but the cells with that letter {cause} piece {name}")))?;
+        copies[index] += split.len();
+        if copies[index] > kind.count.1 as usize {
+            return Err(Error::input(format!("the board has {} copies of piece {name}, which allows {}", copies[index], kind.count.1)));
+        }
+        placed.extend(split.into_iter().map(|cells| (index, cells)));
+    }
+    Ok(placed)
+}
+
+/// The one way to cut a region into copies of a piece: itself an exact-cover problem.
+fn split(region: Region, kind: &Kind) -> Result<Vec<Vec<Cell>>, &'static str> {
+    const NONE: &str = "are not whole copies of";
+    const UNSURE: &str = "take too long to split into copies of";
+    if !region.len().is_multiple_of(kind.size()) {
+        return Err(NONE);
+    }
+    let mut builder = crate::model::ModelBuilder::new();
+    (0..region.len()).try_for_each(|cell| builder.primary(cell.to_string())).map_err(|_| UNSURE)?;
+    let mut covered = Vec::new();
+    for (shape, anchor) in kind.orientations.iter().flat_map(|shape| region.cells().map(move |anchor| (shape, anchor))) {
+        if region.fits(shape, anchor, &mut covered) {
+            builder.option(covered.iter().map(u32::to_string)).map_err(|_| UNSURE)?;
+        }
+    }
+    let model = builder.build().map_err(|_| UNSURE)?;
+    let solver = Solver::new(&model).threads(1).time_limit(std::time::Duration::from_secs(20));
+    let ways: Vec<_> = solver.solutions().and_then(|ways| ways.take(2).collect()).map_err(|_| UNSURE)?;
+    let cells = |&option: &usize| model.matrix().option(option as u32).iter().map(|entry| region.cell(entry.item)).collect();
+    match &ways[..] {
+        [] => Err(NONE),
+        [way] => Ok(way.options().iter().map(cells).collect()),
+        _ => Err("split in more than one way into copies of"),
+    }
+}

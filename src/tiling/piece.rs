@@ -1,0 +1,90 @@
+//! A piece as the user describes it.
+
+use std::ops::{Bound, RangeBounds};
+
+use crate::geometry::{Cell, Lattice};
+
+/// The upper count of a piece of which there is any number.
+pub(crate) const ANY: u32 = u32::MAX;
+
+/// A shape, and how many copies of it a [`Puzzle`](crate::Puzzle) uses.
+///
+/// Copies of one piece are interchangeable; two pieces with the same shape are not.
+/// See also [`Piece::parse`] and [`Piece::built_in`].
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub(crate) name: String,
+    pub(crate) cells: Vec<Cell>,
+    /// The lattice that a drawn or built-in shape was made for.
+    pub(crate) lattice: Option<Lattice>,
+    /// The fewest and the most copies; `None` for an empty range.
+    pub(crate) count: Option<(u32, u32)>,
+    pub(crate) rotate: Option<bool>,
+    pub(crate) flip: Option<bool>,
+    pub(crate) letter: Option<char>,
+    pub(crate) cost: i64,
+}
+
+impl Piece {
+    /// One copy of a shape, which need not be connected.
+    pub fn new(name: impl Into<String>, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        let (name, cells) = (name.into(), cells.into_iter().map(Into::into).collect());
+        Self { name, cells, lattice: None, count: Some((1, 1)), rotate: None, flip: None, letter: None, cost: 0 }
+    }
+
+    /// Sets the number of copies: `3..=3` for exactly three, `0..=2` for up to two, `..` for any.
+    #[must_use]
+    pub fn count(mut self, count: impl RangeBounds<u32>) -> Self {
+        let lo = match count.start_bound() {
+            Bound::Included(&lo) => Some(lo),
+            Bound::Excluded(lo) => lo.checked_add(1),
+            Bound::Unbounded => Some(0),
+        };
+        let hi = match count.end_bound() {
+            Bound::Included(&hi) => Some(hi),
+            Bound::Excluded(hi) => hi.checked_sub(1),
+            Bound::Unbounded => Some(ANY),
+        };
+        self.count = lo.zip(hi).filter(|(lo, hi)| lo <= hi);
+        self
+    }
+
+    /// Says whether this piece may be turned, in place of the puzzle's rule.
+    #[must_use]
+    pub fn rotate(mut self, rotate: bool) -> Self {
+        self.rotate = Some(rotate);
+        self
+    }
+
+    /// Says whether this piece may be mirrored, in place of the puzzle's rule.
+    #[must_use]
+    pub fn flip(mut self, flip: bool) -> Self {
+        self.flip = Some(flip);
+        self
+    }
+
+    /// Sets the piece's mark in pictures and boards. The default is its name's first character or,
+    /// if that is taken, the first free letter.
+    #[must_use]
+    pub fn letter(mut self, letter: char) -> Self {
+        self.letter = Some(letter);
+        self
+    }
+
+    /// Sets the cost of each copy, which its options have in the model.
+    #[must_use]
+    pub fn cost(mut self, cost: i64) -> Self {
+        self.cost = cost;
+        self
+    }
+
+    /// The piece's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The piece's cells.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+}
