@@ -159,8 +159,10 @@ pub(crate) fn quoted(word: &str) -> String {
 /// The end of a message that offers the known word nearest to a misspelt one.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let word = shortened(word).to_lowercase();
-    let likeness = |known: &str| strsim::normalized_damerau_levenshtein(&word, &shortened(known).to_lowercase());
-    let nearest = known.into_iter().reduce(|best, next| if likeness(next) > likeness(best) { next } else { best });
+    let likeness =
+        |known: &str| strsim::normalized_damerau_levenshtein(&word, &shortened(known).to_lowercase());
+    let nearest =
+        known.into_iter().reduce(|best, next| if likeness(next) > likeness(best) { next } else { best });
     nearest.map_or_else(String::new, |nearest| format!("; the nearest is {}", quoted(nearest)))
 }
 

@@ -46,3 +46,8 @@ pub use model::{Model, ModelBuilder, Shortage, Solution, Violation};
 pub use render::Picture;
 pub use solver::{Solutions, Solver, Strategy};
 pub use tiling::{Board, Distinct, Piece, Placement, Puzzle, Reason, Tiler, Tiling};
+
+/// Runs the code in the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

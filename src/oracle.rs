@@ -19,8 +19,12 @@ fn needs(matrix: &Matrix, options: &[u32]) -> Option<Vec<u32>> {
         marks[entry.item()].push(entry.mark);
     }
     let need = |(item, marks): (&Item, &Vec<u32>)| match *item {
-        Item::Primary { lo, hi } => Some(marks.iter().sum()).filter(|&n| n <= hi).map(|n| lo.saturating_sub(n)),
-        Item::Secondary => (marks.len() < 2 || marks.iter().all(|&m| m != NO_COLOUR && m == marks[0])).then_some(0),
+        Item::Primary { lo, hi } => {
+            Some(marks.iter().sum()).filter(|&n| n <= hi).map(|n| lo.saturating_sub(n))
+        }
+        Item::Secondary => {
+            (marks.len() < 2 || marks.iter().all(|&m| m != NO_COLOUR && m == marks[0])).then_some(0)
+        }
     };
     matrix.items.iter().zip(&marks).map(need).collect()
 }
@@ -28,7 +32,8 @@ fn needs(matrix: &Matrix, options: &[u32]) -> Option<Vec<u32>> {
 /// Tries every set of options.
 pub(crate) fn by_subsets(matrix: &Matrix) -> Listing {
     let options = 0..matrix.option_count() as u32;
-    let subsets = (0..1u32 << options.len()).map(|set| options.clone().filter(|o| set >> o & 1 == 1).collect::<Vec<_>>());
+    let subsets = (0..1u32 << options.len())
+        .map(|set| options.clone().filter(|o| set >> o & 1 == 1).collect::<Vec<_>>());
     let solves = |set: &Vec<u32>| {
         set.iter().all(|&option| matrix.is_choosable(option))
             && needs(matrix, set).is_some_and(|needs| needs.iter().all(|&need| need == 0))
@@ -40,13 +45,16 @@ pub(crate) fn by_subsets(matrix: &Matrix) -> Listing {
 pub(crate) fn by_backtracking(matrix: &Matrix) -> Listing {
     fn extend(matrix: &Matrix, chosen: &mut Vec<u32>, candidates: &[u32], found: &mut Listing) {
         let Some(left) = needs(matrix, chosen) else { return };
-        let Some(item) = (0..left.len()).find(|&item| left[item] > 0 && matrix.items[item] == Item::EXACT) else {
+        let Some(item) = (0..left.len()).find(|&item| left[item] > 0 && matrix.items[item] == Item::EXACT)
+        else {
             return found.extend(left.iter().all(|&need| need == 0).then(|| chosen.clone()));
         };
         let has = |option: u32, item: usize| matrix.option(option).iter().any(|entry| entry.item() == item);
         for &option in candidates.iter().filter(|&&option| has(option, item)) {
-            let exact = || matrix.option(option).iter().filter(|entry| matrix.items[entry.item()] == Item::EXACT);
-            let rest: Vec<u32> = candidates.iter().copied().filter(|&o| !exact().any(|e| has(o, e.item()))).collect();
+            let exact =
+                || matrix.option(option).iter().filter(|entry| matrix.items[entry.item()] == Item::EXACT);
+            let rest: Vec<u32> =
+                candidates.iter().copied().filter(|&o| !exact().any(|e| has(o, e.item()))).collect();
             chosen.push(option);
             extend(matrix, chosen, &rest, found);
             chosen.pop();
@@ -75,7 +83,8 @@ pub(crate) fn small_matrix(seed: u64) -> Matrix {
     let mut matrix = Matrix::new((0..rng.usize(1..7)).map(|_| item(&mut rng)).collect());
     for _ in 0..rng.usize(0..12).max(rng.usize(0..12)) {
         let items: Vec<usize> = (0..matrix.items.len()).filter(|_| rng.u32(0..5) < 2).collect();
-        let option: Vec<Entry> = items.into_iter().map(|item| random_entry(&mut rng, &matrix, item)).collect();
+        let option: Vec<Entry> =
+            items.into_iter().map(|item| random_entry(&mut rng, &matrix, item)).collect();
         matrix.push(option);
     }
     matrix
@@ -87,10 +96,12 @@ pub(crate) fn wide_matrix(seed: u64, options: usize) -> Matrix {
     let length = options.ilog2() as usize - 3;
     let exact = 4 * length;
     let mut matrix = Matrix::new(vec![Item::EXACT; exact]);
-    let extras = [Item::Secondary, Item::Secondary, Item::Primary { lo: 0, hi: 2 }, Item::Primary { lo: 1, hi: 4 }];
+    let extras =
+        [Item::Secondary, Item::Secondary, Item::Primary { lo: 0, hi: 2 }, Item::Primary { lo: 1, hi: 4 }];
     matrix.items.extend(&extras[..[0, 2, 4][(seed + seed / 12) as usize % 3]]);
     let mut items: Vec<u32> = (0..exact as u32).collect();
-    let mut rows: Vec<Vec<Entry>> = items.chunks(length).map(|part| part.iter().copied().map(Entry::once).collect()).collect();
+    let mut rows: Vec<Vec<Entry>> =
+        items.chunks(length).map(|part| part.iter().copied().map(Entry::once).collect()).collect();
     rows[0].extend((exact..matrix.items.len()).map(|item| Entry::once(item as u32)));
     while rows.len() < options {
         rng.shuffle(&mut items);

@@ -63,7 +63,8 @@ impl<'m> Cells<'m> {
             end += size;
             Column { begin: end - size, size: 0, used: 0, lo: item.need(), heaviest: 0 }
         };
-        let mut columns: Vec<Column> = matrix.column_sizes().into_iter().zip(&matrix.items).map(empty).collect();
+        let mut columns: Vec<Column> =
+            matrix.column_sizes().into_iter().zip(&matrix.items).map(empty).collect();
         let mut cells = vec![Cell::default(); matrix.entries().len()];
         let mut place = Vec::with_capacity(cells.len());
         for (option, entries) in (0..).zip(matrix.options()) {
@@ -204,7 +205,9 @@ impl<'m> Cells<'m> {
         self.gatherer.gather(self.options[..self.live].to_vec(), |item| {
             let used = self.columns[item].used;
             match self.matrix.items[item] {
-                Item::Primary { lo, hi } => Some(Item::Primary { lo: lo.saturating_sub(used), hi: hi - used }),
+                Item::Primary { lo, hi } => {
+                    Some(Item::Primary { lo: lo.saturating_sub(used), hi: hi - used })
+                }
                 Item::Secondary => (used == 0).then_some(Item::Secondary),
             }
         })

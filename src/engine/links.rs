@@ -72,7 +72,8 @@ impl<'m> Links<'m> {
         let root = matrix.items.len();
         let alone = |i| Header { left: i, right: i, ..Header::default() };
         let mut headers: Vec<Header> = (0..=root as u32).map(alone).collect();
-        let mut nodes: Vec<Node> = (0..root as u32).map(|i| Node { up: i, down: i, item: i, option: 0 }).collect();
+        let mut nodes: Vec<Node> =
+            (0..root as u32).map(|i| Node { up: i, down: i, item: i, option: 0 }).collect();
         for (i, item) in matrix.items.iter().enumerate() {
             if let Item::Primary { lo, hi } = *item {
                 let [need, room] = [lo, hi].map(|bound| i32::try_from(bound).unwrap_or(i32::MAX));
@@ -163,7 +164,8 @@ impl<'m> Links<'m> {
                 // A covered item's list stays as it was, so it still shows whose turn has passed.
                 Level::Turn(at) => {
                     let Node { item, option, down, .. } = self.nodes[at];
-                    let column = std::iter::successors(Some(self.down(item as usize)), |&node| Some(self.down(node)));
+                    let column =
+                        std::iter::successors(Some(self.down(item as usize)), |&node| Some(self.down(node)));
                     let passed = column.take_while(|&node| node != at);
                     trail.extend(passed.map(|node| Step::Exclude(self.nodes[node].option)));
                     trail.push(if down == item { Step::Force(option) } else { Step::Fork(option) });

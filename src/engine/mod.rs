@@ -88,7 +88,9 @@ impl<'m> Searcher<'m> {
             meter.solution = job.steps.iter().filter_map(|step| step.forced()).collect();
             meter.forced = meter.solution.len();
             match self.engine {
-                Engine::Bitset(settings) => sparse::search(&residual.matrix, settings, &mut scratch.0, &mut meter),
+                Engine::Bitset(settings) => {
+                    sparse::search(&residual.matrix, settings, &mut scratch.0, &mut meter)
+                }
                 Engine::Links => links::search(&residual.matrix, &mut meter),
             }
         } else {

@@ -82,7 +82,8 @@ impl<'m> Gatherer<'m> {
         }
         for &option in &live {
             let renumber = |entry: &Entry| Entry { item: self.renumbered[entry.item()], ..*entry };
-            matrix.push(self.matrix.option(option).iter().map(renumber).filter(|entry| entry.item != DROPPED));
+            matrix
+                .push(self.matrix.option(option).iter().map(renumber).filter(|entry| entry.item != DROPPED));
         }
         for item in seen {
             self.renumbered[item as usize] = UNSEEN;

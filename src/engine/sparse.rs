@@ -10,7 +10,12 @@ use crate::model::matrix::Matrix;
 /// A decision, and the number of live options before it.
 type Level = (Step, usize);
 
-pub(super) fn search(matrix: &Matrix, settings: Settings, scratch: &mut Scratch, meter: &mut Meter) -> Option<Trail> {
+pub(super) fn search(
+    matrix: &Matrix,
+    settings: Settings,
+    scratch: &mut Scratch,
+    meter: &mut Meter,
+) -> Option<Trail> {
     let gate = Gate::new(matrix, settings);
     let mut cells = Cells::new(matrix);
     let mut levels: Vec<Level> = Vec::new();
@@ -23,7 +28,9 @@ pub(super) fn search(matrix: &Matrix, settings: Settings, scratch: &mut Scratch,
                 let rest = cells.residual();
                 let path = if meter.listing { chosen(&levels).collect() } else { Vec::new() };
                 meter.spend(10 * rest.matrix.entries().len());
-                if let Some(below) = Root::new(&rest.matrix, settings).search_below(path, &rest.origin, scratch, meter) {
+                if let Some(below) =
+                    Root::new(&rest.matrix, settings).search_below(path, &rest.origin, scratch, meter)
+                {
                     return Some([trail(&levels), below].concat());
                 }
             }

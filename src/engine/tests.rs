@@ -44,7 +44,12 @@ fn engines() -> Vec<Engine> {
 
 /// Runs all jobs, each until `grants` says stop. Returns the count, the sorted solutions and
 /// the number of stops.
-fn run(matrix: &Matrix, engine: Engine, listing: bool, mut grants: impl FnMut() -> u64) -> (u64, Listing, usize) {
+fn run(
+    matrix: &Matrix,
+    engine: Engine,
+    listing: bool,
+    mut grants: impl FnMut() -> u64,
+) -> (u64, Listing, usize) {
     let mut host = Recorder { grants: 0, solutions: listing.then(Vec::new) };
     let (mut jobs, mut count, mut stops) = (vec![Job::default()], 0, 0);
     let (searcher, mut scratch) = (Searcher::new(engine, matrix), Scratch::default());
@@ -69,7 +74,11 @@ fn small_problems_match_brute_force() {
         solvable += usize::from(expected.len() > 1);
         for engine in engines() {
             assert_eq!(run(&matrix, engine, true, || u64::MAX).1, expected, "seed {seed}, {engine:?}");
-            assert_eq!(run(&matrix, engine, false, || u64::MAX).0, expected.len() as u64, "seed {seed}, {engine:?}");
+            assert_eq!(
+                run(&matrix, engine, false, || u64::MAX).0,
+                expected.len() as u64,
+                "seed {seed}, {engine:?}"
+            );
         }
     }
     assert!(solvable > 500, "only {solvable} problems have several solutions");
@@ -97,7 +106,11 @@ fn stopping_at_any_point_loses_and_repeats_nothing() {
             for point in 0..40 {
                 let mut first = Some(point);
                 let (count, listed, stops) = run(&matrix, engine, true, || first.take().unwrap_or(u64::MAX));
-                assert_eq!((count, &listed), (expected.len() as u64, &expected), "seed {seed}, {engine:?}, {point}");
+                assert_eq!(
+                    (count, &listed),
+                    (expected.len() as u64, &expected),
+                    "seed {seed}, {engine:?}, {point}"
+                );
                 all_stops += stops;
                 if stops == 0 {
                     break;

@@ -20,7 +20,10 @@ pub(super) struct Stencil {
 impl Stencil {
     /// The cells must be normalised.
     pub fn new(cells: Vec<Cell>) -> Self {
-        let runs = cells.chunk_by(|a, b| (a.y, a.x + 1) == (b.y, b.x)).map(|run| (run[0], run.len() as u32)).collect();
+        let runs = cells
+            .chunk_by(|a, b| (a.y, a.x + 1) == (b.y, b.x))
+            .map(|run| (run[0], run.len() as u32))
+            .collect();
         Self { runs, bounds: bounding_box(cells.iter().copied()), cells }
     }
 }
@@ -52,7 +55,8 @@ impl Grid {
     /// The groups of marked cells that are connected through their sides, each sorted.
     pub fn regions(&self) -> Vec<Vec<Cell>> {
         let mut unseen: Vec<bool> = self.runs.iter().map(|&run| run > 0).collect();
-        let mut claim = |cell: &Cell| self.index(*cell).is_some_and(|index| std::mem::take(&mut unseen[index]));
+        let mut claim =
+            |cell: &Cell| self.index(*cell).is_some_and(|index| std::mem::take(&mut unseen[index]));
         let mut regions = Vec::new();
         for start in self.marked() {
             if !claim(&start) {

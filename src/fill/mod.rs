@@ -58,22 +58,27 @@ impl Fill {
     /// A choice of pieces for holes that fills the most cells.
     pub fn solve(&self) -> Filling {
         let (mut holes, mut pieces) = (self.classes(&self.holes), self.classes(&self.pieces));
-        let suppliers: Vec<Supplier> =
-            pieces.iter().map(|(shape, copies)| Supplier { copies: copies.len(), weight: shape.len() }).collect();
+        let suppliers: Vec<Supplier> = pieces
+            .iter()
+            .map(|(shape, copies)| Supplier { copies: copies.len(), weight: shape.len() })
+            .collect();
         let capacities: Vec<usize> = holes.values().map(Vec::len).collect();
         let stencils = |shape: &Vec<Cell>| -> Vec<Stencil> {
             Lattice::Square.orientations(shape, true, self.flip).into_iter().map(Stencil::new).collect()
         };
         let stencils: Vec<_> = if self.loose { pieces.keys().map(stencils).collect() } else { Vec::new() };
         let place = |piece: usize, hole: &[Cell], bounds| {
-            stencils[piece].iter().find_map(|stencil| Some((stencil, self.holes.place(stencil, hole, bounds)?)))
+            stencils[piece]
+                .iter()
+                .find_map(|stencil| Some((stencil, self.holes.place(stencil, hole, bounds)?)))
         };
 
         let pairs = if self.loose {
             let bounds: Vec<_> = holes.values().map(|class| bounding_box(class[0].iter().copied())).collect();
             heaviest_matching(&suppliers, &capacities, |piece, from| {
                 let large_enough = holes.partition_point(|shape, _| shape.len() < suppliers[piece].weight);
-                (from.max(large_enough)..holes.len()).find(|&hole| place(piece, &holes[hole][0], bounds[hole]).is_some())
+                (from.max(large_enough)..holes.len())
+                    .find(|&hole| place(piece, &holes[hole][0], bounds[hole]).is_some())
             })
         } else {
             heaviest_matching(&suppliers, &capacities, |piece, from| {
@@ -83,7 +88,8 @@ impl Fill {
 
         let mut matches = Vec::new();
         for pair in pairs {
-            let chosen = holes[pair.receiver].drain(..pair.copies).zip(pieces[pair.supplier].drain(..pair.copies));
+            let chosen =
+                holes[pair.receiver].drain(..pair.copies).zip(pieces[pair.supplier].drain(..pair.copies));
             for (hole, piece) in chosen {
                 let placed = if self.loose {
                     let fit = place(pair.supplier, &hole, bounding_box(hole.iter().copied()));
@@ -116,7 +122,10 @@ fn grid(name: &str, rows: &[impl AsRef<[u8]>], mark: u8) -> Result<Grid> {
     }
     for (number, row) in (1..).zip(rows.iter().map(AsRef::as_ref)) {
         if row.len() != width {
-            return Err(Error::input(format!("row {number} of {name} has {} cells, but the first has {width}", row.len())));
+            return Err(Error::input(format!(
+                "row {number} of {name} has {} cells, but the first has {width}",
+                row.len()
+            )));
         }
         if let Some(value) = row.iter().find(|&&value| value > 1) {
             return Err(Error::input(format!("row {number} of {name} has a {value}; cells are 0 or 1")));

@@ -10,8 +10,12 @@ fn fits(piece: &[Cell], hole: &[Cell], flip: bool, loose: bool) -> bool {
     let mut cells: Vec<[i32; 2]> = piece.iter().map(|cell| [cell.x, cell.y]).collect();
     (loose || piece.len() == hole.len())
         && (1..=if flip { 8 } else { 4 }).any(|turn| {
-            cells.iter_mut().for_each(|cell| *cell = if turn == 5 { [-cell[0], cell[1]] } else { [-cell[1], cell[0]] });
-            let moved = |cell: &[i32; 2], to: &Cell| [cell[0] - cells[0][0] + to.x, cell[1] - cells[0][1] + to.y].into();
+            cells
+                .iter_mut()
+                .for_each(|cell| *cell = if turn == 5 { [-cell[0], cell[1]] } else { [-cell[1], cell[0]] });
+            let moved = |cell: &[i32; 2], to: &Cell| {
+                [cell[0] - cells[0][0] + to.x, cell[1] - cells[0][1] + to.y].into()
+            };
             hole.iter().any(|to| cells.iter().all(|cell| hole.contains(&moved(cell, to))))
         })
 }
@@ -29,7 +33,13 @@ fn most_by_exact_cover(fill: &Fill) -> i64 {
     }
     let model = builder.build().unwrap();
     let cells = |solution: crate::Solution| solution.options().iter().map(|&option| model.cost(option)).sum();
-    Solver::new(&model).threads(1).solutions().unwrap().map(|solution| cells(solution.unwrap())).max().unwrap()
+    Solver::new(&model)
+        .threads(1)
+        .solutions()
+        .unwrap()
+        .map(|solution| cells(solution.unwrap()))
+        .max()
+        .unwrap()
 }
 
 #[test]
@@ -45,7 +55,11 @@ fn random_cases_agree_with_exact_cover() {
         let filled = [(false, false), (true, false), (false, true), (true, true)].map(|(flip, loose)| {
             let fill = base.clone().flip(flip).loose(loose);
             let filling = fill.solve();
-            assert_eq!(filling.filled() as i64, most_by_exact_cover(&fill), "seed {seed}, flip {flip}, loose {loose}");
+            assert_eq!(
+                filling.filled() as i64,
+                most_by_exact_cover(&fill),
+                "seed {seed}, flip {flip}, loose {loose}"
+            );
             let (mut holes, mut pieces) = (HashSet::new(), HashSet::new());
             for Match { hole, piece, placed } in filling.matches() {
                 assert!(fill.holes.regions().contains(hole) && holes.insert(hole));
@@ -64,10 +78,12 @@ fn random_cases_agree_with_exact_cover() {
 fn matchings_with_capacities_agree_with_exact_cover() {
     for seed in 0..400 {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let suppliers: Vec<_> = (0..4).map(|_| Supplier { copies: rng.usize(1..3), weight: rng.usize(1..9) }).collect();
+        let suppliers: Vec<_> =
+            (0..4).map(|_| Supplier { copies: rng.usize(1..3), weight: rng.usize(1..9) }).collect();
         let capacities: Vec<_> = (0..4).map(|_| rng.usize(1..3)).collect();
         let edges: Vec<Vec<bool>> = (0..4).map(|_| (0..4).map(|_| rng.u8(0..5) < 2).collect()).collect();
-        let pairs = heaviest_matching(&suppliers, &capacities, |from, least| (least..4).find(|&to| edges[from][to]));
+        let pairs =
+            heaviest_matching(&suppliers, &capacities, |from, least| (least..4).find(|&to| edges[from][to]));
 
         let mut builder = ModelBuilder::new();
         for node in 0..4 {
@@ -80,15 +96,23 @@ fn matchings_with_capacities_agree_with_exact_cover() {
             copies.push((from, to));
         }
         let model = builder.build().unwrap();
-        let weight = |options: &[usize]| options.iter().map(|&option| suppliers[copies[option].0].weight).sum::<usize>();
-        let first = |pair: &crate::matching::Pair| copies.iter().position(|&edge| edge == (pair.supplier, pair.receiver)).unwrap();
+        let weight = |options: &[usize]| {
+            options.iter().map(|&option| suppliers[copies[option].0].weight).sum::<usize>()
+        };
+        let first = |pair: &crate::matching::Pair| {
+            copies.iter().position(|&edge| edge == (pair.supplier, pair.receiver)).unwrap()
+        };
         let twins = |option: usize| {
             let copies = &copies;
             (0..copies.len()).filter(move |&other| copies[other] == copies[option])
         };
         let found: Vec<usize> = pairs.iter().flat_map(|pair| twins(first(pair)).take(pair.copies)).collect();
         model.verify(&found).unwrap();
-        let best = Solver::new(&model).solutions().unwrap().map(|solution| weight(solution.unwrap().options())).max();
+        let best = Solver::new(&model)
+            .solutions()
+            .unwrap()
+            .map(|solution| weight(solution.unwrap().options()))
+            .max();
         assert_eq!(Some(weight(&found)), best, "seed {seed}");
     }
 }

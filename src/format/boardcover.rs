@@ -11,10 +11,13 @@ impl Puzzle {
     /// cell to cover and `#` a wall. Each becomes a puzzle with any number of L-trominoes.
     pub fn from_boardcover(text: impl AsRef<[u8]>) -> Result<Vec<Self>> {
         let text = &*decode(text.as_ref())?;
-        let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
+        let mut lines =
+            text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
         let mut next = |wanted: &dyn Fn() -> String| {
             let end = text.trim_end().len();
-            lines.next().ok_or_else(|| Error::input(format!("the input ends before {}", wanted())).at(text, end..end))
+            lines
+                .next()
+                .ok_or_else(|| Error::input(format!("the input ends before {}", wanted())).at(text, end..end))
         };
         let [cases] = numbers(text, next(&|| "the number of cases".into())?, "the number of cases")?;
         let pieces = Piece::built_in("L3:any")?;
@@ -23,7 +26,9 @@ impl Puzzle {
             let size = next(&|| format!("case {case} of {cases}"))?;
             let [height, width] = numbers(text, size, &format!("the height and width of case {case}"))?;
             if height.saturating_mul(width) > limits::CELLS {
-                return Err(Error::input(format!("the board has more than {} cells", limits::CELLS)).on(text, size));
+                return Err(
+                    Error::input(format!("the board has more than {} cells", limits::CELLS)).on(text, size)
+                );
             }
             let mut cells = Vec::new();
             for y in 0..if width == 0 { 0 } else { height } {
@@ -33,7 +38,9 @@ impl Puzzle {
             puzzles.push(Self::new(Board::marked(Lattice::Square, cells)).pieces(pieces.clone()));
         }
         match lines.next() {
-            Some(line) => Err(Error::input(format!("the input goes on after its {cases} cases")).on(text, line)),
+            Some(line) => {
+                Err(Error::input(format!("the input goes on after its {cases} cases")).on(text, line))
+            }
             None => Ok(puzzles),
         }
     }
@@ -41,19 +48,29 @@ impl Puzzle {
 
 fn numbers<const N: usize>(text: &str, line: &str, wanted: &str) -> Result<[usize; N]> {
     let numbers: Option<Vec<usize>> = line.split_whitespace().map(|word| word.parse().ok()).collect();
-    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| Error::input(format!("expected {wanted}")).on(text, line))
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or_else(|| Error::input(format!("expected {wanted}")).on(text, line))
 }
 
 fn row(text: &str, line: &str, width: usize) -> Result<Vec<Mark>> {
     let mark = |mark| match mark {
         "." => Ok(Mark::Open),
         "#" => Ok(Mark::Wall),
-        _ => Err(Error::input(format!("a row has only `.` for a cell and `#` for a wall, not {}", quoted(mark))).on(text, mark)),
+        _ => Err(Error::input(format!(
+            "a row has only `.` for a cell and `#` for a wall, not {}",
+            quoted(mark)
+        ))
+        .on(text, mark)),
     };
     let marks = line.split_inclusive(|_| true).filter(|mark| !mark.trim().is_empty());
     let marks: Vec<Mark> = marks.map(mark).collect::<Result<_>>()?;
     if marks.len() != width {
-        return Err(Error::input(format!("this row has {} cells, but the board is {width} wide", marks.len())).on(text, line));
+        return Err(Error::input(format!(
+            "this row has {} cells, but the board is {width} wide",
+            marks.len()
+        ))
+        .on(text, line));
     }
     Ok(marks)
 }

@@ -19,7 +19,8 @@ impl Model {
 
 pub(super) fn parse(text: &str) -> Result<Model> {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('|'));
-    let header = lines.next().ok_or_else(|| Error::input("there are no items: the first line must name them"))?;
+    let header =
+        lines.next().ok_or_else(|| Error::input("there are no items: the first line must name them"))?;
     let mut builder = ModelBuilder::new();
     let mut secondary = false;
     for word in header.split_whitespace() {
@@ -32,9 +33,10 @@ pub(super) fn parse(text: &str) -> Result<Model> {
                 (Some(amount), _) => add_cost(&mut cost, amount),
                 (_, Some((_, ""))) => Err(Error::input("a colour must follow the colon")),
                 (_, Some((name, colour))) => builder.extend(&mut draft, name, Some(colour)),
-                _ if word.starts_with('$') && !builder.has_item(word) => {
-                    Err(Error::input(format!("item {} is not declared; a cost is written like `|5`", quoted(word))))
-                }
+                _ if word.starts_with('$') && !builder.has_item(word) => Err(Error::input(format!(
+                    "item {} is not declared; a cost is written like `|5`",
+                    quoted(word)
+                ))),
                 _ => builder.extend(&mut draft, word, None),
             };
             read.map_err(|error| error.on(text, word))?;
@@ -52,15 +54,21 @@ fn declare(builder: &mut ModelBuilder, word: &str, secondary: &mut bool) -> Resu
     }
     let (bounds, name) = word.split_once('|').map_or((None, word), |(bounds, name)| (Some(bounds), name));
     if name.is_empty() || bounds == Some("") {
-        return Err(Error::input("a `|` stands alone before the secondary items, or between bounds and a name as in `2:3|name`"));
+        return Err(Error::input(
+            "a `|` stands alone before the secondary items, or between bounds and a name as in `2:3|name`",
+        ));
     }
     if name.contains([':', '|']) {
-        return Err(Error::input("an item's name cannot have `:` or `|` in it; bounds are written like `2:3|name`"));
+        return Err(Error::input(
+            "an item's name cannot have `:` or `|` in it; bounds are written like `2:3|name`",
+        ));
     }
     match (bounds, *secondary) {
         (None, false) => builder.primary(name),
         (None, true) => builder.secondary(name),
-        (Some(_), true) => Err(Error::input(format!("item {} is secondary, so it cannot have bounds", quoted(name)))),
+        (Some(_), true) => {
+            Err(Error::input(format!("item {} is secondary, so it cannot have bounds", quoted(name))))
+        }
         (Some(bounds), false) => {
             let (lo, hi) = bounds.split_once(':').unwrap_or((bounds, bounds));
             builder.bounded(name, bound(lo)?..=bound(hi)?)
@@ -69,7 +77,9 @@ fn declare(builder: &mut ModelBuilder, word: &str, secondary: &mut bool) -> Resu
 }
 
 fn bound(digits: &str) -> Result<u32> {
-    let fault = |_| Error::input(format!("the bound {} is not a whole number from 0 to {}", quoted(digits), u32::MAX));
+    let fault = |_| {
+        Error::input(format!("the bound {} is not a whole number from 0 to {}", quoted(digits), u32::MAX))
+    };
     digits.parse().map_err(fault)
 }
 

@@ -34,7 +34,9 @@ impl Piece {
 
 pub(super) fn board(text: &str, drawing: &str, lattice: Option<Lattice>) -> Result<Board> {
     let sides: Vec<&str> = drawing.splitn(5, ['x', 'X', '×']).map(str::trim).collect();
-    if sides.len() > 1 && sides.iter().all(|side| !side.is_empty() && side.bytes().all(|byte| byte.is_ascii_digit())) {
+    if sides.len() > 1
+        && sides.iter().all(|side| !side.is_empty() && side.bytes().all(|byte| byte.is_ascii_digit()))
+    {
         return sized(&sides, lattice).map_err(|error| error.on(text, drawing));
     }
     let lattice = lattice.unwrap_or_default();
@@ -44,7 +46,8 @@ pub(super) fn board(text: &str, drawing: &str, lattice: Option<Lattice>) -> Resu
         mark if mark == "." || points_up(lattice, mark).is_some() => Mark::Open,
         letter => Mark::Placed(letter.chars().next().unwrap_or_default()),
     };
-    let cells: Vec<(Cell, Mark)> = cells(text, drawing, lattice)?.into_iter().map(|stroke| (stroke.at, mark(stroke))).collect();
+    let cells: Vec<(Cell, Mark)> =
+        cells(text, drawing, lattice)?.into_iter().map(|stroke| (stroke.at, mark(stroke))).collect();
     if cells.iter().all(|cell| cell.1 == Mark::Wall) {
         let cause = "the board has no cell: in a board, `.` is a cell to cover and `#` is a wall";
         return Err(Error::input(cause).on(text, drawing));
@@ -63,9 +66,13 @@ fn sized(sides: &[&str], lattice: Option<Lattice>) -> Result<Board> {
     };
     match layers.saturating_mul(rows).saturating_mul(columns) {
         0 => Err(Error::input("the board has no cell: a side cannot be 0")),
-        cells if cells > limits::CELLS => Err(Error::input(format!("the board has more than {} cells", limits::CELLS))),
+        cells if cells > limits::CELLS => {
+            Err(Error::input(format!("the board has more than {} cells", limits::CELLS)))
+        }
         cells => {
-            let cell = |index: usize| [index % columns, index / columns % rows, index / columns / rows].map(|axis| axis as i32);
+            let cell = |index: usize| {
+                [index % columns, index / columns % rows, index / columns / rows].map(|axis| axis as i32)
+            };
             Board::new(lattice, (0..cells).map(cell))
         }
     }
@@ -77,7 +84,8 @@ pub(super) fn piece(text: &str, name: String, drawing: &str, lattice: Lattice) -
         if ["#", "X", "x", "1", "█"].contains(&mark) || points_up(lattice, mark).is_some() {
             shape.push(at);
         } else if ![".", "0", "·"].contains(&mark) {
-            let cause = format!("a shape cannot have {}: in a shape, `#` is a cell and `.` is none", quoted(mark));
+            let cause =
+                format!("a shape cannot have {}: in a shape, `#` is a cell and `.` is none", quoted(mark));
             return Err(Error::input(cause).on(text, mark));
         }
     }
@@ -97,7 +105,10 @@ fn cells<'a>(text: &str, drawing: &'a str, lattice: Lattice) -> Result<Vec<Strok
     }
     if lattice != Lattice::Hex && is_spaced(&strokes) {
         if let Some(stroke) = strokes.iter().find(|stroke| stroke.at.x % 2 != 0) {
-            return fault(stroke, "the marks are spaced out, but this one is between two columns; for hexagons, use the `hex` lattice");
+            return fault(
+                stroke,
+                "the marks are spaced out, but this one is between two columns; for hexagons, use the `hex` lattice",
+            );
         }
         strokes.iter_mut().for_each(|stroke| stroke.at.x /= 2);
     }
@@ -107,16 +118,23 @@ fn cells<'a>(text: &str, drawing: &'a str, lattice: Lattice) -> Result<Vec<Strok
         Lattice::Square | Lattice::Cube => {}
         Lattice::Hex => {
             if let Some(stroke) = strokes.iter().find(|stroke| parity(stroke) != first) {
-                return fault(stroke, "hexagons are drawn with a space between marks, and each row one character to the side of the last");
+                return fault(
+                    stroke,
+                    "hexagons are drawn with a space between marks, and each row one character to the side of the last",
+                );
             }
             strokes.iter_mut().for_each(|Stroke { at, .. }| at.x = (at.x - at.y - first) / 2);
         }
         Lattice::Triangle => {
             // The parity of the triangles that point up: as `^` and `v` say, or else the first mark's.
-            let says = |stroke: &Stroke| points_up(lattice, stroke.mark).map(|up| parity(stroke) ^ i32::from(!up));
+            let says =
+                |stroke: &Stroke| points_up(lattice, stroke.mark).map(|up| parity(stroke) ^ i32::from(!up));
             let up = strokes.iter().find_map(says).unwrap_or(first);
             if let Some(stroke) = strokes.iter().find(|stroke| says(stroke).is_some_and(|said| said != up)) {
-                return fault(stroke, "this triangle points the wrong way: `^` and `v` alternate along rows and down columns");
+                return fault(
+                    stroke,
+                    "this triangle points the wrong way: `^` and `v` alternate along rows and down columns",
+                );
             }
             for Stroke { at, .. } in &mut strokes {
                 let column = at.x - at.y + 1 - up;

@@ -25,18 +25,30 @@ impl Fill {
         let text = &*decode(text.as_ref())?;
         let grids: Vec<Vec<&str>> = match text.trim_start().chars().next() {
             Some('{') => {
-                let Object { game_board, table } = serde_json::from_str(text).map_err(|fault| located(text, text, &fault))?;
+                let Object { game_board, table } =
+                    serde_json::from_str(text).map_err(|fault| located(text, text, &fault))?;
                 vec![slices(&game_board), slices(&table)]
             }
             Some('[') => arrays(text)?,
             _ => {
-                let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect();
-                lines.split(|line| line.is_empty()).filter(|rows| !rows.is_empty()).map(<[_]>::to_vec).collect()
+                let lines: Vec<&str> =
+                    text.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect();
+                lines
+                    .split(|line| line.is_empty())
+                    .filter(|rows| !rows.is_empty())
+                    .map(<[_]>::to_vec)
+                    .collect()
             }
         };
         let [game_board, table] = &grids[..] else {
-            let error = Error::input(format!("there must be two grids, the board and then the table, not {}", grids.len()));
-            return Err(error.on(text, grids.get(2).and_then(|rows| rows.first()).unwrap_or(&&text[text.trim_end().len()..])));
+            let error = Error::input(format!(
+                "there must be two grids, the board and then the table, not {}",
+                grids.len()
+            ));
+            return Err(error.on(
+                text,
+                grids.get(2).and_then(|rows| rows.first()).unwrap_or(&&text[text.trim_end().len()..]),
+            ));
         };
         Self::new(&grid(text, game_board)?, &grid(text, table)?)
     }
@@ -72,9 +84,13 @@ fn grid(text: &str, rows: &[&str]) -> Result<Vec<Vec<u8>>> {
 
 fn row(text: &str, line: &str) -> Result<Vec<u8>> {
     let is_json = text.trim_start().starts_with(['{', '[']);
-    let inside = if is_json { line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) } else { Some(line) };
+    let inside =
+        if is_json { line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) } else { Some(line) };
     let inside = inside.ok_or_else(|| Error::input("a row must be an array of 0 and 1").on(text, line))?;
-    let words: Vec<&str> = inside.split(|c: char| c.is_whitespace() || ",;".contains(c)).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = inside
+        .split(|c: char| c.is_whitespace() || ",;".contains(c))
+        .filter(|word| !word.is_empty())
+        .collect();
     let cell = |word: &str| match word {
         "0" | "0.0" => Ok(0),
         "1" | "1.0" => Ok(1),

@@ -26,7 +26,9 @@ impl Piece {
             }
         }
         if pieces.is_empty() {
-            return Err(Error::input("the list of pieces is empty; it reads like `pentominoes,O4` or `L3:any`"));
+            return Err(Error::input(
+                "the list of pieces is empty; it reads like `pentominoes,O4` or `L3:any`",
+            ));
         }
         Ok(pieces)
     }
@@ -34,13 +36,18 @@ impl Piece {
 
 /// The fewest and the most copies in `3`, `any`, `0..2`, `1..` or `..2`.
 pub(super) fn count(text: &str) -> Result<(u32, u32)> {
-    let end = |digits: &str, open: u32| if digits.trim().is_empty() { Some(open) } else { digits.trim().parse().ok() };
+    let end = |digits: &str, open: u32| {
+        if digits.trim().is_empty() { Some(open) } else { digits.trim().parse().ok() }
+    };
     let range = match text.split_once("..") {
         Some((lo, hi)) => end(lo, 0).zip(end(hi.trim_start_matches('='), ANY)),
         None if text.trim().eq_ignore_ascii_case("any") => Some((0, ANY)),
         None => text.trim().parse().ok().map(|count| (count, count)),
     };
     range.filter(|(lo, hi)| lo <= hi).ok_or_else(|| {
-        Error::input(format!("{} is not a count; use a number up to {ANY}, `any`, or a range such as `0..2`", quoted(text)))
+        Error::input(format!(
+            "{} is not a count; use a number up to {ANY}, `any`, or a range such as `0..2`",
+            quoted(text)
+        ))
     })
 }

@@ -12,7 +12,9 @@ use crate::tiling::{Board, Layout, Piece, Puzzle};
 /// The newest format of puzzle file that this release reads.
 const VERSION: i64 = 1;
 
-const TOP_KEYS: &[&str] = &["name", "lattice", "board", "labels", "pieces", "piece", "gaps", "gap_cost", "rotate", "flip", "version"];
+const TOP_KEYS: &[&str] = &[
+    "name", "lattice", "board", "labels", "pieces", "piece", "gaps", "gap_cost", "rotate", "flip", "version",
+];
 const PIECE_KEYS: &[&str] = &["name", "shape", "count", "rotate", "flip", "letter", "cost"];
 
 impl Puzzle {
@@ -31,13 +33,15 @@ impl Puzzle {
 /// Whether some line gives a puzzle's board or pieces, which marks a text as meant for a puzzle.
 pub(super) fn has_known_key(text: &str) -> bool {
     let keys = text.lines().filter_map(|line| line.split_once('='));
-    let mut keys = keys.filter(|(_, value)| value.trim_start().starts_with(['"', '\'', '[']) || value.starts_with(' '));
+    let mut keys =
+        keys.filter(|(_, value)| value.trim_start().starts_with(['"', '\'', '[']) || value.starts_with(' '));
     keys.any(|(key, _)| ["board", "pieces", "shape"].contains(&key.trim().trim_matches(['"', '\''])))
 }
 
 pub(super) fn parse(text: &str) -> Result<Puzzle> {
     let document = DeTable::parse(text).map_err(|fault| {
-        Error::input(format!("bad TOML: {}", printable(fault.message()))).at(text, fault.span().unwrap_or(0..0))
+        Error::input(format!("bad TOML: {}", printable(fault.message())))
+            .at(text, fault.span().unwrap_or(0..0))
     })?;
     let top = Table { text, entries: document.get_ref() };
     if let Some(version) = top.get("version")
@@ -47,14 +51,20 @@ pub(super) fn parse(text: &str) -> Result<Puzzle> {
     }
     top.check_keys(TOP_KEYS, PIECE_KEYS, "in a [[piece]] table")?;
 
-    let drawn = top.get("board").ok_or_else(|| Error::input("the puzzle has no `board`, such as `board = \"6x10\"`"))?;
+    let drawn = top
+        .get("board")
+        .ok_or_else(|| Error::input("the puzzle has no `board`, such as `board = \"6x10\"`"))?;
     let lattice = top.get("lattice").map(|value| value.placed(value.string()?.parse())).transpose()?;
     let mut board = match drawn.value.get_ref() {
         DeValue::String(_) => drawn.drawing(|text, drawing| drawing::board(text, drawing, lattice))?,
-        _ => drawn.placed(Board::new(lattice.unwrap_or_default(), drawn.cells(lattice.unwrap_or_default())?))?,
+        _ => drawn
+            .placed(Board::new(lattice.unwrap_or_default(), drawn.cells(lattice.unwrap_or_default())?))?,
     };
     if let Some(labels) = top.get("labels") {
-        let rows = labels.array().map_or_else(|| labels.string().map(|rows| vec![rows]), |rows| rows.map(Field::string).collect())?;
+        let rows = labels.array().map_or_else(
+            || labels.string().map(|rows| vec![rows]),
+            |rows| rows.map(Field::string).collect(),
+        )?;
         board = labels.placed(board.labels(rows.into_iter().flat_map(str::split_whitespace)))?;
     }
     let lattice = board.lattice();
@@ -70,12 +80,17 @@ pub(super) fn parse(text: &str) -> Result<Puzzle> {
         pieces.extend(list.placed(Piece::built_in(list.string()?))?.into_iter().map(|piece| (piece, list)));
     }
     if let Some(tables) = top.get("piece") {
-        for table in tables.array().ok_or_else(|| tables.fault("each piece is a table that begins with `[[piece]]`"))? {
+        for table in tables
+            .array()
+            .ok_or_else(|| tables.fault("each piece is a table that begins with `[[piece]]`"))?
+        {
             pieces.push((piece(table, lattice)?, table));
         }
     }
     if pieces.is_empty() {
-        return Err(Error::input("the puzzle has no pieces: give `pieces = \"pentominoes\"`, say, or a [[piece]] table"));
+        return Err(Error::input(
+            "the puzzle has no pieces: give `pieces = \"pentominoes\"`, say, or a [[piece]] table",
+        ));
     }
     let (pieces, places): (Vec<Piece>, Vec<Field>) = pieces.into_iter().unzip();
     let puzzle = puzzle.pieces(pieces);
@@ -95,7 +110,9 @@ fn piece(field: Field, lattice: Lattice) -> Result<Piece> {
     let required = |key| table.get(key).ok_or_else(|| field.fault(format!("this piece has no `{key}`")));
     let (name, shape) = (required("name")?.string()?, required("shape")?);
     let mut piece = match shape.value.get_ref() {
-        DeValue::String(_) => shape.drawing(|text, drawing| drawing::piece(text, name.into(), drawing, lattice))?,
+        DeValue::String(_) => {
+            shape.drawing(|text, drawing| drawing::piece(text, name.into(), drawing, lattice))?
+        }
         _ => Piece::new(name, shape.cells(lattice)?),
     };
     piece = table.apply("count", Field::count, piece, |piece, (lo, hi)| piece.count(lo..=hi))?;
@@ -116,7 +133,13 @@ impl<'a> Table<'a> {
     }
 
     /// Gives a key's value, if the table has it, to one of `target`'s setters.
-    fn apply<T, V>(&self, key: &str, read: fn(Field<'a>) -> Result<V>, target: T, set: impl FnOnce(T, V) -> T) -> Result<T> {
+    fn apply<T, V>(
+        &self,
+        key: &str,
+        read: fn(Field<'a>) -> Result<V>,
+        target: T,
+        set: impl FnOnce(T, V) -> T,
+    ) -> Result<T> {
         Ok(match self.get(key) {
             Some(field) => set(target, read(field)?),
             None => target,
@@ -124,7 +147,9 @@ impl<'a> Table<'a> {
     }
 
     fn check_keys(&self, known: &[&str], others: &[&str], their_place: &str) -> Result<()> {
-        let Some(key) = self.entries.keys().find(|key| !known.contains(&&**key.get_ref())) else { return Ok(()) };
+        let Some(key) = self.entries.keys().find(|key| !known.contains(&&**key.get_ref())) else {
+            return Ok(());
+        };
         let word = &**key.get_ref();
         let cause = if others.contains(&word) {
             format!("the key {} belongs {their_place}", quoted(word))
@@ -156,11 +181,15 @@ impl<'a> Field<'a> {
     }
 
     fn boolean(self) -> Result<bool> {
-        self.value.get_ref().as_bool().ok_or_else(|| self.fault("this must be `true` or `false`, without quotes"))
+        self.value
+            .get_ref()
+            .as_bool()
+            .ok_or_else(|| self.fault("this must be `true` or `false`, without quotes"))
     }
 
     fn integer(self) -> Result<i64> {
-        let number = self.value.get_ref().as_integer().and_then(|n| i64::from_str_radix(n.as_str(), n.radix()).ok());
+        let number =
+            self.value.get_ref().as_integer().and_then(|n| i64::from_str_radix(n.as_str(), n.radix()).ok());
         number.ok_or_else(|| self.fault("this must be a whole number of at most 18 digits, without quotes"))
     }
 
@@ -175,7 +204,9 @@ impl<'a> Field<'a> {
 
     fn count(self) -> Result<(u32, u32)> {
         let written = self.integer().map(|number| number.to_string());
-        self.placed(pieces::count(written.as_deref().or(self.string()).unwrap_or(&self.text[self.value.span()])))
+        self.placed(pieces::count(
+            written.as_deref().or(self.string()).unwrap_or(&self.text[self.value.span()]),
+        ))
     }
 
     fn array(self) -> Option<impl Iterator<Item = Self>> {
@@ -184,12 +215,19 @@ impl<'a> Field<'a> {
 
     fn cells(self, lattice: Lattice) -> Result<Vec<Cell>> {
         let cell = |field: Self| {
-            let axes: Vec<i64> = field.array().into_iter().flatten().map(Self::integer).collect::<Result<_>>()?;
+            let axes: Vec<i64> =
+                field.array().into_iter().flatten().map(Self::integer).collect::<Result<_>>()?;
             // A flat list of cells works in a box.
             if axes.len() != lattice.coordinates() && (lattice, axes.len()) != (Lattice::Cube, 2) {
-                return Err(field.fault(format!("a cell of the `{lattice}` lattice is an array of {} numbers", lattice.coordinates())));
+                return Err(field.fault(format!(
+                    "a cell of the `{lattice}` lattice is an array of {} numbers",
+                    lattice.coordinates()
+                )));
             }
-            let axis = |axis: usize| i32::try_from(*axes.get(axis).unwrap_or(&0)).map_err(|_| field.fault("this cell is too far out"));
+            let axis = |axis: usize| {
+                i32::try_from(*axes.get(axis).unwrap_or(&0))
+                    .map_err(|_| field.fault("this cell is too far out"))
+            };
             Ok(Cell::new(axis(0)?, axis(1)?, axis(2)?))
         };
         let cells: Vec<Cell> = self.array().into_iter().flatten().map(cell).collect::<Result<_>>()?;

@@ -16,7 +16,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
     match text.bytes().position(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
         Some(at) => {
-            let cause = format!("this is not text: it has the control character {:#04x}", text.as_bytes()[at]);
+            let cause =
+                format!("this is not text: it has the control character {:#04x}", text.as_bytes()[at]);
             Err(Error::input(cause).at(&text, at..at + 1))
         }
         None => Ok(text),
@@ -47,7 +48,8 @@ mod tests {
 
     #[test]
     fn every_saved_form_gives_the_same_text() {
-        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+        let utf16 =
+            |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
         for saved in [
             "a 가\r\nb\r".into(),
             "\u{feff}a 가\nb\n".into(),

@@ -99,7 +99,11 @@ impl Lattice {
             Self::Hex | Self::Triangle => &GROUPS[2],
         };
         let turns = group.len() / 2;
-        group.chunks(turns).take(1 + usize::from(flip)).flat_map(move |half| &half[..if rotate { turns } else { 1 }]).copied()
+        group
+            .chunks(turns)
+            .take(1 + usize::from(flip))
+            .flat_map(move |half| &half[..if rotate { turns } else { 1 }])
+            .copied()
     }
 
     pub(crate) fn apply(self, motion: Motion, cell: Cell) -> Cell {
@@ -169,7 +173,9 @@ impl FromStr for Lattice {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let all = [Self::Square, Self::Cube, Self::Hex, Self::Triangle];
-        let unknown = || Error::input(format!("there is no lattice {}; use square, cube, hex or triangle", quoted(name)));
+        let unknown = || {
+            Error::input(format!("there is no lattice {}; use square, cube, hex or triangle", quoted(name)))
+        };
         all.into_iter().find(|lattice| lattice.to_string().eq_ignore_ascii_case(name)).ok_or_else(unknown)
     }
 }
@@ -180,13 +186,23 @@ mod tests {
 
     #[test]
     fn motions_are_all_there_and_keep_neighbours_together() {
-        for (lattice, order) in [(Lattice::Square, 8), (Lattice::Cube, 48), (Lattice::Hex, 12), (Lattice::Triangle, 12)] {
+        for (lattice, order) in
+            [(Lattice::Square, 8), (Lattice::Cube, 48), (Lattice::Hex, 12), (Lattice::Triangle, 12)]
+        {
             let sizes = [(true, true), (true, false), (false, true), (false, false)];
-            assert_eq!(sizes.map(|(rotate, flip)| lattice.motions(rotate, flip).count()), [order, order / 2, 2, 1]);
+            assert_eq!(
+                sizes.map(|(rotate, flip)| lattice.motions(rotate, flip).count()),
+                [order, order / 2, 2, 1]
+            );
             for motion in lattice.motions(true, true) {
                 for cell in [Cell::new(3, -5, 0), Cell::new(-2, 7, lattice.coordinates() as i32 - 2)] {
                     let around = lattice.neighbours(lattice.apply(motion, cell));
-                    assert!(lattice.neighbours(cell).iter().all(|&next| around.contains(&lattice.apply(motion, next))));
+                    assert!(
+                        lattice
+                            .neighbours(cell)
+                            .iter()
+                            .all(|&next| around.contains(&lattice.apply(motion, next)))
+                    );
                 }
             }
         }

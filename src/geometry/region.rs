@@ -13,7 +13,9 @@ pub(crate) struct Region {
 
 /// The least and the greatest coordinates on each axis.
 pub(crate) fn bounding_box(cells: impl IntoIterator<Item = Cell>) -> (Cell, Cell) {
-    let pick = |a: Cell, b: Cell, pick: fn(i32, i32) -> i32| Cell::new(pick(a.x, b.x), pick(a.y, b.y), pick(a.z, b.z));
+    let pick = |a: Cell, b: Cell, pick: fn(i32, i32) -> i32| {
+        Cell::new(pick(a.x, b.x), pick(a.y, b.y), pick(a.z, b.z))
+    };
     let boxes = cells.into_iter().map(|cell| (cell, cell));
     boxes.reduce(|a, b| (pick(a.0, b.0, i32::min), pick(a.1, b.1, i32::max))).unwrap_or_default()
 }
@@ -50,7 +52,9 @@ impl Region {
         let offset = self.lattice.offset(anchor);
         covered.clear();
         shape[0].plus(offset) == anchor
-            && shape.iter().all(|cell| self.number(cell.plus(offset)).map(|number| covered.push(number)).is_some())
+            && shape
+                .iter()
+                .all(|cell| self.number(cell.plus(offset)).map(|number| covered.push(number)).is_some())
     }
 
     /// The groups of cells that are connected through their sides.
@@ -63,7 +67,11 @@ impl Region {
             }
             let (mut component, mut next) = (vec![start as u32], 0);
             while let Some(&number) = component.get(next) {
-                let around = self.lattice.neighbours(self.cell(number)).into_iter().filter_map(|cell| self.number(cell));
+                let around = self
+                    .lattice
+                    .neighbours(self.cell(number))
+                    .into_iter()
+                    .filter_map(|cell| self.number(cell));
                 component.extend(around.filter(|&number| !seen.put(number as usize)));
                 next += 1;
             }

@@ -57,7 +57,9 @@ impl ModelBuilder {
         let (lo, hi) = bounds.into_inner();
         if lo > hi {
             let name = quoted(name.as_ref());
-            return Err(Error::input(format!("item {name} has a lower bound of {lo}, above its upper bound of {hi}")));
+            return Err(Error::input(format!(
+                "item {name} has a lower bound of {lo}, above its upper bound of {hi}"
+            )));
         }
         self.declare(name.as_ref(), Item::Primary { lo, hi }).map(drop)
     }
@@ -168,7 +170,8 @@ impl ModelBuilder {
             (false, None) => NO_COLOUR,
             (false, Some(colour)) => {
                 let colours = &mut self.parts.colours;
-                colours.get_index_of(colour).unwrap_or_else(|| colours.insert_full(colour.into()).0) as u32 + 1
+                colours.get_index_of(colour).unwrap_or_else(|| colours.insert_full(colour.into()).0) as u32
+                    + 1
             }
         };
         draft.entries.push(Entry { item: item as u32, mark });
@@ -182,7 +185,9 @@ impl ModelBuilder {
     /// Adds an option by item numbers, which must be declared and distinct.
     pub(crate) fn push(&mut self, entries: &[Entry]) -> Result<usize> {
         let matrix = &mut self.parts.matrix;
-        if matrix.option_count() == limits::OPTIONS || matrix.entries().len() + entries.len() > limits::ENTRIES {
+        if matrix.option_count() == limits::OPTIONS
+            || matrix.entries().len() + entries.len() > limits::ENTRIES
+        {
             let (options, entries) = (limits::OPTIONS, limits::ENTRIES);
             return Err(Error::input(format!("there are more than {options} options or {entries} entries")));
         }

@@ -97,7 +97,11 @@ impl std::fmt::Display for Shortage<'_> {
         let item = crate::error::quoted(self.item);
         match self.options {
             0 => write!(f, "no option covers item {item}"),
-            n => write!(f, "item {item} must be covered {} times, but only {n} of the options can", self.needed),
+            n => write!(
+                f,
+                "item {item} must be covered {} times, but only {n} of the options can",
+                self.needed
+            ),
         }
     }
 }

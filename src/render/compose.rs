@@ -43,10 +43,16 @@ impl Tiling {
         }
         // An empty layer between others is part of the shape, unless the gap is too wide to draw.
         if let (Some(&first), Some(&last)) = (layers.keys().next(), layers.keys().next_back()) {
-            (first..last).take_while(|_| last - first < 256).for_each(|layer| layers.entry(layer).or_default().reserve(0));
+            (first..last)
+                .take_while(|_| last - first < 256)
+                .for_each(|layer| layers.entry(layer).or_default().reserve(0));
         }
         let caption = |layer: i32| if layered { format!("z = {layer}") } else { String::new() };
-        let panels = layers.into_iter().map(|(layer, tiles)| Panel { caption: caption(layer), tiles, background: '#' });
+        let panels = layers.into_iter().map(|(layer, tiles)| Panel {
+            caption: caption(layer),
+            tiles,
+            background: '#',
+        });
         let lattice = if layered { Lattice::Square } else { board.lattice };
         Picture { title: layout.puzzle.name.clone(), lattice, panels: panels.collect(), layered, figures }
     }
@@ -56,20 +62,33 @@ impl Filling {
     /// The board beside the table, with each piece marked alike in both.
     pub fn picture(&self) -> Picture {
         let mut letters = ('A'..='Z').chain('a'..='z').cycle();
-        let figure = |(index, letter): (usize, char)| {
-            Figure { name: letter.into(), letter, mark: letter, colour: palette::pick(index, std::iter::empty()) }
+        let figure = |(index, letter): (usize, char)| Figure {
+            name: letter.into(),
+            letter,
+            mark: letter,
+            colour: palette::pick(index, std::iter::empty()),
         };
         let figures = (0..self.matches().len()).zip(&mut letters).map(figure).collect();
         let [holes, pieces] = self.grids();
-        let panel = |caption: &str, grid: &crate::fill::Grid, owners: HashMap<Cell, usize>, [spare, background]: [char; 2]| {
-            let tile = |cell| (cell, owners.get(&cell).map_or(Tile::Empty(spare), |&figure| Tile::Figure(figure)));
+        let panel = |caption: &str,
+                     grid: &crate::fill::Grid,
+                     owners: HashMap<Cell, usize>,
+                     [spare, background]: [char; 2]| {
+            let tile =
+                |cell| (cell, owners.get(&cell).map_or(Tile::Empty(spare), |&figure| Tile::Figure(figure)));
             Panel { caption: caption.into(), tiles: grid.marked().map(tile).collect(), background }
         };
         let panels = vec![
             panel("board", holes, owners(self.matches().iter().map(|found| &found.placed[..])), ['.', '#']),
             panel("table", pieces, owners(self.matches().iter().map(|found| &found.piece[..])), ['#', '.']),
         ];
-        Picture { title: format!("{} cells filled", self.filled()), lattice: Lattice::Square, panels, layered: false, figures }
+        Picture {
+            title: format!("{} cells filled", self.filled()),
+            lattice: Lattice::Square,
+            panels,
+            layered: false,
+            figures,
+        }
     }
 }
 
@@ -80,7 +99,8 @@ fn owners<'a>(figures: impl Iterator<Item = &'a [Cell]>) -> HashMap<Cell, usize>
 /// The figures before `figure` that share a side with it.
 fn touching(lattice: Lattice, cells: &[Cell], owners: &HashMap<Cell, usize>, figure: usize) -> Vec<usize> {
     let around = cells.iter().flat_map(|&cell| lattice.neighbours(cell));
-    let mut earlier: Vec<usize> = around.filter_map(|cell| owners.get(&cell).copied()).filter(|&other| other < figure).collect();
+    let mut earlier: Vec<usize> =
+        around.filter_map(|cell| owners.get(&cell).copied()).filter(|&other| other < figure).collect();
     earlier.sort_unstable();
     earlier.dedup();
     earlier

@@ -30,12 +30,14 @@ impl Picture {
     /// Whether the cells lie too far apart to draw the space between them.
     pub(super) fn is_scattered(&self) -> bool {
         let (low, high) = bounding_box(self.spots());
-        let area = i128::from(high.x - low.x + 1) * i128::from(high.y - low.y + 1) * self.panels.len() as i128;
+        let area =
+            i128::from(high.x - low.x + 1) * i128::from(high.y - low.y + 1) * self.panels.len() as i128;
         area > 100_000 + 64 * self.spots().count() as i128
     }
 
     fn list(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines = self.panels.iter().flat_map(|panel| panel.tiles.iter().map(move |tile| (panel, tile))).peekable();
+        let mut lines =
+            self.panels.iter().flat_map(|panel| panel.tiles.iter().map(move |tile| (panel, tile))).peekable();
         while let Some((panel, (cell, tile))) = lines.next() {
             let line = format!("{} {} {}", self.mark(tile), self.lattice.show(*cell), panel.caption);
             write!(f, "{}{}", line.trim_end(), if lines.peek().is_some() { "\n" } else { "" })?;
@@ -52,7 +54,9 @@ impl fmt::Display for Picture {
         let (mut low, high) = bounding_box(self.spots());
         // A drawing's first triangle points up, so one that points down gets a wall before it.
         let first = self.panels.first().and_then(|panel| panel.tiles.first()).map(|tile| tile.0);
-        let wall = first.filter(|cell| self.lattice == Lattice::Triangle && cell.z == 0).map(|cell| self.spot(cell).minus([1, 0].into()));
+        let wall = first
+            .filter(|cell| self.lattice == Lattice::Triangle && cell.z == 0)
+            .map(|cell| self.spot(cell).minus([1, 0].into()));
         low.x = wall.map_or(low.x, |wall| low.x.min(wall.x));
         let (width, height) = ((high.x - low.x + 1) as usize, (high.y - low.y + 1) as usize);
         for (index, panel) in self.panels.iter().enumerate() {
@@ -68,10 +72,12 @@ impl fmt::Display for Picture {
             }
             for (y, row) in (low.y..).zip(&mut rows) {
                 // Holes are walls, and an empty row has one, since a blank line would begin a layer.
-                let start = row.iter().position(|&mark| mark != ' ').unwrap_or((low.x - y).rem_euclid(2) as usize);
+                let start =
+                    row.iter().position(|&mark| mark != ' ').unwrap_or((low.x - y).rem_euclid(2) as usize);
                 let end = row.iter().rposition(|&mark| mark != ' ').unwrap_or(start) + 1;
                 row.resize(end, ' ');
-                let places = row[start..].iter_mut().step_by(if self.lattice == Lattice::Hex { 2 } else { 1 });
+                let places =
+                    row[start..].iter_mut().step_by(if self.lattice == Lattice::Hex { 2 } else { 1 });
                 places.filter(|mark| **mark == ' ').for_each(|mark| *mark = '#');
                 f.write_str(if y > low.y { "\n" } else { "" })?;
                 row.iter().try_for_each(|&mark| f.write_char(mark))?;

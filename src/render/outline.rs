@@ -15,7 +15,9 @@ pub(super) fn corners(lattice: Lattice, cell: Cell) -> SmallVec<[Point; 6]> {
     let third = 1.0 / 3.0;
     let corners: SmallVec<[Point; 6]> = match (lattice, cell.z) {
         (Lattice::Square | Lattice::Cube, _) => smallvec![[1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [0.0, 0.0]],
-        (Lattice::Hex, _) => [[2.0, -1.0], [1.0, 1.0], [-1.0, 2.0], [-2.0, 1.0], [-1.0, -1.0], [1.0, -2.0]].map(|p| p.map(|v| v * third)).into(),
+        (Lattice::Hex, _) => [[2.0, -1.0], [1.0, 1.0], [-1.0, 2.0], [-2.0, 1.0], [-1.0, -1.0], [1.0, -2.0]]
+            .map(|p| p.map(|v| v * third))
+            .into(),
         (Lattice::Triangle, 0) => smallvec![[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]],
         (Lattice::Triangle, _) => smallvec![[1.0, 0.0], [1.0, 1.0], [0.0, 1.0]],
     };
@@ -43,7 +45,9 @@ pub(super) fn extent(points: impl Iterator<Item = Point>) -> (Point, Point) {
 impl Picture {
     /// The box that holds any one of the panels.
     pub(super) fn frame(&self) -> (Point, Point) {
-        extent(self.panels.iter().flat_map(|panel| &panel.tiles).flat_map(|tile| corners(self.lattice, tile.0)))
+        extent(
+            self.panels.iter().flat_map(|panel| &panel.tiles).flat_map(|tile| corners(self.lattice, tile.0)),
+        )
     }
 
     /// The panel's tiles, grouped by owner.
@@ -59,7 +63,8 @@ impl Picture {
         for group in Self::groups(panel) {
             let centres = || group.iter().map(|tile| centre(self.lattice, tile.0));
             if let Tile::Figure(figure) = group[0].1 {
-                let mean = [0, 1].map(|axis| centres().map(|centre| centre[axis]).sum::<f64>() / group.len() as f64);
+                let mean =
+                    [0, 1].map(|axis| centres().map(|centre| centre[axis]).sum::<f64>() / group.len() as f64);
                 let distance = |point: &Point| (point[0] - mean[0]).hypot(point[1] - mean[1]);
                 let middle = centres().min_by(|a, b| distance(a).total_cmp(&distance(b)));
                 words.extend(middle.map(|middle| (middle, self.figures[figure].letter.into())));

@@ -22,14 +22,18 @@ const FIRST: [[u8; 3]; 16] = [
 
 /// The levels of a colour. Past the chosen ones come the other light colours of the cube.
 fn levels(colour: usize) -> [u8; 3] {
-    let cube = (0..125).map(|n| [1 + n % 5, 1 + n / 5 % 5, 1 + n / 25]).filter(|levels| !FIRST.contains(levels));
+    let cube =
+        (0..125).map(|n| [1 + n % 5, 1 + n / 5 % 5, 1 + n / 25]).filter(|levels| !FIRST.contains(levels));
     FIRST.into_iter().chain(cube).cycle().nth(colour).unwrap_or(FIRST[0])
 }
 
 /// A kind's own colour, or else the next that is not taken.
 pub(super) fn pick(kind: usize, taken: impl Iterator<Item = usize> + Clone) -> usize {
     let choices = (kind..kind + FIRST.len()).map(|colour| colour % FIRST.len()).chain(FIRST.len()..125);
-    choices.into_iter().find(|&colour| !taken.clone().any(|other| other == colour)).unwrap_or(kind % FIRST.len())
+    choices
+        .into_iter()
+        .find(|&colour| !taken.clone().any(|other| other == colour))
+        .unwrap_or(kind % FIRST.len())
 }
 
 pub(super) fn terminal(colour: usize) -> u8 {

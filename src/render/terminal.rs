@@ -27,16 +27,25 @@ impl Picture {
         let fitting = scales.iter().position(|&scale| pixels(scale)[0] <= columns);
         let Some(zoom) = fitting.filter(|_| !self.is_scattered()) else { return self.to_string() };
         let [width, height] = pixels(scales[zoom]);
-        let canvas = Canvas { origin, scale: scales[zoom], width, height: height.next_multiple_of(2), detailed: zoom == 0 };
+        let canvas = Canvas {
+            origin,
+            scale: scales[zoom],
+            width,
+            height: height.next_multiple_of(2),
+            detailed: zoom == 0,
+        };
 
         let mut lines = Vec::new();
         for shelf in self.panels.chunks(((columns.saturating_add(GUTTER)) / (width + GUTTER)).max(1)) {
             if shelf.iter().any(|panel| !panel.caption.is_empty()) {
-                let captions: String = shelf.iter().map(|panel| format!("{:1$}", panel.caption, width + GUTTER)).collect();
+                let captions: String =
+                    shelf.iter().map(|panel| format!("{:1$}", panel.caption, width + GUTTER)).collect();
                 lines.push(captions.trim_end().into());
             }
             let drawn: Vec<Vec<String>> = shelf.iter().map(|panel| canvas.draw(self, panel)).collect();
-            let line = |row: usize| drawn.iter().map(|panel| &*panel[row]).collect::<Vec<_>>().join(&" ".repeat(GUTTER));
+            let line = |row: usize| {
+                drawn.iter().map(|panel| &*panel[row]).collect::<Vec<_>>().join(&" ".repeat(GUTTER))
+            };
             lines.extend((0..canvas.height / 2).map(line));
         }
         lines.join("\n")
@@ -60,14 +69,18 @@ impl Canvas {
     fn rasterise<'a>(&self, lattice: Lattice, panel: &'a Panel) -> Vec<Option<&'a Tile>> {
         let mut pixels = vec![None; self.width * self.height];
         for (cell, tile) in &panel.tiles {
-            let corners: Vec<Point> = corners(lattice, *cell).into_iter().map(|corner| self.place(corner)).collect();
+            let corners: Vec<Point> =
+                corners(lattice, *cell).into_iter().map(|corner| self.place(corner)).collect();
             let (low, size) = extent(corners.iter().copied());
-            let span = |axis: usize, end: usize| low[axis] as usize..end.min((low[axis] + size[axis]).ceil() as usize);
+            let span = |axis: usize, end: usize| {
+                low[axis] as usize..end.min((low[axis] + size[axis]).ceil() as usize)
+            };
             for (y, x) in span(1, self.height).flat_map(|y| span(0, self.width).map(move |x| (y, x))) {
                 // Off centre, so that no sample lies on a side.
                 let point = [x as f64 + 0.51, y as f64 + 0.503];
                 let mut sides = corners.iter().zip(corners.iter().cycle().skip(1));
-                if sides.all(|(a, b)| (b[0] - a[0]) * (point[1] - a[1]) >= (b[1] - a[1]) * (point[0] - a[0])) {
+                if sides.all(|(a, b)| (b[0] - a[0]) * (point[1] - a[1]) >= (b[1] - a[1]) * (point[0] - a[0]))
+                {
                     pixels[y * self.width + x] = Some(tile);
                 }
             }
@@ -77,7 +90,9 @@ impl Canvas {
 
     fn draw(&self, picture: &Picture, panel: &Panel) -> Vec<String> {
         let pixels = self.rasterise(picture.lattice, panel);
-        let at = |x: usize, y: usize| if x < self.width && y < self.height { pixels[y * self.width + x] } else { None };
+        let at = |x: usize, y: usize| {
+            if x < self.width && y < self.height { pixels[y * self.width + x] } else { None }
+        };
         let colour = |x: usize, y: usize| {
             let (left, up) = (x.wrapping_sub(1), y.wrapping_sub(1));
             // On slanted sides, a look at the corner too would make the outline twice as thick.
@@ -104,14 +119,17 @@ impl Canvas {
         let line = |row: usize| {
             let (mut line, mut style) = (String::new(), (None, None));
             for x in 0..self.width {
-                let (glyph, ink, paper) = match (text[row * self.width + x], colour(x, 2 * row), colour(x, 2 * row + 1)) {
-                    (Some((letter, paper)), ..) => (letter, Some(OUTLINE), paper),
-                    (None, top, bottom) if top == bottom => (' ', style.0, top),
-                    (None, None, bottom) => ('▄', bottom, None),
-                    (None, top, bottom) => ('▀', top, bottom),
-                };
+                let (glyph, ink, paper) =
+                    match (text[row * self.width + x], colour(x, 2 * row), colour(x, 2 * row + 1)) {
+                        (Some((letter, paper)), ..) => (letter, Some(OUTLINE), paper),
+                        (None, top, bottom) if top == bottom => (' ', style.0, top),
+                        (None, None, bottom) => ('▄', bottom, None),
+                        (None, top, bottom) => ('▀', top, bottom),
+                    };
                 if std::mem::replace(&mut style, (ink, paper)) != (ink, paper) {
-                    let code = |layer: u8, colour: Option<u8>| colour.map_or_else(String::new, |colour| format!(";{layer};5;{colour}"));
+                    let code = |layer: u8, colour: Option<u8>| {
+                        colour.map_or_else(String::new, |colour| format!(";{layer};5;{colour}"))
+                    };
                     let _ = write!(line, "\x1b[0{}{}m", code(38, ink), code(48, paper));
                 }
                 line.push(glyph);

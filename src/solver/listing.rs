@@ -34,7 +34,11 @@ enum Stage<'a> {
 impl<'a> Sink<'a> {
     /// A sink that is full after about `wanted` solutions.
     pub fn opening(sender: &'a SyncSender<Vec<Solution>>, classes: Option<&'a Group>, wanted: usize) -> Self {
-        Self { sender, classes, stage: Stage::Opening { sent: Mutex::default(), wanted, is_full: false.into() } }
+        Self {
+            sender,
+            classes,
+            stage: Stage::Opening { sent: Mutex::default(), wanted, is_full: false.into() },
+        }
     }
 
     /// The sink that follows an opening. Jobs name their images in `group`.
@@ -48,7 +52,9 @@ impl<'a> Sink<'a> {
 
     pub fn take_sent(&self) -> Sent {
         match &self.stage {
-            Stage::Opening { sent, .. } => std::mem::take(&mut sent.lock().unwrap_or_else(PoisonError::into_inner)),
+            Stage::Opening { sent, .. } => {
+                std::mem::take(&mut sent.lock().unwrap_or_else(PoisonError::into_inner))
+            }
             Stage::Main { .. } => Sent::default(),
         }
     }

@@ -60,7 +60,15 @@ pub struct Solver {
 impl Solver {
     /// A solver that chooses its own strategy and uses every core.
     pub fn new(model: &Model) -> Self {
-        Self { model: model.clone(), strategy: Strategy::Auto, threads: 0, time_limit: None, refuted: false, symmetries: None, classes: None }
+        Self {
+            model: model.clone(),
+            strategy: Strategy::Auto,
+            threads: 0,
+            time_limit: None,
+            refuted: false,
+            symmetries: None,
+            classes: None,
+        }
     }
 
     /// Sets the way to search.
@@ -108,7 +116,8 @@ impl Solver {
         }
         let watch = Watch::start(self.time_limit);
         thread::scope(|scope| {
-            let search = search_thread().spawn_scoped(scope, || self.run(&watch).count()).map_err(no_thread)?;
+            let search =
+                search_thread().spawn_scoped(scope, || self.run(&watch).count()).map_err(no_thread)?;
             search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     }
@@ -121,7 +130,10 @@ impl Solver {
     /// Every solution once, lazily.
     pub fn solutions(&self) -> Result<Solutions> {
         let (solver, watch) = (self.clone(), Watch::start(self.time_limit));
-        Solutions::start(watch.clone(), move |sender| if solver.refuted { Ok(()) } else { solver.run(&watch).list(sender) })
+        Solutions::start(
+            watch.clone(),
+            move |sender| if solver.refuted { Ok(()) } else { solver.run(&watch).list(sender) },
+        )
     }
 
     fn run<'a>(&'a self, watch: &'a Watch) -> Run<'a> {
@@ -135,7 +147,10 @@ impl Solver {
 
 impl std::fmt::Debug for Solver {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Solver").field("strategy", &self.strategy).field("threads", &self.threads).finish_non_exhaustive()
+        f.debug_struct("Solver")
+            .field("strategy", &self.strategy)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
     }
 }
 

@@ -117,7 +117,9 @@ impl Pool<'_> {
     }
 
     fn must_end(&self) -> bool {
-        self.spent.load(Relaxed) >= self.budget || self.crew.watch.has_ended() || self.crew.sink.is_some_and(Sink::is_full)
+        self.spent.load(Relaxed) >= self.budget
+            || self.crew.watch.has_ended()
+            || self.crew.sink.is_some_and(Sink::is_full)
     }
 
     fn lock(&self) -> MutexGuard<'_, Queue> {
@@ -178,6 +180,7 @@ impl Host for Worker<'_, '_> {
     }
 
     fn solution(&mut self, options: &[u32]) -> bool {
-        self.batch.as_mut().is_none_or(|batch| batch.push(options, &self.images)) && !self.pool.crew.watch.is_closed()
+        self.batch.as_mut().is_none_or(|batch| batch.push(options, &self.images))
+            && !self.pool.crew.watch.is_closed()
     }
 }

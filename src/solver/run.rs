@@ -32,9 +32,17 @@ impl Run<'_> {
             return self.count_matrix(matrix, || self.group());
         };
         let order = classes.order();
-        let mut sum = self.count_matrix(matrix, || self.group()).map_err(|error| error.map_partial(|all| Count(all.0 / order)))?;
+        let mut sum = self
+            .count_matrix(matrix, || self.group())
+            .map_err(|error| error.map_partial(|all| Count(all.0 / order)))?;
         let least = Count(&sum.0 / order);
-        for (element, size) in classes.conjugacy_classes().into_iter().skip(1).filter(|_| least != 0 || sum != 0).collect::<Vec<_>>() {
+        for (element, size) in classes
+            .conjugacy_classes()
+            .into_iter()
+            .skip(1)
+            .filter(|_| least != 0 || sum != 0)
+            .collect::<Vec<_>>()
+        {
             let fixed = self.count_matrix(&symmetry::fixed_by(matrix, &classes, element), Group::default);
             sum.0 += fixed.map_err(|error| error.map_partial(|_| least.clone()))?.0 * size;
         }
@@ -64,7 +72,8 @@ impl Run<'_> {
         let classes = self.solver.classes.as_ref().map(|classes| classes());
         let searcher = Searcher::new(self.engine(matrix), matrix);
         let opening = Sink::opening(sender, classes.as_ref(), OPENING);
-        let crew = Crew { searcher: &searcher, threads: self.threads, watch: self.watch, sink: Some(&opening) };
+        let crew =
+            Crew { searcher: &searcher, threads: self.threads, watch: self.watch, sink: Some(&opening) };
         let mut progress = Progress::new(vec![Job::default()]);
         crew.advance(&mut progress, 100 * WARM_UP + 100 * searcher.start_cost());
         if !progress.is_done() {
@@ -79,7 +88,11 @@ impl Run<'_> {
     }
 
     fn group(&self) -> Group {
-        self.solver.symmetries.as_ref().filter(|_| self.solver.strategy != Strategy::Links).map_or_else(Group::default, |group| group())
+        self.solver
+            .symmetries
+            .as_ref()
+            .filter(|_| self.solver.strategy != Strategy::Links)
+            .map_or_else(Group::default, |group| group())
     }
 
     fn engine(&self, matrix: &Matrix) -> Engine {

@@ -36,7 +36,10 @@ impl Search {
 
 impl Solutions {
     /// Runs `search` on a thread of its own. It must end soon after `watch` is closed.
-    pub(super) fn start(watch: Watch, search: impl FnOnce(&SyncSender<Vec<Solution>>) -> Result<()> + Send + 'static) -> Result<Self> {
+    pub(super) fn start(
+        watch: Watch,
+        search: impl FnOnce(&SyncSender<Vec<Solution>>) -> Result<()> + Send + 'static,
+    ) -> Result<Self> {
         let (sender, receiver) = sync_channel(8);
         let thread = search_thread().spawn(move || search(&sender)).map_err(no_thread)?;
         Ok(Self { ready: Vec::new().into_iter(), search: Some(Search { receiver, watch, thread }) })

@@ -42,9 +42,15 @@ impl FromStr for Strategy {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::ALL.iter().copied().find(|strategy| strategy.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let names: Vec<_> = Self::ALL.iter().map(|strategy| strategy.name()).collect();
-            Error::input(format!("there is no strategy {}; use one of {}", quoted(name), names.join(", ")))
-        })
+        Self::ALL.iter().copied().find(|strategy| strategy.name().eq_ignore_ascii_case(name)).ok_or_else(
+            || {
+                let names: Vec<_> = Self::ALL.iter().map(|strategy| strategy.name()).collect();
+                Error::input(format!(
+                    "there is no strategy {}; use one of {}",
+                    quoted(name),
+                    names.join(", ")
+                ))
+            },
+        )
     }
 }

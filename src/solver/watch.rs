@@ -15,7 +15,10 @@ pub(super) struct Watch {
 
 impl Watch {
     pub fn start(time_limit: Option<Duration>) -> Self {
-        Self { deadline: time_limit.and_then(|limit| Instant::now().checked_add(limit)), closed: Arc::default() }
+        Self {
+            deadline: time_limit.and_then(|limit| Instant::now().checked_add(limit)),
+            closed: Arc::default(),
+        }
     }
 
     pub fn close(&self) {
@@ -33,7 +36,10 @@ impl Watch {
 
     pub fn check(&self) -> Result<()> {
         if self.has_ended() {
-            return Err(Error::new(ErrorKind::Stopped, "the time limit ended the run, so the answer is unknown"));
+            return Err(Error::new(
+                ErrorKind::Stopped,
+                "the time limit ended the run, so the answer is unknown",
+            ));
         }
         Ok(())
     }

@@ -18,7 +18,8 @@ impl Group {
         elements.dedup();
         // In sorted order, two elements first differ where some pair of neighbours does.
         let first_difference = |pair: &[Vec<u32>]| pair[0].iter().zip(&pair[1]).position(|(a, b)| a != b);
-        let base: HashSet<u32> = elements.windows(2).filter_map(first_difference).map(|option| option as u32).collect();
+        let base: HashSet<u32> =
+            elements.windows(2).filter_map(first_difference).map(|option| option as u32).collect();
         let base = Vec::from_iter(base);
         let images = |element: &Vec<u32>| base.iter().map(|&option| element[option as usize]).collect();
         Self { by_images: elements.iter().map(images).zip(0..).collect(), base, elements }
@@ -62,7 +63,8 @@ impl Group {
         if second == 0 || first == 0 {
             return second + first;
         }
-        let images: Vec<u32> = self.base.iter().map(|&option| self.apply(second, self.apply(first, option))).collect();
+        let images: Vec<u32> =
+            self.base.iter().map(|&option| self.apply(second, self.apply(first, option))).collect();
         self.by_images[&images]
     }
 
@@ -70,7 +72,8 @@ impl Group {
     pub fn conjugacy_classes(&self) -> Vec<(u32, usize)> {
         let mut classes: Vec<(u32, usize)> = Vec::new();
         for element in self.elements() {
-            let is_conjugate = |other: u32| self.elements().any(|by| self.product(by, element) == self.product(other, by));
+            let is_conjugate =
+                |other: u32| self.elements().any(|by| self.product(by, element) == self.product(other, by));
             match classes.iter_mut().find(|class| is_conjugate(class.0)) {
                 Some(class) => class.1 += 1,
                 None => classes.push((element, 1)),

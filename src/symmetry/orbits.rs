@@ -31,7 +31,8 @@ struct Part {
 
 /// Jobs whose solutions, mapped through their images, are each solution of `matrix` once.
 pub(crate) fn split(matrix: &Matrix, group: &Group) -> Vec<Job> {
-    let mut parts = VecDeque::from([Part { job: Job::default(), stabiliser: group.elements().collect(), share: 1.0 }]);
+    let mut parts =
+        VecDeque::from([Part { job: Job::default(), stabiliser: group.elements().collect(), share: 1.0 }]);
     let (mut jobs, mut steps) = (Vec::new(), STEPS);
     let least_share = LEAST_SHARE.max(matrix.entries().len() as f64 / 1e7).min(1.0);
     while let Some(part) = parts.pop_front() {
@@ -47,7 +48,13 @@ pub(crate) fn split(matrix: &Matrix, group: &Group) -> Vec<Job> {
     jobs
 }
 
-fn branch(matrix: &Matrix, group: &Group, part: &Part, residual: &Residual, steps: &mut usize) -> Option<Vec<Part>> {
+fn branch(
+    matrix: &Matrix,
+    group: &Group,
+    part: &Part,
+    residual: &Residual,
+    steps: &mut usize,
+) -> Option<Vec<Part>> {
     let candidates = candidates(group, &part.stabiliser, residual);
     let (stabiliser, orbits, children) = candidates.iter().find_map(|column| {
         // Where the whole group has too many subsets, the part of it that fixes the item may not.
@@ -75,10 +82,16 @@ fn branch(matrix: &Matrix, group: &Group, part: &Part, residual: &Residual, step
                     images.extend(part.job.images.iter().map(|&outer| group.product(outer, element)));
                 }
             }
-            let decide = |&option: &u32| if subset.contains(&option) { Step::Force(option) } else { Step::Exclude(option) };
+            let decide = |&option: &u32| {
+                if subset.contains(&option) { Step::Force(option) } else { Step::Exclude(option) }
+            };
             *steps = steps.checked_sub(before.len() + orbit.len() + images.len())?;
             let job = Job { steps: before.iter().copied().chain(orbit.iter().map(decide)).collect(), images };
-            parts.push(Part { job, stabiliser: fixing, share: part.share / (orbits.len() as f64 + 1.0).powi(subset.len() as i32) });
+            parts.push(Part {
+                job,
+                stabiliser: fixing,
+                share: part.share / (orbits.len() as f64 + 1.0).powi(subset.len() as i32),
+            });
         }
         before.extend(orbit.iter().map(|&option| Step::Exclude(option)));
     }
@@ -108,7 +121,9 @@ fn candidates(group: &Group, stabiliser: &[u32], residual: &Residual) -> Vec<Vec
     items.sort_by_key(|&item| (scores[item].1, std::cmp::Reverse(scores[item].2)));
     items.dedup_by_key(|item| (scores[*item].1, scores[*item].2));
     let column = |&item: &usize| {
-        let has = |(_, option): &(&u32, &[crate::model::matrix::Entry])| option.iter().any(|entry| entry.item() == item);
+        let has = |(_, option): &(&u32, &[crate::model::matrix::Entry])| {
+            option.iter().any(|entry| entry.item() == item)
+        };
         origin.iter().zip(matrix.options()).filter(has).map(|(&option, _)| option).collect()
     };
     items.iter().take(4).map(column).collect()

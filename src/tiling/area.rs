@@ -20,7 +20,8 @@ pub(super) fn stocks(layout: &Layout) -> Vec<Stock> {
 
 /// The least and the most area that the stocks cover together.
 pub(super) fn range(stocks: &[Stock]) -> (u128, u128) {
-    let sum = |count: fn(&Stock) -> u64| stocks.iter().map(|stock| u128::from(stock.size * count(stock))).sum();
+    let sum =
+        |count: fn(&Stock) -> u64| stocks.iter().map(|stock| u128::from(stock.size * count(stock))).sum();
     (sum(|stock| stock.lo), sum(|stock| stock.hi))
 }
 
@@ -40,7 +41,8 @@ pub(super) fn narrowed(stocks: &[Stock], area: usize) -> Vec<Stock> {
 /// Whether some allowed numbers of copies add up to `area`.
 pub(super) fn covers(stocks: &[Stock], area: usize) -> bool {
     let Some(spare) = (area as u128).checked_sub(range(stocks).0) else { return false };
-    let extras: Vec<Stock> = stocks.iter().map(|stock| Stock { lo: 0, hi: stock.hi - stock.lo, ..*stock }).collect();
+    let extras: Vec<Stock> =
+        stocks.iter().map(|stock| Stock { lo: 0, hi: stock.hi - stock.lo, ..*stock }).collect();
     sums(&extras, spare as usize)[spare as usize]
 }
 

@@ -32,7 +32,10 @@ impl Board {
     /// A board of the given cells. Fails if one is given twice or is not on the lattice.
     pub fn new(lattice: Lattice, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Result<Self> {
         let cells = cells.into_iter().take(limits::CELLS + 1).map(Into::into).collect();
-        Ok(Self::marked(lattice, checked(lattice, cells, "the board")?.into_iter().map(|cell| (cell, Mark::Open)).collect()))
+        Ok(Self::marked(
+            lattice,
+            checked(lattice, cells, "the board")?.into_iter().map(|cell| (cell, Mark::Open)).collect(),
+        ))
     }
 
     pub(crate) fn marked(lattice: Lattice, mut cells: Vec<(Cell, Mark)>) -> Self {
@@ -48,16 +51,21 @@ impl Board {
     /// Names every cell, in reading order, for [`Puzzle::leave`](crate::Puzzle::leave).
     pub fn labels(mut self, labels: impl IntoIterator<Item = impl Into<String>>) -> Result<Self> {
         self.labels = labels.into_iter().map(Into::into).collect();
-        let (labels, cells) = (self.labels.len(), self.cells.iter().filter(|cell| cell.1 != Mark::Wall).count());
+        let (labels, cells) =
+            (self.labels.len(), self.cells.iter().filter(|cell| cell.1 != Mark::Wall).count());
         if labels != cells {
-            return Err(Error::input(format!("there are {labels} labels, but the board has {cells} cells to name")));
+            return Err(Error::input(format!(
+                "there are {labels} labels, but the board has {cells} cells to name"
+            )));
         }
         Ok(self)
     }
 
     /// The labelled cells, each with its index in `cells`.
     pub(crate) fn labelled(&self) -> impl Iterator<Item = (usize, &str)> {
-        (0..self.cells.len()).filter(|&index| self.cells[index].1 != Mark::Wall).zip(self.labels.iter().map(String::as_str))
+        (0..self.cells.len())
+            .filter(|&index| self.cells[index].1 != Mark::Wall)
+            .zip(self.labels.iter().map(String::as_str))
     }
 
     pub(super) fn leave(&mut self, label: &str) -> Result<()> {
@@ -65,8 +73,13 @@ impl Board {
         let name = quoted(label);
         let cause = match found[..] {
             [] if self.labels.is_empty() => format!("cannot leave {name}: the board has no `labels`"),
-            [] => format!("no cell has the label {name}{}", suggestion(label, self.labelled().map(|cell| cell.1))),
-            [index] if matches!(self.cells[index].1, Mark::Placed(_)) => format!("a piece is already placed on {name}"),
+            [] => format!(
+                "no cell has the label {name}{}",
+                suggestion(label, self.labelled().map(|cell| cell.1))
+            ),
+            [index] if matches!(self.cells[index].1, Mark::Placed(_)) => {
+                format!("a piece is already placed on {name}")
+            }
             [index] => {
                 self.cells[index].1 = Mark::Left;
                 return Ok(());
@@ -90,11 +103,21 @@ pub(super) fn checked(lattice: Lattice, mut cells: Vec<Cell>, owner: &str) -> Re
     if cells.len() > limits::CELLS {
         return Err(Error::input(format!("{owner} has more than {} cells", limits::CELLS)));
     }
-    if let Some(cell) = cells.iter().find(|cell| cell.axes().iter().any(|axis| axis.unsigned_abs() > limits::COORDINATE as u32)) {
-        return Err(Error::input(format!("{owner} has the cell {}, beyond ±{}", lattice.show(*cell), limits::COORDINATE)));
+    if let Some(cell) = cells
+        .iter()
+        .find(|cell| cell.axes().iter().any(|axis| axis.unsigned_abs() > limits::COORDINATE as u32))
+    {
+        return Err(Error::input(format!(
+            "{owner} has the cell {}, beyond ±{}",
+            lattice.show(*cell),
+            limits::COORDINATE
+        )));
     }
     if let Some(cell) = cells.iter().find(|&&cell| !lattice.contains(cell)) {
-        return Err(Error::input(format!("{owner} has the cell {:?}, which is not on the {lattice} lattice", cell.axes())));
+        return Err(Error::input(format!(
+            "{owner} has the cell {:?}, which is not on the {lattice} lattice",
+            cell.axes()
+        )));
     }
     cells.sort_unstable();
     match cells.windows(2).find(|pair| pair[0] == pair[1]) {

@@ -69,7 +69,9 @@ pub(crate) fn look_up(name: &str) -> Result<Vec<Piece>> {
     if let Some(family) = family(&lower) {
         return Ok(members(family));
     }
-    if let Some(family) = lower.strip_prefix(ONE_SIDED).and_then(family).filter(|family| family.2 != Lattice::Cube) {
+    if let Some(family) =
+        lower.strip_prefix(ONE_SIDED).and_then(family).filter(|family| family.2 != Lattice::Cube)
+    {
         let with_twin = |piece: Piece| [Some(piece.clone()), twin(&piece)].into_iter().flatten();
         return Ok(members(family).into_iter().flat_map(with_twin).map(|piece| piece.flip(false)).collect());
     }
@@ -79,7 +81,11 @@ pub(crate) fn look_up(name: &str) -> Result<Vec<Piece>> {
         let one_sided: Vec<String> = one_sided.map(|family| format!("{ONE_SIDED}{}", family.0)).collect();
         let sets = FAMILIES.iter().map(|family| family.0).chain(one_sided.iter().map(String::as_str));
         let known = sets.chain(["soma"]).chain(CUSTOMARY.iter().map(|piece| piece.0));
-        Error::input(format!("no built-in piece or set is called {}{}", quoted(name), suggestion(name, known)))
+        Error::input(format!(
+            "no built-in piece or set is called {}{}",
+            quoted(name),
+            suggestion(name, known)
+        ))
     })
 }
 
@@ -87,7 +93,8 @@ fn single(name: &str) -> Option<Piece> {
     if let Some(named) = CUSTOMARY.iter().find(|piece| piece.0.eq_ignore_ascii_case(name)) {
         return Some(customary(named));
     }
-    let family = FAMILIES.iter().find(|family| family.1 == name.trim_end_matches(|c: char| c.is_ascii_digit()))?;
+    let family =
+        FAMILIES.iter().find(|family| family.1 == name.trim_end_matches(|c: char| c.is_ascii_digit()))?;
     members(family).into_iter().find(|piece| piece.name == name)
 }
 
@@ -95,7 +102,8 @@ fn customary(&(name, drawing): &(&str, &str)) -> Piece {
     let mut cells = Vec::new();
     for (z, layer) in (0..).zip(drawing.split("//")) {
         for (y, row) in (0..).zip(layer.split('/')) {
-            cells.extend((0..).zip(row.chars()).filter(|mark| mark.1 == '#').map(|(x, _)| Cell::new(x, y, z)));
+            cells
+                .extend((0..).zip(row.chars()).filter(|mark| mark.1 == '#').map(|(x, _)| Cell::new(x, y, z)));
         }
     }
     on(if drawing.contains("//") { Lattice::Cube } else { Lattice::Square }, name.into(), cells)
@@ -112,13 +120,16 @@ fn members(&(_, stem, lattice, size): &Family) -> Vec<Piece> {
     let mut shapes = BTreeSet::from([lattice.canonical(&seeds, flip)]);
     for _ in 1..size {
         let grown = shapes.iter().flat_map(|shape| {
-            let around = shape.iter().flat_map(|&cell| lattice.neighbours(cell)).filter(|cell| !shape.contains(cell));
+            let around =
+                shape.iter().flat_map(|&cell| lattice.neighbours(cell)).filter(|cell| !shape.contains(cell));
             around.map(|cell| lattice.canonical(&[shape, &[cell][..]].concat(), flip))
         });
         shapes = grown.collect();
     }
-    let named = CUSTOMARY.iter().map(customary).filter(|piece| piece.cells.len() == size && piece.suits(lattice));
-    let mut pieces: Vec<Piece> = named.filter(|piece| shapes.remove(&lattice.canonical(&piece.cells, flip))).collect();
+    let named =
+        CUSTOMARY.iter().map(customary).filter(|piece| piece.cells.len() == size && piece.suits(lattice));
+    let mut pieces: Vec<Piece> =
+        named.filter(|piece| shapes.remove(&lattice.canonical(&piece.cells, flip))).collect();
     pieces.extend((1..).zip(shapes).map(|(number, cells)| on(lattice, format!("{stem}{number}"), cells)));
     pieces
 }
@@ -130,7 +141,11 @@ fn twin(piece: &Piece) -> Option<Piece> {
     let shape = lattice.canonical(&cells, false);
     let is_twin = |other: &Piece| other.suits(lattice) && lattice.canonical(&other.cells, false) == shape;
     (!is_twin(piece)).then(|| {
-        CUSTOMARY.iter().map(customary).find(is_twin).unwrap_or_else(|| on(lattice, format!("{}m", piece.name), cells))
+        CUSTOMARY
+            .iter()
+            .map(customary)
+            .find(is_twin)
+            .unwrap_or_else(|| on(lattice, format!("{}m", piece.name), cells))
     })
 }
 

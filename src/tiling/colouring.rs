@@ -23,7 +23,9 @@ pub(super) fn argument(table: &Table, stocks: &[Stock]) -> Option<Reason> {
 
 fn try_pattern(table: &Table, stocks: &[Stock], form: [i32; 3], period: usize) -> Option<Reason> {
     let free = &table.layout.free;
-    let colour = |cell: Cell| (0..3).map(|axis| form[axis] * cell.axes()[axis]).sum::<i32>().rem_euclid(period as i32) as usize;
+    let colour = |cell: Cell| {
+        (0..3).map(|axis| form[axis] * cell.axes()[axis]).sum::<i32>().rem_euclid(period as i32) as usize
+    };
     let units: Vec<u128> = free.cells().map(|cell| 1 << (TALLY_BITS * colour(cell))).collect();
     let mut tallies = vec![HashSet::default(); stocks.len()];
     for run in &table.runs {
@@ -33,14 +35,16 @@ fn try_pattern(table: &Table, stocks: &[Stock], form: [i32; 3], period: usize) -
             let unit = units[table.anchor(option) as usize];
             if seen & unit == 0 {
                 seen |= unit;
-                tallies[run.stock].insert(table.cells(run, option).map(|cell| units[cell as usize]).sum::<u128>());
+                tallies[run.stock]
+                    .insert(table.cells(run, option).map(|cell| units[cell as usize]).sum::<u128>());
             }
         }
     }
     let board: u128 = units.iter().sum();
     (0..period).find_map(|shade| {
         let count = |tally: u128| (tally >> (TALLY_BITS * shade)) as u64 % (1 << TALLY_BITS);
-        let covers: Vec<Vec<u64>> = tallies.iter().map(|tallies| tallies.iter().copied().map(count).collect()).collect();
+        let covers: Vec<Vec<u64>> =
+            tallies.iter().map(|tallies| tallies.iter().copied().map(count).collect()).collect();
         let (area, shaded) = (free.len() as u64, count(board));
         let most = most_covered(stocks, &covers, area, |_, shaded| shaded);
         let least = area.saturating_sub(most_covered(stocks, &covers, area, |size, shaded| size - shaded));
@@ -66,7 +70,9 @@ fn try_pattern(table: &Table, stocks: &[Stock], form: [i32; 3], period: usize) -
 
 /// A bound on the cells of one colour that copies with a total of `area` cells can cover.
 fn most_covered(stocks: &[Stock], covers: &[Vec<u64>], area: u64, worth: impl Fn(u64, u64) -> u64) -> u64 {
-    let best = |(stock, covers): (&Stock, &Vec<u64>)| Some((*stock, covers.iter().map(|&n| worth(stock.size, n)).max()?));
+    let best = |(stock, covers): (&Stock, &Vec<u64>)| {
+        Some((*stock, covers.iter().map(|&n| worth(stock.size, n)).max()?))
+    };
     let mut best: Vec<(Stock, u64)> = stocks.iter().zip(covers).filter_map(best).collect();
     best.sort_by(|a, b| (b.1 * a.0.size).cmp(&(a.1 * b.0.size)));
     let mut covered: u64 = best.iter().map(|(stock, worth)| stock.lo * worth).sum();
@@ -83,7 +89,9 @@ fn most_covered(stocks: &[Stock], covers: &[Vec<u64>], area: u64, worth: impl Fn
 /// A modulus and a remainder that the number of shaded cells under the pieces always has.
 fn congruence(stocks: &[Stock], covers: &[Vec<u64>]) -> (u64, u64) {
     let (mut step, mut remainder) = (0, 0);
-    for (stock, covers) in stocks.iter().zip(covers).filter(|(stock, covers)| stock.hi > 0 && !covers.is_empty()) {
+    for (stock, covers) in
+        stocks.iter().zip(covers).filter(|(stock, covers)| stock.hi > 0 && !covers.is_empty())
+    {
         remainder += stock.lo * covers[0];
         let base = if stock.lo == stock.hi { covers[0] } else { 0 };
         step = covers.iter().fold(step, |step, &n| gcd(step, n.abs_diff(base)));
@@ -98,7 +106,8 @@ fn gcd(a: u64, b: u64) -> u64 {
 fn describe(lattice: Lattice, form: [i32; 3], period: usize, shade: usize) -> String {
     let names = if lattice == Lattice::Hex { ["q", "r", ""] } else { ["x", "y", "z"] };
     let terms = form.iter().zip(names).filter(|term| *term.0 != 0);
-    let sum: String = terms.map(|(&sign, name)| format!(" {} {name}", if sign > 0 { '+' } else { '-' })).collect();
+    let sum: String =
+        terms.map(|(&sign, name)| format!(" {} {name}", if sign > 0 { '+' } else { '-' })).collect();
     let sum = sum.trim_start_matches(" + ");
     match (period, shade) {
         (2, 0) => format!("{sum} is even"),

@@ -46,11 +46,13 @@ pub(crate) struct Layout {
 impl Layout {
     pub fn new(puzzle: Puzzle) -> Result<Self> {
         let (kinds, board) = (puzzle.kinds().map_err(|(_, error)| error)?, &puzzle.board);
-        let free = Region::new(board.lattice, board.select(|mark| matches!(mark, Mark::Open | Mark::Optional)));
+        let free =
+            Region::new(board.lattice, board.select(|mark| matches!(mark, Mark::Open | Mark::Optional)));
         let mut optional = FixedBitSet::with_capacity(free.len());
         optional.set_range(.., puzzle.gaps);
         let marked = board.select(|mark| mark == Mark::Optional);
-        optional.extend(marked.into_iter().filter_map(|cell| free.number(cell)).map(|number| number as usize));
+        optional
+            .extend(marked.into_iter().filter_map(|cell| free.number(cell)).map(|number| number as usize));
         Ok(Self { placed: placed_copies(board, &kinds)?, kinds, free, optional, puzzle })
     }
 
@@ -73,12 +75,18 @@ impl Puzzle {
     /// Checks the pieces. An error comes with the index of the piece at fault.
     pub(crate) fn kinds(&self) -> Result<Vec<Kind>, (usize, Error)> {
         if self.pieces.len() > limits::PIECES {
-            return Err((limits::PIECES, Error::input(format!("there are more than {} pieces", limits::PIECES))));
+            return Err((
+                limits::PIECES,
+                Error::input(format!("there are more than {} pieces", limits::PIECES)),
+            ));
         }
         let mut names = HashSet::default();
         if let Some(index) = self.pieces.iter().position(|piece| !names.insert(&piece.name)) {
             let name = quoted(&self.pieces[index].name);
-            return Err((index, Error::input(format!("two pieces are called {name}; for copies, give one a count"))));
+            return Err((
+                index,
+                Error::input(format!("two pieces are called {name}; for copies, give one a count")),
+            ));
         }
         let letters = letters::assign(self.board.lattice, &self.pieces)?;
         let kind = |(index, letters)| self.kind(&self.pieces[index], letters).map_err(|error| (index, error));
@@ -88,13 +96,18 @@ impl Puzzle {
     fn kind(&self, piece: &Piece, letters: Vec<char>) -> Result<Kind> {
         let (lattice, owner) = (self.board.lattice, format!("piece {}", quoted(&piece.name)));
         if let Some(own) = piece.lattice.filter(|_| !piece.suits(lattice)) {
-            return Err(Error::input(format!("{owner} is for the `{own}` lattice, but the board's lattice is `{lattice}`")));
+            return Err(Error::input(format!(
+                "{owner} is for the `{own}` lattice, but the board's lattice is `{lattice}`"
+            )));
         }
         let cells = checked(lattice, piece.cells.clone(), &owner)?;
         if cells.is_empty() {
-            return Err(Error::input(format!("{owner} has no cell; in a shape, `#` is a cell and `.` is none")));
+            return Err(Error::input(format!(
+                "{owner} has no cell; in a shape, `#` is a cell and `.` is none"
+            )));
         }
-        let count = piece.count.ok_or_else(|| Error::input(format!("the count of {owner} is an empty range")))?;
+        let count =
+            piece.count.ok_or_else(|| Error::input(format!("the count of {owner} is an empty range")))?;
         let rotate = piece.rotate.unwrap_or(self.rotate);
         let flips = piece.flip.or(self.flip).unwrap_or(rotate && lattice != Lattice::Cube);
         let orientations = lattice.orientations(&cells, rotate, flips);
@@ -120,11 +133,17 @@ fn placed_copies(board: &Board, kinds: &[Kind]) -> Result<Vec<(usize, Vec<Cell>)
         };
         let kind = &kinds[index];
         let name = quoted(&kind.name);
-        let split = split(Region::new(board.lattice, cells), kind)
-            .map_err(|cause| Error::input(format!("the board has {place}, but the cells with that letter {cause} piece {name}")))?;
+        let split = split(Region::new(board.lattice, cells), kind).map_err(|cause| {
+            Error::input(format!(
+                "the board has {place}, but the cells with that letter {cause} piece {name}"
+            ))
+        })?;
         copies[index] += split.len();
         if copies[index] > kind.count.1 as usize {
-            return Err(Error::input(format!("the board has {} copies of piece {name}, which allows {}", copies[index], kind.count.1)));
+            return Err(Error::input(format!(
+                "the board has {} copies of piece {name}, which allows {}",
+                copies[index], kind.count.1
+            )));
         }
         placed.extend(split.into_iter().map(|cells| (index, cells)));
     }
@@ -141,7 +160,9 @@ fn split(region: Region, kind: &Kind) -> Result<Vec<Vec<Cell>>, &'static str> {
     let mut builder = crate::model::ModelBuilder::new();
     (0..region.len()).try_for_each(|cell| builder.primary(cell.to_string())).map_err(|_| UNSURE)?;
     let mut covered = Vec::new();
-    for (shape, anchor) in kind.orientations.iter().flat_map(|shape| region.cells().map(move |anchor| (shape, anchor))) {
+    for (shape, anchor) in
+        kind.orientations.iter().flat_map(|shape| region.cells().map(move |anchor| (shape, anchor)))
+    {
         if region.fits(shape, anchor, &mut covered) {
             builder.option(covered.iter().map(u32::to_string)).map_err(|_| UNSURE)?;
         }
@@ -149,7 +170,9 @@ fn split(region: Region, kind: &Kind) -> Result<Vec<Vec<Cell>>, &'static str> {
     let model = builder.build().map_err(|_| UNSURE)?;
     let solver = Solver::new(&model).threads(1).time_limit(std::time::Duration::from_secs(20));
     let ways: Vec<_> = solver.solutions().and_then(|ways| ways.take(2).collect()).map_err(|_| UNSURE)?;
-    let cells = |&option: &usize| model.matrix().option(option as u32).iter().map(|entry| region.cell(entry.item)).collect();
+    let cells = |&option: &usize| {
+        model.matrix().option(option as u32).iter().map(|entry| region.cell(entry.item)).collect()
+    };
     match &ways[..] {
         [] => Err(NONE),
         [way] => Ok(way.options().iter().map(cells).collect()),

@@ -50,7 +50,15 @@ pub struct Puzzle {
 impl Puzzle {
     /// A puzzle with no pieces yet.
     pub fn new(board: Board) -> Self {
-        Self { name: String::new(), board, pieces: Vec::new(), gaps: false, gap_cost: 1, rotate: true, flip: None }
+        Self {
+            name: String::new(),
+            board,
+            pieces: Vec::new(),
+            gaps: false,
+            gap_cost: 1,
+            rotate: true,
+            flip: None,
+        }
     }
 
     /// Sets the title of the puzzle's SVG pictures.

@@ -31,7 +31,10 @@ fn profiles(table: &Table) -> Vec<Profile> {
     let layout = &table.layout;
     let mut profiles: Vec<Profile> = layout.kinds.iter().map(|kind| (kind.count, Vec::new())).collect();
     let whole = (!layout.placed.is_empty()).then(|| {
-        Region::new(layout.lattice(), layout.puzzle.board.select(|mark| !matches!(mark, Mark::Wall | Mark::Left)))
+        Region::new(
+            layout.lattice(),
+            layout.puzzle.board.select(|mark| !matches!(mark, Mark::Wall | Mark::Left)),
+        )
     });
     let mut covered = Vec::new();
     for run in table.runs.iter().filter(|run| run.stock < layout.kinds.len()) {
@@ -48,11 +51,15 @@ fn profiles(table: &Table) -> Vec<Profile> {
 fn permutation(table: &Table, profiles: &[Profile], motion: Motion) -> Option<Vec<u32>> {
     let (layout, lattice) = (&table.layout, table.layout.lattice());
     let cells = || layout.free.cells().chain(layout.placed.iter().flat_map(|copy| copy.1.iter().copied()));
-    let corner = |motion| cells().map(|cell| lattice.apply(motion, cell)).min().map(|cell| lattice.offset(cell));
+    let corner =
+        |motion| cells().map(|cell| lattice.apply(motion, cell)).min().map(|cell| lattice.offset(cell));
     let shift = corner(Motion::IDENTITY).unwrap_or_default().minus(corner(motion).unwrap_or_default());
     let moved = |cell| lattice.apply(motion, cell).plus(shift);
     let image = |(number, cell)| {
-        layout.free.number(moved(cell)).filter(|&image| layout.optional[image as usize] == layout.optional[number])
+        layout
+            .free
+            .number(moved(cell))
+            .filter(|&image| layout.optional[image as usize] == layout.optional[number])
     };
     let images: Vec<u32> = layout.free.cells().enumerate().map(image).collect::<Option<_>>()?;
     let mut stocks = kind_images(layout, profiles, motion)?;
@@ -87,7 +94,8 @@ fn kind_images(layout: &Layout, profiles: &[Profile], motion: Motion) -> Option<
         unpaired.entry(profile.clone()).or_default().push(kind);
     }
     let image = |(count, shapes): &Profile| {
-        let mut moved: Vec<_> = shapes.iter().map(|shape| layout.lattice().normalised(motion, shape)).collect();
+        let mut moved: Vec<_> =
+            shapes.iter().map(|shape| layout.lattice().normalised(motion, shape)).collect();
         moved.sort_unstable();
         unpaired.get_mut(&(*count, moved))?.pop()
     };

@@ -29,7 +29,16 @@ impl Piece {
     /// One copy of a shape, which need not be connected.
     pub fn new(name: impl Into<String>, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
         let (name, cells) = (name.into(), cells.into_iter().map(Into::into).collect());
-        Self { name, cells, lattice: None, count: Some((1, 1)), rotate: None, flip: None, letter: None, cost: 0 }
+        Self {
+            name,
+            cells,
+            lattice: None,
+            count: Some((1, 1)),
+            rotate: None,
+            flip: None,
+            letter: None,
+            cost: 0,
+        }
     }
 
     /// Sets the number of copies: `3..=3` for exactly three, `0..=2` for up to two, `..` for any.

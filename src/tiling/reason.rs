@@ -78,23 +78,37 @@ impl fmt::Display for Reason {
                 }
                 match *most {
                     Some(most) if most == *least => write!(f, ", but the pieces have {most}"),
-                    Some(most) if most < *required as u64 => write!(f, ", but the pieces have at most {most}"),
-                    _ if *least > (required + optional) as u64 => write!(f, ", but the pieces have at least {least}"),
+                    Some(most) if most < *required as u64 => {
+                        write!(f, ", but the pieces have at most {most}")
+                    }
+                    _ if *least > (required + optional) as u64 => {
+                        write!(f, ", but the pieces have at least {least}")
+                    }
                     _ => write!(f, ", and no choice of the pieces adds up to that"),
                 }
             }
             Self::UnplaceablePiece { name } => write!(f, "piece {} fits nowhere on the board", quoted(name)),
-            Self::UncoverableCell { cell, lattice } => write!(f, "no piece can cover the cell {}", lattice.show(*cell)),
+            Self::UncoverableCell { cell, lattice } => {
+                write!(f, "no piece can cover the cell {}", lattice.show(*cell))
+            }
             Self::Region { cells, lattice } => {
                 let (size, first) = (cells.len(), lattice.show(cells.first().copied().unwrap_or_default()));
-                write!(f, "the enclosed region at {first} has {size} cells, and no choice of the pieces adds up to that")
+                write!(
+                    f,
+                    "the enclosed region at {first} has {size} cells, and no choice of the pieces adds up to that"
+                )
             }
             Self::Colouring { shaded, pattern, pieces_cover } => {
                 let shaded = shaded.len();
-                write!(f, "colour the cells where {pattern}: the board has {shaded}, but the pieces cover {pieces_cover} of them")
+                write!(
+                    f,
+                    "colour the cells where {pattern}: the board has {shaded}, but the pieces cover {pieces_cover} of them"
+                )
             }
             Self::NeedsFlips => f.write_str("it can be solved if the pieces may be flipped (`flip = true`)"),
-            Self::SwappedMarks => f.write_str("`#` and `.` seem swapped: in a board, `.` is a cell to cover and `#` a wall"),
+            Self::SwappedMarks => {
+                f.write_str("`#` and `.` seem swapped: in a board, `.` is a cell to cover and `#` a wall")
+            }
         }
     }
 }
@@ -108,7 +122,12 @@ pub(super) fn obstacle(table: &Table) -> Option<Reason> {
         let (least, most) = area::range(pieces);
         let most = u64::try_from(most).ok().filter(|_| pieces.iter().all(|stock| stock.hi < ANY.into()));
         let optional = layout.optional.count_ones(..);
-        return Some(Reason::Area { required: layout.free.len() - optional, optional, least: least.try_into().unwrap_or(u64::MAX), most });
+        return Some(Reason::Area {
+            required: layout.free.len() - optional,
+            optional,
+            least: least.try_into().unwrap_or(u64::MAX),
+            most,
+        });
     }
     unplaceable(table, &stocks)
         .or_else(|| region(layout, &stocks))
@@ -120,7 +139,9 @@ fn unplaceable(table: &Table, stocks: &[area::Stock]) -> Option<Reason> {
     let (mut fits, mut covered) = (vec![false; stocks.len()], FixedBitSet::with_capacity(layout.free.len()));
     for run in table.runs.iter().filter(|run| !run.options.is_empty() && stocks[run.stock].hi > 0) {
         fits[run.stock] = true;
-        covered.extend(run.options.clone().flat_map(|option| table.cells(run, option)).map(|cell| cell as usize));
+        covered.extend(
+            run.options.clone().flat_map(|option| table.cells(run, option)).map(|cell| cell as usize),
+        );
     }
     if let Some(kind) = (0..layout.kinds.len()).find(|&kind| stocks[kind].lo > 0 && !fits[kind]) {
         return Some(Reason::UnplaceablePiece { name: layout.kinds[kind].name.clone() });
@@ -132,7 +153,11 @@ fn unplaceable(table: &Table, stocks: &[area::Stock]) -> Option<Reason> {
 fn region(layout: &Layout, stocks: &[area::Stock]) -> Option<Reason> {
     let lattice = layout.lattice();
     // A piece in several parts can reach into several regions.
-    if layout.kinds.iter().any(|kind| Region::new(lattice, kind.orientations[0].clone()).components().len() > 1) {
+    if layout
+        .kinds
+        .iter()
+        .any(|kind| Region::new(lattice, kind.orientations[0].clone()).components().len() > 1)
+    {
         return None;
     }
     let sums = area::sums(&stocks[..layout.kinds.len()], layout.free.len());
@@ -157,14 +182,22 @@ impl Tiler {
     pub fn hints(&self) -> Vec<Reason> {
         let Layout { puzzle, kinds, .. } = &self.table.layout;
         let is_solvable = |puzzle: Puzzle| {
-            puzzle.tiler().and_then(|tiler| tiler.solver().threads(1).time_limit(HINT_TIME).solve()).is_ok_and(|found| found.is_some())
+            puzzle
+                .tiler()
+                .and_then(|tiler| tiler.solver().threads(1).time_limit(HINT_TIME).solve())
+                .is_ok_and(|found| found.is_some())
         };
         let mut reasons = Vec::new();
         if kinds.iter().any(|kind| !kind.flips) && !matches!(self.obstacle, Some(Reason::Area { .. })) {
             let pieces = puzzle.pieces.iter().map(|piece| piece.clone().flip(true)).collect();
             reasons.extend(is_solvable(Puzzle { pieces, ..puzzle.clone() }).then_some(Reason::NeedsFlips));
         }
-        let walls: Vec<_> = puzzle.board.select(|mark| mark == Mark::Wall).into_iter().map(|cell| (cell, Mark::Open)).collect();
+        let walls: Vec<_> = puzzle
+            .board
+            .select(|mark| mark == Mark::Wall)
+            .into_iter()
+            .map(|cell| (cell, Mark::Open))
+            .collect();
         // A few walls in an open board are no sign of a slip, even if a piece happens to fit them.
         let is_forced = kinds.iter().all(|kind| kind.count.0 == kind.count.1);
         if !walls.is_empty() && (is_forced || walls.len() >= self.table.layout.free.len()) {

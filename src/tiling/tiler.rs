@@ -62,7 +62,8 @@ impl Table {
             let kind = layout.kinds.get(stock);
             let name = kind.map_or("gaps".into(), |kind| format!("piece={}", kind.name));
             let counter = bounds.map(|item| builder.declare(&name, item)).transpose()?;
-            let (shapes, cost) = kind.map_or((gaps, layout.puzzle.gap_cost), |kind| (&kind.orientations, kind.cost));
+            let (shapes, cost) =
+                kind.map_or((gaps, layout.puzzle.gap_cost), |kind| (&kind.orientations, kind.cost));
             for shape in shapes {
                 let first = options;
                 for (number, anchor) in free.cells().enumerate() {
@@ -84,17 +85,25 @@ impl Table {
 /// Refuses a model that would pass the limits, before memory is spent on it.
 fn check_size(layout: &Layout) -> Result<()> {
     let (shapes, cells) = (|| layout.kinds.iter().flat_map(|kind| &kind.orientations), layout.free.len());
-    let too_many = |what: &str, most: usize| Err(Error::input(format!("the puzzle is too large: it has more than {most} {what}")));
+    let too_many = |what: &str, most: usize| {
+        Err(Error::input(format!("the puzzle is too large: it has more than {most} {what}")))
+    };
     if shapes().count().saturating_mul(cells) > limits::POSITIONS {
         return too_many("positions to try its pieces in", limits::POSITIONS);
     }
     let mut spare = (limits::OPTIONS, limits::ENTRIES);
-    if shapes().count() * cells > spare.0 || shapes().map(|shape| (shape.len() + 1) * cells).sum::<usize>() > spare.1 {
+    if shapes().count() * cells > spare.0
+        || shapes().map(|shape| (shape.len() + 1) * cells).sum::<usize>() > spare.1
+    {
         let mut covered = Vec::new();
         for shape in shapes() {
             for _ in layout.free.cells().filter(|&anchor| layout.free.fits(shape, anchor, &mut covered)) {
-                let Some(options) = spare.0.checked_sub(1) else { return too_many("placements", limits::OPTIONS) };
-                let Some(entries) = spare.1.checked_sub(shape.len() + 1) else { return too_many("cells in its placements", limits::ENTRIES) };
+                let Some(options) = spare.0.checked_sub(1) else {
+                    return too_many("placements", limits::OPTIONS);
+                };
+                let Some(entries) = spare.1.checked_sub(shape.len() + 1) else {
+                    return too_many("cells in its placements", limits::ENTRIES);
+                };
                 spare = (options, entries);
             }
         }
@@ -139,7 +148,9 @@ impl Tiler {
     /// A solver for all tilings, which knows the board's symmetries and the quick [`Reason`]s.
     pub fn solver(&self) -> Solver {
         let table = self.table.clone();
-        Solver::new(self.model()).refuted(self.obstacle.is_some()).symmetries(move || motions::group(&table, Distinct::All))
+        Solver::new(self.model())
+            .refuted(self.obstacle.is_some())
+            .symmetries(move || motions::group(&table, Distinct::All))
     }
 
     /// A solver that counts and lists one tiling from each symmetry class.

@@ -9,11 +9,15 @@ use crate::model::Violation;
 
 impl Tiler {
     /// Checks that copies of the named pieces on these cells are a tiling.
-    pub fn verify<'a>(&self, pieces: impl IntoIterator<Item = (&'a str, &'a [Cell])>) -> Result<(), Violation> {
+    pub fn verify<'a>(
+        &self,
+        pieces: impl IntoIterator<Item = (&'a str, &'a [Cell])>,
+    ) -> Result<(), Violation> {
         let (layout, lattice) = (&self.table.layout, self.lattice());
         let kinds: HashMap<&str, usize> = layout.kinds.iter().map(|kind| &*kind.name).zip(0..).collect();
         let mut awaited: HashSet<_> = layout.placed.iter().cloned().collect();
-        let (mut copies, mut covered) = (vec![0; layout.kinds.len()], layout.free.cells().map(|_| false).collect::<Vec<_>>());
+        let (mut copies, mut covered) =
+            (vec![0; layout.kinds.len()], layout.free.cells().map(|_| false).collect::<Vec<_>>());
         for (name, cells) in pieces {
             let fault = |cause: String| Violation(format!("piece {} {cause}", quoted(name)));
             let kind = *kinds.get(name).ok_or_else(|| fault("is not in the puzzle".into()))?;
@@ -25,24 +29,37 @@ impl Tiler {
             }
             for &cell in cells {
                 let shown = || lattice.show(cell);
-                let number = layout.free.number(cell).ok_or_else(|| fault(format!("is on {}, which is no free cell", shown())))?;
+                let number = layout
+                    .free
+                    .number(cell)
+                    .ok_or_else(|| fault(format!("is on {}, which is no free cell", shown())))?;
                 if std::mem::replace(&mut covered[number as usize], true) {
                     return Err(fault(format!("is on {}, which is already covered", shown())));
                 }
             }
             if !layout.kinds[kind].orientations.contains(&lattice.normalised(Motion::IDENTITY, cells)) {
-                return Err(fault("has the wrong shape, or is turned or flipped in a way that it may not be".into()));
+                return Err(fault(
+                    "has the wrong shape, or is turned or flipped in a way that it may not be".into(),
+                ));
             }
         }
         if let Some((kind, cells)) = awaited.iter().min() {
             let (name, cell) = (quoted(&layout.kinds[*kind].name), lattice.show(cells[0]));
             return Err(Violation(format!("the copy of {name} that the board has at {cell} is missing")));
         }
-        if let Some((kind, copies)) = layout.kinds.iter().zip(copies).find(|(kind, n)| !(kind.count.0..=kind.count.1).contains(n)) {
-            return Err(Violation(format!("piece {} is used {copies} times, which its count does not allow", quoted(&kind.name))));
+        if let Some((kind, copies)) =
+            layout.kinds.iter().zip(copies).find(|(kind, n)| !(kind.count.0..=kind.count.1).contains(n))
+        {
+            return Err(Violation(format!(
+                "piece {} is used {copies} times, which its count does not allow",
+                quoted(&kind.name)
+            )));
         }
         match (0..covered.len()).find(|&cell| !covered[cell] && !layout.optional[cell]) {
-            Some(cell) => Err(Violation(format!("the cell {} is not covered", lattice.show(layout.free.cell(cell as u32))))),
+            Some(cell) => Err(Violation(format!(
+                "the cell {} is not covered",
+                lattice.show(layout.free.cell(cell as u32))
+            ))),
             None => Ok(()),
         }
     }

@@ -9,7 +9,9 @@ use polycover::{Distinct, Format, Lattice, Solver, Strategy};
 /// A fast exact-cover solver, with adapters for polyform tiling and hole filling.
 #[derive(Parser)]
 #[command(name = "polycover", version, max_term_width = 110)]
-#[command(after_help = "Examples:\n  polycover solve --board 6x10 --pieces pentominoes\n  polycover count --example queens")]
+#[command(
+    after_help = "Examples:\n  polycover solve --board 6x10 --pieces pentominoes\n  polycover count --example queens"
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -24,7 +26,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  polycover count --board 6x10 --pieces pentominoes --distinct")]
     Count(Count),
     /// Check solutions in the form that `solve --json` writes
-    #[command(after_help = "Example:\n  polycover solve --example queens --all --json | polycover verify --example queens --solutions -")]
+    #[command(
+        after_help = "Example:\n  polycover solve --example queens --all --json | polycover verify --example queens --solutions -"
+    )]
     Verify(Verify),
     /// Count the L-tromino tilings of each board in a BOARDCOVER file
     #[command(after_help = "Example:\n  polycover examples boardcover | polycover boardcover")]
@@ -169,7 +173,8 @@ impl Search {
 }
 
 fn strategies() -> impl TypedValueParser<Value = Strategy> {
-    PossibleValuesParser::new(Strategy::ALL.iter().map(|strategy| strategy.name())).try_map(|name| name.parse())
+    PossibleValuesParser::new(Strategy::ALL.iter().map(|strategy| strategy.name()))
+        .try_map(|name| name.parse())
 }
 
 #[derive(Args, Default)]

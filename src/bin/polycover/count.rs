@@ -33,11 +33,14 @@ pub fn boardcover(args: &args::Boardcover) -> Result {
 
 fn write_count(solver: &Solver, output: &mut Output, json: bool) -> Result<Count> {
     let result = solver.count();
-    let record = |count: &Count, complete: bool| format!("{{\"count\": \"{count}\", \"complete\": {complete}}}\n");
+    let record =
+        |count: &Count, complete: bool| format!("{{\"count\": \"{count}\", \"complete\": {complete}}}\n");
     match (&result, json) {
         (Ok(count), false) => output.write(format!("{count}\n"))?,
         (Ok(count), true) => output.write(record(count, true))?,
-        (Err(error), true) => error.partial_count().map_or(Ok(()), |count| output.write(record(count, false)))?,
+        (Err(error), true) => {
+            error.partial_count().map_or(Ok(()), |count| output.write(record(count, false)))?
+        }
         (Err(_), false) => {}
     }
     output.flush()?;

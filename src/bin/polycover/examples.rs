@@ -54,9 +54,14 @@ pub fn problem(name: &str) -> Result<(Source, &'static Path)> {
     let example = Example::find(name)?;
     if example.file.ends_with(".txt") {
         let name = example.name();
-        return Err(Failure::error(format_args!("this example has a command of its own: polycover examples {name} | polycover {name}")));
+        return Err(Failure::error(format_args!(
+            "this example has a command of its own: polycover examples {name} | polycover {name}"
+        )));
     }
-    Ok((Source { name: format!("example {}", example.name()), bytes: example.text.into() }, Path::new(example.file)))
+    Ok((
+        Source { name: format!("example {}", example.name()), bytes: example.text.into() },
+        Path::new(example.file),
+    ))
 }
 
 pub fn examples(args: &args::Examples) -> Result {
@@ -65,7 +70,8 @@ pub fn examples(args: &args::Examples) -> Result {
         Some(name) => output.write(Example::find(name)?.text)?,
         None => {
             for example in EXAMPLES {
-                let summary = example.text.lines().next().unwrap_or_default().trim_start_matches(['#', '|', '/', ' ']);
+                let summary =
+                    example.text.lines().next().unwrap_or_default().trim_start_matches(['#', '|', '/', ' ']);
                 output.write(format!("{:19}{summary}\n", example.name()))?;
             }
         }

@@ -50,7 +50,9 @@ impl Failure {
 impl From<polycover::Error> for Failure {
     fn from(error: polycover::Error) -> Self {
         match (error.kind(), error.partial_count()) {
-            (ErrorKind::Stopped, Some(count)) => Self::Stopped(format!("{error}; partial count: at least {count}")),
+            (ErrorKind::Stopped, Some(count)) => {
+                Self::Stopped(format!("{error}; partial count: at least {count}"))
+            }
             (ErrorKind::Stopped, None) => Self::Stopped(error.to_string()),
             _ => Self::error(error),
         }

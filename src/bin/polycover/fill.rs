@@ -25,7 +25,11 @@ pub fn fill(args: &args::Fill) -> Result {
     if args.results.json {
         record = format!("{{\"filled\": {record}, \"matches\": ");
         push_array(&mut record, filling.matches(), |json, found| {
-            for (key, cells) in [("{\"hole\": ", &found.hole), (", \"piece\": ", &found.piece), (", \"placed\": ", &found.placed)] {
+            for (key, cells) in [
+                ("{\"hole\": ", &found.hole),
+                (", \"piece\": ", &found.piece),
+                (", \"placed\": ", &found.placed),
+            ] {
                 json.push_str(key);
                 push_cells(json, cells, 2);
             }

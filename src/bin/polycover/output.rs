@@ -19,7 +19,9 @@ pub struct Output {
 impl Output {
     pub fn open(results: &Results) -> Result<Self> {
         let (writer, name, columns): (Box<dyn Write>, _, _) = match &results.output {
-            Some(path) if path != Path::new("-") => (Box::new(create(path)?), path.display().to_string(), None),
+            Some(path) if path != Path::new("-") => {
+                (Box::new(create(path)?), path.display().to_string(), None)
+            }
             _ => (Box::new(io::stdout()), "standard output".into(), colour_columns(&io::stdout())),
         };
         Ok(Self { writer: BufWriter::with_capacity(1 << 16, writer), name, columns })
@@ -64,10 +66,16 @@ pub fn check_paths(input: Option<&PathBuf>, outputs: &[&Option<PathBuf>]) -> Res
     let mut taken = Vec::from_iter(input.and_then(|path| fs::canonicalize(path).ok()));
     for path in outputs.iter().copied().flatten() {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let planned = || fs::canonicalize(folder).map(|folder| folder.join(path.file_name().unwrap_or_default()));
-        let real = fs::canonicalize(path).or_else(|_| planned()).map_err(|cause| Failure::writing(path.display(), &cause))?;
+        let planned =
+            || fs::canonicalize(folder).map(|folder| folder.join(path.file_name().unwrap_or_default()));
+        let real = fs::canonicalize(path)
+            .or_else(|_| planned())
+            .map_err(|cause| Failure::writing(path.display(), &cause))?;
         if taken.contains(&real) && (real.is_file() || !real.exists()) {
-            return Err(Failure::error(format_args!("cannot write {}: this run already uses that file", path.display())));
+            return Err(Failure::error(format_args!(
+                "cannot write {}: this run already uses that file",
+                path.display()
+            )));
         }
         taken.push(real);
     }
@@ -75,7 +83,11 @@ pub fn check_paths(input: Option<&PathBuf>, outputs: &[&Option<PathBuf>]) -> Res
 }
 
 /// Appends a JSON array of whatever `push` appends for each element.
-pub fn push_array<T>(json: &mut String, elements: impl IntoIterator<Item = T>, mut push: impl FnMut(&mut String, T)) {
+pub fn push_array<T>(
+    json: &mut String,
+    elements: impl IntoIterator<Item = T>,
+    mut push: impl FnMut(&mut String, T),
+) {
     json.push('[');
     for (index, element) in elements.into_iter().enumerate() {
         json.push_str(if index > 0 { ", " } else { "" });
@@ -89,5 +101,7 @@ pub fn push_number(json: &mut String, number: impl itoa::Integer) {
 }
 
 pub fn push_cells(json: &mut String, cells: &[Cell], coordinates: usize) {
-    push_array(json, cells, |json, cell| push_array(json, [cell.x, cell.y, cell.z].into_iter().take(coordinates), push_number));
+    push_array(json, cells, |json, cell| {
+        push_array(json, [cell.x, cell.y, cell.z].into_iter().take(coordinates), push_number)
+    });
 }

@@ -30,7 +30,11 @@ pub fn name_of(path: &Path) -> String {
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
         let (name, mut bytes) = (name_of(path), Vec::new());
-        let read = if is_stdin(path) { io::stdin().read_to_end(&mut bytes).map(|_| bytes) } else { std::fs::read(path) };
+        let read = if is_stdin(path) {
+            io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+        } else {
+            std::fs::read(path)
+        };
         match read {
             Ok(bytes) => Ok(Self { name, bytes }),
             Err(cause) => Err(Failure::error(format_args!("cannot read {name}: {cause}"))),
@@ -45,7 +49,8 @@ impl Source {
 
 impl Problem {
     pub fn load(args: &args::Problem) -> Result<Self> {
-        let (source, path) = match (&args.file, &args.example, args.board.as_ref().zip(args.pieces.as_ref())) {
+        let (source, path) = match (&args.file, &args.example, args.board.as_ref().zip(args.pieces.as_ref()))
+        {
             (Some(path), ..) => (Source::read(path)?, &**path),
             (_, Some(name), _) => examples::problem(name)?,
             (.., Some((board, pieces))) => {
@@ -91,7 +96,10 @@ impl Problem {
 
     /// Says why a finished search found nothing.
     pub fn explain(&self) -> Failure {
-        say(format_args!("no solution: {}", self.obstacle().as_deref().unwrap_or("the search was exhaustive")));
+        say(format_args!(
+            "no solution: {}",
+            self.obstacle().as_deref().unwrap_or("the search was exhaustive")
+        ));
         if let Self::Puzzle(tiler) = self {
             tiler.hints().iter().for_each(|hint| say(format_args!("hint: {hint}")));
         }
@@ -114,6 +122,8 @@ fn warn_of_idle_options(model: &Model, file: &str) {
             0 => String::new(),
             more => format!("; the same goes for {more} more"),
         };
-        say(format_args!("warning: {file}: option {first} (from 0) has no primary item, so it is never chosen{others}"));
+        say(format_args!(
+            "warning: {file}: option {first} (from 0) has no primary item, so it is never chosen{others}"
+        ));
     }
 }

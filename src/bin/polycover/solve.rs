@@ -14,8 +14,18 @@ pub fn solve(args: &args::Solve) -> Result {
     let problem = load(&args.problem, &args.results, &args.drawing)?;
     let solver = args.search.configure(problem.solver(args.classes.distinct)?);
     match args.limit.unwrap_or(if args.all { u64::MAX } else { 1 }) {
-        1 => write_all(&problem, std::iter::once_with(|| solver.solve()).filter_map(|found| found.transpose()), &args.results, &args.drawing),
-        limit => write_all(&problem, solver.solutions()?.take(limit.try_into().unwrap_or(usize::MAX)), &args.results, &args.drawing),
+        1 => write_all(
+            &problem,
+            std::iter::once_with(|| solver.solve()).filter_map(|found| found.transpose()),
+            &args.results,
+            &args.drawing,
+        ),
+        limit => write_all(
+            &problem,
+            solver.solutions()?.take(limit.try_into().unwrap_or(usize::MAX)),
+            &args.results,
+            &args.drawing,
+        ),
     }
 }
 
@@ -72,7 +82,10 @@ fn write_all(
     if let Some(path) = drawing.svg.as_ref().filter(|_| written > 0) {
         write_svg(path, &sheet)?;
         if written > SHEET {
-            say(format_args!("warning: {} shows only the first {SHEET} of the {written} solutions", path.display()));
+            say(format_args!(
+                "warning: {} shows only the first {SHEET} of the {written} solutions",
+                path.display()
+            ));
         }
     }
     ended?;

@@ -34,13 +34,18 @@ pub fn verify(args: &args::Verify) -> Result {
     }
     let (problem, file) = (Problem::load(&args.problem)?, name_of(&args.solutions));
     let unreadable = |cause: io::Error| Failure::error(format_args!("cannot read {file}: {cause}"));
-    let source: Box<dyn Read> =
-        if is_stdin(&args.solutions) { Box::new(io::stdin()) } else { Box::new(File::open(&args.solutions).map_err(unreadable)?) };
+    let source: Box<dyn Read> = if is_stdin(&args.solutions) {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(&args.solutions).map_err(unreadable)?)
+    };
     // A listing can be far larger than memory, so it is read a line at a time.
     let mut checked = 0u64;
     for (number, line) in (1u64..).zip(BufReader::new(DecodeReaderBytes::new(source)).lines()) {
         let line = line.map_err(unreadable)?;
-        for record in line.trim_start_matches('\u{feff}').split('\r').filter(|record| !record.trim().is_empty()) {
+        for record in
+            line.trim_start_matches('\u{feff}').split('\r').filter(|record| !record.trim().is_empty())
+        {
             let verdict = check(&problem, record).map_err(|cause| {
                 let shown: String = record.chars().filter(|c| !c.is_control()).take(96).collect();
                 Failure::error(format_args!("{file}, line {number}: {cause}\n  {number} | {shown}"))
@@ -56,17 +61,25 @@ pub fn verify(args: &args::Verify) -> Result {
         return Err(Failure::error(format_args!("{file} has no solutions to check")));
     }
     let mut output = Output::open(&args::Results::default())?;
-    output.write(format!("{checked} {} correct\n", if checked == 1 { "solution is" } else { "solutions are" }))?;
+    output.write(format!(
+        "{checked} {} correct\n",
+        if checked == 1 { "solution is" } else { "solutions are" }
+    ))?;
     output.flush()
 }
 
 /// The verdict on one record, or why it cannot be read.
 fn check(problem: &Problem, record: &str) -> std::result::Result<std::result::Result<(), Violation>, String> {
     let malformed = |fault: serde_json::Error| {
-        format!("this is not a solution as `solve --json` writes them: {}", fault.to_string().replace(" line 1 ", " "))
+        format!(
+            "this is not a solution as `solve --json` writes them: {}",
+            fault.to_string().replace(" line 1 ", " ")
+        )
     };
     match problem {
-        Problem::Model(model) => Ok(model.verify(&serde_json::from_str::<Options>(record).map_err(malformed)?.options)),
+        Problem::Model(model) => {
+            Ok(model.verify(&serde_json::from_str::<Options>(record).map_err(malformed)?.options))
+        }
         Problem::Puzzle(tiler) => {
             let Pieces { pieces } = serde_json::from_str(record).map_err(malformed)?;
             let coordinates = tiler.lattice().coordinates();
@@ -74,7 +87,8 @@ fn check(problem: &Problem, record: &str) -> std::result::Result<std::result::Re
                 return Err(format!("a cell of this puzzle has {coordinates} coordinates"));
             }
             let cell = |axes: &Vec<i32>| Cell::from([0, 1, 2].map(|axis| *axes.get(axis).unwrap_or(&0)));
-            let cells: Vec<Vec<Cell>> = pieces.iter().map(|copy| copy.cells.iter().map(cell).collect()).collect();
+            let cells: Vec<Vec<Cell>> =
+                pieces.iter().map(|copy| copy.cells.iter().map(cell).collect()).collect();
             Ok(tiler.verify(pieces.iter().zip(&cells).map(|(copy, cells)| (&*copy.name, &**cells))))
         }
     }

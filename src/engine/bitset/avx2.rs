@@ -60,7 +60,8 @@ impl Cpu for Avx2 {
             for group in groups.chunks_exact(set.words()) {
                 let mut met = zero;
                 for (lanes, &word) in group.iter().zip(set.as_ref()) {
-                    met = _mm256_or_si256(met, _mm256_and_si256(load(lanes), _mm256_set1_epi64x(word as i64)));
+                    met =
+                        _mm256_or_si256(met, _mm256_and_si256(load(lanes), _mm256_set1_epi64x(word as i64)));
                 }
                 missed = _mm256_or_si256(missed, _mm256_cmpeq_epi64(met, zero));
             }
@@ -73,7 +74,8 @@ impl Cpu for Avx2 {
         // SAFETY: `self` proves the features, and no intrinsic here touches memory.
         unsafe {
             let (zero, nibble) = (_mm256_setzero_si256(), _mm256_set1_epi8(0xf));
-            let ones = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+            let ones =
+                _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
             // A key is (count - 1, lane) in the low half of a word, so an empty column's is huge.
             let first = -1 << LANE_BITS;
             let mut offset = _mm256_setr_epi64x(first, first + 1, first + 2, first + 3);
@@ -87,7 +89,8 @@ impl Cpu for Avx2 {
                     for (lanes, &word) in group.iter().zip(words) {
                         let met = _mm256_and_si256(load(lanes), _mm256_set1_epi64x(word as i64));
                         let low = _mm256_shuffle_epi8(ones, _mm256_and_si256(met, nibble));
-                        let high = _mm256_shuffle_epi8(ones, _mm256_and_si256(_mm256_srli_epi16(met, 4), nibble));
+                        let high =
+                            _mm256_shuffle_epi8(ones, _mm256_and_si256(_mm256_srli_epi16(met, 4), nibble));
                         bytes = _mm256_add_epi8(bytes, _mm256_add_epi8(low, high));
                     }
                     count = _mm256_add_epi64(count, _mm256_sad_epu8(bytes, zero));
@@ -110,8 +113,10 @@ impl Cpu for Avx2 {
             let mut alone = S::empty(set.words());
             if set.words() <= BATCH_WORDS {
                 for ((alone, lanes), word) in alone.as_mut().iter_mut().zip(singles).zip(set.as_ref()) {
-                    let half = _mm_or_si128(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256(lanes, 1));
-                    *alone = _mm_cvtsi128_si64(_mm_or_si128(half, _mm_unpackhi_epi64(half, half))) as u64 & word;
+                    let half =
+                        _mm_or_si128(_mm256_castsi256_si128(lanes), _mm256_extracti128_si256(lanes, 1));
+                    *alone =
+                        _mm_cvtsi128_si64(_mm_or_si128(half, _mm_unpackhi_epi64(half, half))) as u64 & word;
                 }
             }
             Fewest { lane: key as usize % (1 << LANE_BITS), count: (key >> LANE_BITS) + 1, singles: alone }

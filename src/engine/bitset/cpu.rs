@@ -67,7 +67,11 @@ impl Cpu for Portable {
                     (best.lane, best.count) = (4 * index + lane, count);
                 }
                 if set.words() <= BATCH_WORDS && count == 1 {
-                    best.singles.as_mut().iter_mut().zip(column()).for_each(|(singles, word)| *singles |= word);
+                    best.singles
+                        .as_mut()
+                        .iter_mut()
+                        .zip(column())
+                        .for_each(|(singles, word)| *singles |= word);
                 }
             }
         }

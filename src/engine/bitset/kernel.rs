@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::{Root, Settings};
 use super::cpu::{BATCH_WORDS, Cpu, MOST_OPTIONS};
 use super::pack::Pack;
 use super::rules::Rules;
 use super::set::Set;
+use super::{Root, Settings};
 use crate::engine::job::Step;
 use crate::engine::{Meter, Trail};
 
@@ -61,10 +61,26 @@ pub(super) struct Kernel<'a, 'h, C> {
 }
 
 impl<'h, C: Cpu> Kernel<'_, 'h, C> {
-    pub fn search(cpu: C, root: &Root, start: Start, scratch: &mut Scratch, meter: &mut Meter<'h>) -> Option<Trail> {
+    pub fn search(
+        cpu: C,
+        root: &Root,
+        start: Start,
+        scratch: &mut Scratch,
+        meter: &mut Meter<'h>,
+    ) -> Option<Trail> {
         let (Root { settings, rules, pack }, Start { steps, path, origin }) = (root, start);
         let (settings, trail) = (*settings, Trail::new());
-        let mut kernel = Kernel { cpu, settings, rules, origin, meter, scratch: std::mem::take(scratch), path, trail, scans: 0 };
+        let mut kernel = Kernel {
+            cpu,
+            settings,
+            rules,
+            origin,
+            meter,
+            scratch: std::mem::take(scratch),
+            path,
+            trail,
+            scans: 0,
+        };
         let flow = kernel.enter(pack, steps);
         *scratch = kernel.scratch;
         kernel.trail.reverse();
@@ -226,7 +242,11 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             let rule = self.rules.of(option);
             for &[item, colour] in rule.coloured.as_chunks::<2>().0 {
                 let words = pack.row(item, &chosen).iter().zip(pack.row(colour, &chosen));
-                barred.as_mut().iter_mut().zip(words).for_each(|(barred, (all, same))| *barred |= all & !same);
+                barred
+                    .as_mut()
+                    .iter_mut()
+                    .zip(words)
+                    .for_each(|(barred, (all, same))| *barred |= all & !same);
             }
             for &row in rule.shared {
                 let column = pack.row(row, &chosen);
@@ -239,19 +259,27 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
 
     /// The width to repack to, if the scans expected below this node would repay the work.
     #[inline(always)]
-    fn worthwhile_width<S: Set>(&self, pack: &Pack, node: &Node<S>, size: usize, class: usize) -> Option<usize> {
+    fn worthwhile_width<S: Set>(
+        &self,
+        pack: &Pack,
+        node: &Node<S>,
+        size: usize,
+        class: usize,
+    ) -> Option<usize> {
         let words = self.settings.width(size);
         let covered = node.chosen.size() as usize * self.rules.exact_per_option / 16;
         let items = pack.exact.len() + 8 * pack.needs.len() + 4 * self.rules.length();
         let saving = (items * pack.words).saturating_sub(items.saturating_sub(covered) * words);
-        let cost = 150 + 2 * size + (pack.rows_in_use() * (pack.words + 2)).min(2 * size * self.rules.length());
+        let cost =
+            150 + 2 * size + (pack.rows_in_use() * (pack.words + 2)).min(2 * size * self.rules.length());
         let pays = self.scratch.effort[class] as usize * saving > REPACK_MARGIN * cost;
         (pays | self.settings.always_repack && size < pack.options.len()).then_some(words)
     }
 
     #[inline(always)]
     fn repack<S: Set>(&mut self, pack: &Pack, node: &Node<S>, open: &S, words: usize) -> Flow {
-        let (mut smaller, depth, cpu) = (self.scratch.spare.pop().unwrap_or_default(), self.path.len(), self.cpu);
+        let (mut smaller, depth, cpu) =
+            (self.scratch.spare.pop().unwrap_or_default(), self.path.len(), self.cpu);
         smaller.words = words;
         cpu.enter(
             #[inline(always)]
@@ -284,7 +312,8 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
     fn unwind<S: Set>(&mut self, pack: &Pack, column: S, bit: usize) -> Flow {
         let option = |bit: usize| renumbered(pack, self.origin, bit);
         self.trail.push(Step::Fork(option(bit)));
-        self.trail.extend(column.bits().take_while(|&done| done < bit).map(|done| Step::Exclude(option(done))));
+        self.trail
+            .extend(column.bits().take_while(|&done| done < bit).map(|done| Step::Exclude(option(done))));
         Break(())
     }
 }

@@ -89,11 +89,21 @@ impl Root {
 
     /// Searches a plain job. Its steps are in the model's numbering, which `origin` gives for each
     /// of this problem's options.
-    pub fn search(&self, steps: &[Step], origin: &[u32], scratch: &mut Scratch, meter: &mut Meter) -> Option<Trail> {
+    pub fn search(
+        &self,
+        steps: &[Step],
+        origin: &[u32],
+        scratch: &mut Scratch,
+        meter: &mut Meter,
+    ) -> Option<Trail> {
         let mut known = Vec::with_capacity(steps.len());
         for &step in steps {
             let (Step::Force(option) | Step::Fork(option) | Step::Exclude(option)) = step;
-            let found = if origin.get(option as usize) == Some(&option) { Ok(option as usize) } else { origin.binary_search(&option) };
+            let found = if origin.get(option as usize) == Some(&option) {
+                Ok(option as usize)
+            } else {
+                origin.binary_search(&option)
+            };
             match found {
                 Ok(bit) => known.push(step.map(|_| bit as u32)),
                 Err(_) if step.forced().is_some() => return None,
@@ -105,7 +115,13 @@ impl Root {
 
     /// Searches the whole problem for a caller that has chosen `path`. `origin` gives the caller's
     /// number for each option.
-    pub fn search_below(&self, path: Vec<u32>, origin: &[u32], scratch: &mut Scratch, meter: &mut Meter) -> Option<Trail> {
+    pub fn search_below(
+        &self,
+        path: Vec<u32>,
+        origin: &[u32],
+        scratch: &mut Scratch,
+        meter: &mut Meter,
+    ) -> Option<Trail> {
         self.run(Start { steps: &[], path, origin: Some(origin) }, scratch, meter)
     }
 

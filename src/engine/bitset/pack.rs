@@ -37,7 +37,8 @@ struct Piece {
 impl Pack {
     /// The pack of a whole problem.
     pub fn new(matrix: &Matrix, rules: &Rules, words: usize) -> Self {
-        let mut pack = Self { words, options: (0..matrix.option_count() as u32).collect(), ..Self::default() };
+        let mut pack =
+            Self { words, options: (0..matrix.option_count() as u32).collect(), ..Self::default() };
         for row in 0..rules.row_count as u32 {
             match matrix.items.get(row as usize) {
                 Some(&Item::EXACT) => pack.exact.push(row),
@@ -74,7 +75,8 @@ impl Pack {
         self.options.clear();
         let mut bits = open.clone().bits();
         self.options.extend((0..open.size()).map(|_| parent.options[bits.next().unwrap_or(0)]));
-        for (rows, before) in [(&mut self.exact, parent.distinct_exact()), (&mut self.others, &parent.others)] {
+        for (rows, before) in [(&mut self.exact, parent.distinct_exact()), (&mut self.others, &parent.others)]
+        {
             rows.resize(before.len(), 0);
             let mut kept = 0;
             for &row in before {

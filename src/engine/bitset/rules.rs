@@ -48,7 +48,9 @@ impl Rules {
             for entry in option {
                 match matrix.items[entry.item()] {
                     Item::Primary { hi: 2.., .. } => shared.push(entry.item),
-                    Item::Secondary if entry.mark != NO_COLOUR => coloured.extend([entry.item, colours[entry]]),
+                    Item::Secondary if entry.mark != NO_COLOUR => {
+                        coloured.extend([entry.item, colours[entry]])
+                    }
                     _ => rows.push(entry.item),
                 }
             }

@@ -1,0 +1,169 @@
+//! The command from outside: exit statuses, streams, files, bundled examples and the docs' commands.
+#![cfg(all(feature = "cli", unix))]
+
+use std::path::Path;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+struct Shell(TempDir);
+
+impl Shell {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// The status, standard output and standard error of a line of shell.
+    fn run(&self, line: &str) -> (i32, String, String) {
+        let folder = Path::new(env!("CARGO_BIN_EXE_polycover")).parent().unwrap();
+        let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+        let output =
+            Command::new("sh").args(["-c", line]).env("PATH", path).current_dir(&self.0).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+    }
+
+    #[track_caller]
+    fn prints(&self, line: &str) -> String {
+        let (status, out, err) = self.run(line);
+        assert_eq!(status, 0, "{line}\n{err}");
+        out.trim_end().into()
+    }
+
+    #[track_caller]
+    fn fails(&self, line: &str, expected: i32, words: &str) {
+        let (status, out, err) = self.run(line);
+        assert!(
+            status == expected && out.is_empty() && err.contains(words),
+            "{line}\nstatus {status}\n{out}\n{err}"
+        );
+    }
+}
+
+#[test]
+fn bundled_examples_have_their_known_answers() {
+    let shell = Shell::new();
+    let answers = [
+        ("pentominoes", "", "9356", "2339"),
+        ("scott", "", "520", "65"),
+        ("y-pentominoes", "", "10", "4"),
+        ("calendar", "--leave Dec --leave 25", "92", ""),
+        ("aztec-diamond", "", "32768", ""),
+        ("packing", "", "52", "13"),
+        ("soma", "", "11520", "240"),
+        ("solid-pentominoes", "", "31520", "3940"),
+        ("tetrahexes", "", "18", "9"),
+        ("hexiamonds", "", "624", "156"),
+        ("sudoku", "", "1", ""),
+        ("queens", "", "92", ""),
+    ];
+    assert_eq!(shell.prints("polycover examples").lines().count(), answers.len() + 2);
+    for (name, flags, all, distinct) in answers {
+        let comments = shell.prints(&format!("polycover examples {name} | head -3"));
+        assert!(comments.contains(all) && comments.contains(distinct), "{name}");
+        assert_eq!(shell.prints(&format!("polycover examples {name} | polycover count - {flags}")), all);
+        let problem = format!("--example {name} {flags}");
+        shell.prints(&format!(
+            "polycover solve {problem} --limit 50 --json | polycover verify {problem} --solutions -"
+        ));
+        if !distinct.is_empty() {
+            assert_eq!(shell.prints(&format!("polycover count {problem} --distinct")), distinct);
+        }
+    }
+    assert_eq!(shell.prints("polycover examples boardcover | polycover boardcover"), "0\n2\n1514");
+    assert_eq!(shell.prints("polycover examples fill | polycover fill"), "14");
+}
+
+#[test]
+fn json_has_the_promised_form() {
+    let shell = Shell::new();
+    for (line, json) in [
+        ("printf 'a b\\nb\\na' | polycover solve -", r#"{"options": [0, 1]}"#),
+        ("polycover count --example queens", r#"{"count": "92", "complete": true}"#),
+        (
+            "polycover solve --board '#..' --pieces I2",
+            r#"{"pieces": [{"name": "I2", "cells": [[1, 0], [2, 0]]}]}"#,
+        ),
+        (
+            "printf '10\\n\\n1' | polycover fill",
+            r#"{"filled": 1, "matches": [{"hole": [[1, 0]], "piece": [[0, 0]], "placed": [[1, 0]]}]}"#,
+        ),
+    ] {
+        assert_eq!(shell.prints(&format!("{line} --json")), json);
+    }
+}
+
+#[test]
+fn failures_have_their_statuses() {
+    let shell = Shell::new();
+    shell.fails("printf 'a lonely\\na' | polycover solve -", 1, "no option covers item `lonely`");
+    shell.fails("polycover solve --board 3x3 --pieces L3:3", 1, "exhaustive");
+    shell.fails("echo '{\"options\": [0]}' | polycover verify --example queens --solutions -", 1, "line 1");
+    shell.fails("echo '{\"options\": [' | polycover verify --example queens --solutions -", 2, "line 1");
+    shell.fails("true | polycover verify --example queens --solutions -", 2, "no solutions");
+    shell.fails("printf 'a\\nb' > p.dlx; polycover count p.dlx", 2, "p.dlx, line 2");
+    shell.fails("polycover count absent.dlx", 2, "absent.dlx");
+    shell.fails("polycover count --example queens --distinct", 2, "--distinct");
+    shell.fails("polycover solve --example queens --svg q.svg", 2, "--svg");
+    shell.fails("polycover count --example calendar --leave Dez", 2, "nearest is `Dec`");
+    shell.fails("polycover count --example soma --pieces O4", 2, "--pieces");
+    shell.fails("polycover count --example soma --output absent/out", 2, "absent/out");
+    #[cfg(target_os = "linux")]
+    shell.fails("polycover count --example queens > /dev/full", 2, "cannot write");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let (_, _, said) =
+        Shell::new().run("(polycover solve --board 12x12 --pieces I2:any --all; echo $? >&2) | head -1");
+    assert_eq!(said, "141\n");
+}
+
+#[test]
+fn the_input_is_never_overwritten() {
+    let shell = Shell::new();
+    shell.fails(
+        "polycover examples soma > p.toml; polycover solve p.toml --output ./p.toml",
+        2,
+        "already uses",
+    );
+    assert_eq!(shell.prints("polycover count p.toml --output n && cat n"), "11520");
+}
+
+/// In the docs, a block whose first line is a comment with a file's name is saved under it, and
+/// each `$` line of a `console` block must print what follows. A line of `…` ends the comparison.
+#[test]
+fn the_commands_in_the_docs_print_what_they_show() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut commands = 0;
+    for page in pages
+        .filter(|path| path.extension().is_some_and(|ending| ending == "md"))
+        .chain([root.join("README.md")])
+    {
+        let (shell, text) = (Shell::new(), std::fs::read_to_string(&page).unwrap());
+        for (language, block) in
+            text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+        {
+            let name = block.lines().next().unwrap().trim_start_matches(['#', '|', ' ']);
+            if name.ends_with(".toml") || name.ends_with(".dlx") {
+                std::fs::write(shell.0.path().join(name), block).unwrap();
+            }
+            for session in format!("\n{block}").split("\n$ ").skip(1).filter(|_| language == "console") {
+                let (line, shown) = session.split_once('\n').unwrap_or((session, ""));
+                let (status, printed, _) = shell.run(&format!("exec 2>&1; {line}"));
+                let agrees = match shown.split_once('…') {
+                    Some((start, _)) => status == 0 && printed.starts_with(start),
+                    None => printed.trim_end() == shown.trim_end(),
+                };
+                assert!(
+                    agrees,
+                    "{}: {line}\nprinted\n{printed}\nbut the page shows\n{shown}",
+                    page.display()
+                );
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands > 15, "only {commands} commands were found");
+}

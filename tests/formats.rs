@@ -1,0 +1,126 @@
+//! DLX, BOARDCOVER and fill input, and the checker.
+
+use polycover::{Error, Fill, Format, Model, Puzzle, Solver};
+
+#[track_caller]
+fn assert_fault(text: &str, error: Error, line: usize, words: &str) {
+    assert!(error.line() == Some(line) && error.to_string().contains(words), "{text}\n{error}");
+}
+
+#[test]
+fn dlx_is_read_whole() {
+    let model =
+        Model::from_dlx("| note\n\nA\t2:3|B 가 | X\n  | note\nX:dark-red |5 B |-7\nX\nA 가\n").unwrap();
+    assert_eq!(model.option(0).collect::<Vec<_>>(), [("X", Some("dark-red")), ("B", None)]);
+    assert_eq!((model.option_count(), model.cost(0), model.cost(2)), (3, -2, 0));
+    assert_eq!(model.idle_options().collect::<Vec<_>>(), [1]);
+    assert_eq!(
+        model.uncoverable_item().map(|short| (short.item, short.needed, short.options)),
+        Some(("B", 2, 1))
+    );
+}
+
+#[test]
+fn dlx_faults_name_their_line_and_cause() {
+    for (text, line, words) in [
+        ("a b\na\nb typo", 3, "`typo` is not declared"),
+        ("a b\na a", 2, "twice"),
+        ("a a", 1, "declared twice"),
+        ("a | x\na:red", 2, "primary"),
+        ("a | x\na x:", 2, "colour"),
+        ("a | 2|x", 1, "secondary"),
+        ("a | x | y", 1, "only one"),
+        ("3:2|a", 1, "lower bound"),
+        ("99999999999|a", 1, "whole number"),
+        ("a:1:2", 1, "`2:3|name`"),
+        ("a |b", 1, "stands alone"),
+        ("a\na $5", 2, "`|5`"),
+        ("a\na |1.5", 2, "cost"),
+        ("a\na |9007199254740993", 2, "2^53"),
+    ] {
+        assert_fault(text, Model::from_dlx(text).unwrap_err(), line, words);
+    }
+    assert!(Model::from_dlx("| only a comment").unwrap_err().to_string().contains("no items"));
+}
+
+#[test]
+fn costs_are_refused_only_if_a_solution_could_overflow() {
+    let dear = 1i64 << 53;
+    assert!(Model::from_dlx(format!("a\na |{dear}\na |{dear}\na |-{dear}")).is_ok());
+    assert!(Model::from_dlx(format!("a b\na |{dear}\nb |1")).is_err());
+    assert!(Model::from_dlx(format!("2|a\na |-{dear}\na |-1")).is_err());
+}
+
+#[test]
+fn the_checker_finds_each_kind_of_wrong_solution() {
+    let model = Model::from_dlx("1:2|a | x\na x:r\na x:r\na x:g\na x\na\nx").unwrap();
+    assert!(model.verify(&[1, 0]).is_ok() && model.verify(&[3, 4]).is_ok());
+    for (options, words) in [
+        (&[][..], "0 times"),
+        (&[0, 1, 4], "3 times"),
+        (&[0, 2], "clash"),
+        (&[3, 0], "clash"),
+        (&[4, 4], "twice"),
+        (&[4, 5], "no primary"),
+        (&[6], "no option 6"),
+    ] {
+        assert!(model.verify(options).unwrap_err().to_string().contains(words), "{options:?}");
+    }
+}
+
+#[test]
+fn boardcover_cases() {
+    let cases = Puzzle::from_boardcover("4\n2 3\n...\n...\n\n1 2\n##\n2 2\n..\n..\n2 2\n. #\n. .").unwrap();
+    let count = |case: &Puzzle| case.tiler().unwrap().solver().count().unwrap();
+    assert_eq!(cases.iter().map(count).collect::<Vec<_>>(), [2, 1, 0, 1]);
+    assert_eq!(Solver::new(cases[2].tiler().unwrap().model()).count().unwrap(), 0);
+    for (text, line, words) in [
+        ("1\n2 3\n...\n..", 4, "2 cells"),
+        ("1\n1 3\n.x.", 3, "`x`"),
+        ("2\n1 1\n.\n", 3, "ends before case 2"),
+        ("1\n1 1\n.\n.", 4, "goes on"),
+        ("1\n1\n.", 2, "height and width"),
+        ("1\n99999 99999\n.", 2, "more than"),
+    ] {
+        assert_fault(text, Puzzle::from_boardcover(text).unwrap_err(), line, words);
+    }
+}
+
+#[test]
+fn every_spelling_of_a_fill_problem_agrees() {
+    for text in [
+        r#"{"table": [[1], [1]], "game_board": [[0, 0, 1], [1, 1, 0]]}"#,
+        "[[0,0,1],\n [1,1,0]]\n[[1],[1]]",
+        "[[0,0,1],[1,1,0]], [[1],[1]]",
+        "0 0 1\n1 1 0\n\n1\n1\n",
+        "\n001\r\n110\r\n\r\n\r\n1\r\n1",
+    ] {
+        assert_eq!(Fill::parse(text).unwrap().solve().filled(), 2, "{text}");
+    }
+    for (text, line, words) in [
+        ("0 0\n0\n\n1", 2, "1 cells"),
+        ("0 2\n\n1", 1, "`2`"),
+        ("0 0\n0 0", 2, "two grids"),
+        ("[[0]]\n[[1],\n[true]]", 3, "`true`"),
+        ("[[0]]\n[[1],\n1]", 3, "array"),
+        ("[[0]]\n[[1],\n[1", 3, "bad JSON"),
+        ("{\n\"game_board\": [[0]]}", 2, "table"),
+    ] {
+        assert_fault(text, Fill::parse(text).unwrap_err(), line, words);
+    }
+}
+
+#[test]
+fn the_second_fill_sample_needs_flips() {
+    let fill = Fill::new(&[[0, 0, 0], [1, 1, 0], [1, 1, 1]], &[[1, 1, 1], [1, 0, 0], [0, 0, 0]]).unwrap();
+    assert_eq!((fill.solve().filled(), fill.flip(true).solve().filled()), (0, 4));
+}
+
+#[test]
+fn formats_are_told_from_content() {
+    assert_eq!(Format::detect("a b\na b").unwrap(), Format::Dlx);
+    assert_eq!(Format::detect("board=1 x=2\nboard=1 x=2").unwrap(), Format::Dlx);
+    assert_eq!(Format::detect("# note\nboard='2x2'\npeices='O4'").unwrap(), Format::Puzzle);
+    let both = "# board = '2x2' pieces 'O4'\nboard = '2x2'\npieces = 'O4'";
+    assert!(Format::detect(both).unwrap_err().to_string().contains("--format"));
+}
