@@ -89,6 +89,12 @@ impl Error {
         self.at(text, span)
     }
 
+    /// Adds a remark to the cause.
+    pub(crate) fn noting(mut self, remark: &str) -> Self {
+        self.0.cause.extend(["; ", remark]);
+        self
+    }
+
     /// Names the file that the faulty text came from.
     #[must_use]
     pub fn in_file(mut self, name: impl Into<String>) -> Self {
@@ -111,6 +117,11 @@ impl Error {
         if self.kind() == ErrorKind::Stopped {
             self.0.partial = Some(change(self.0.partial.take().unwrap_or_default()));
         }
+        self
+    }
+
+    pub(crate) fn without_partial(mut self) -> Self {
+        self.0.partial = None;
         self
     }
 

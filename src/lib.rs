@@ -44,7 +44,7 @@ pub use format::Format;
 pub use geometry::{Cell, Lattice};
 pub use model::{Model, ModelBuilder, Shortage, Solution, Violation};
 pub use render::Picture;
-pub use solver::{Solutions, Solver, Strategy};
+pub use solver::{Event, Solutions, Solver, Strategy};
 pub use tiling::{Board, Distinct, Piece, Placement, Puzzle, Reason, Tiler, Tiling};
 
 /// Runs the code in the manual as tests.

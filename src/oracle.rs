@@ -116,9 +116,61 @@ pub(crate) fn wide_matrix(seed: u64, options: usize) -> Matrix {
     matrix
 }
 
-/// Dominoes on a strip of cells.
-pub(crate) fn strip(cells: u32) -> Matrix {
-    let mut matrix = Matrix::new(vec![Item::EXACT; cells as usize]);
-    (1..cells).for_each(|cell| matrix.push([cell - 1, cell].map(Entry::once)));
+/// Dominoes on a rectangle.
+pub(crate) fn dominoes(width: u32, height: u32) -> Matrix {
+    let mut matrix = Matrix::new(vec![Item::EXACT; (width * height) as usize]);
+    for cell in 0..width * height {
+        let before = [(cell % width > 0, 1), (cell >= width, width)].into_iter().filter(|side| side.0);
+        before.for_each(|(_, step)| matrix.push([cell - step, cell].map(Entry::once)));
+    }
     matrix
+}
+
+/// Up to 12 options on items of every kind, and a group that carries the problem onto itself:
+/// the turns, or the turns and flips, of a ring of 2 to 4 sectors. Other items are shared by all.
+pub(crate) fn symmetric_matrix(seed: u64) -> (Matrix, Vec<Vec<u32>>) {
+    let mut rng = Rng::with_seed(seed);
+    let (sectors, flips) = [(2, 1), (3, 1), (4, 1), (3, 2), (2, 1)][seed as usize % 5];
+    let order: u32 = sectors * flips;
+    // Element `g` sends sector `s` to `±s + g`.
+    let sector = |element: u32, s: u32| (element + if element < sectors { s } else { sectors - s }) % sectors;
+    let kinds = [
+        Item::EXACT,
+        Item::EXACT,
+        Item::Secondary,
+        Item::Primary { lo: 0, hi: 2 },
+        Item::Primary { lo: 1, hi: 3 },
+    ];
+    let shared =
+        [Item::Primary { lo: 2, hi: 4 }, Item::Primary { lo: 0, hi: 3 }, Item::Secondary, Item::EXACT]
+            [rng.usize(..4)];
+    let rings = [kinds[rng.usize(..2) * 4], kinds[rng.usize(..5)]];
+    let mut matrix =
+        Matrix::new(rings.iter().flat_map(|&kind| vec![kind; sectors as usize]).chain([shared]).collect());
+    for _ in 0..12 / order {
+        let items: Vec<usize> = (0..matrix.items.len())
+            .filter(|&item| rng.u32(..) % if item as u32 == 2 * sectors { 2 } else { sectors + 1 } == 0)
+            .collect();
+        let option: Vec<Entry> =
+            items.into_iter().map(|item| random_entry(&mut rng, &matrix, item)).collect();
+        for element in 0..order {
+            let moved = |item: u32| {
+                if item == 2 * sectors {
+                    item
+                } else {
+                    item / sectors * sectors + sector(element, item % sectors)
+                }
+            };
+            matrix.push(option.iter().map(|entry| Entry { item: moved(entry.item), ..*entry }));
+        }
+    }
+    let product =
+        |a: u32, b: u32| sector(a, sector(b, 0)) + if (a < sectors) == (b < sectors) { 0 } else { sectors };
+    let permutation = |element| {
+        (0..matrix.option_count() as u32)
+            .map(|option| option / order * order + product(element, option % order))
+            .collect()
+    };
+    let elements = (0..order).map(permutation).collect();
+    (matrix, elements)
 }

@@ -108,8 +108,31 @@ fn failures_have_their_statuses() {
     shell.fails("polycover count --example calendar --leave Dez", 2, "nearest is `Dec`");
     shell.fails("polycover count --example soma --pieces O4", 2, "--pieces");
     shell.fails("polycover count --example soma --output absent/out", 2, "absent/out");
+    shell.fails("polycover count soma", 2, "--example soma");
+    shell.fails("polycover count --example soma --distinct rotations", 2, "--distinct=rotations");
+    shell.fails("polycover count --example soma --memory-limit 512", 2, "512M");
+    shell.fails("polycover count --board 40x40 --pieces I2:any --time-limit 50ms", 3, "at least");
+    shell.fails("polycover count --board 40x40 --pieces I2:any --memory-limit 1M", 3, "memory limit");
+    shell.fails("mkfifo never; polycover count never --time-limit 0.1", 3, "unknown");
+    shell.fails("polycover sample --board 3x3 --pieces L3:3", 1, "exhaustive");
     #[cfg(target_os = "linux")]
     shell.fails("polycover count --example queens > /dev/full", 2, "cannot write");
+}
+
+#[test]
+fn a_stopped_count_says_so_in_json() {
+    let (status, printed, _) =
+        Shell::new().run("polycover count --board 40x40 --pieces I2:any --time-limit 50ms --json");
+    assert!(status == 3 && printed.ends_with("\"complete\": false}\n"), "{printed}");
+}
+
+#[test]
+fn bench_reports_each_strategy() {
+    let printed = Shell::new().prints("polycover bench --board 6x6 --pieces L3:any --json");
+    let laps: Vec<serde_json::Value> =
+        printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(laps.len(), polycover::Strategy::ALL.len());
+    assert!(laps.iter().all(|lap| lap["count"] == "162" && lap["nodes"].as_u64() > Some(0)), "{printed}");
 }
 
 #[test]

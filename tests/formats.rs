@@ -24,6 +24,7 @@ fn dlx_is_read_whole() {
 fn dlx_faults_name_their_line_and_cause() {
     for (text, line, words) in [
         ("a b\na\nb typo", 3, "`typo` is not declared"),
+        ("# note\na\na", 2, "a comment begins with `|`"),
         ("a b\na a", 2, "twice"),
         ("a a", 1, "declared twice"),
         ("a | x\na:red", 2, "primary"),
@@ -93,12 +94,15 @@ fn every_spelling_of_a_fill_problem_agrees() {
         "[[0,0,1],\n [1,1,0]]\n[[1],[1]]",
         "[[0,0,1],[1,1,0]], [[1],[1]]",
         "0 0 1\n1 1 0\n\n1\n1\n",
+        "// board\n0 0 1\n// note\n1 1 0\n\n1\n1\n",
+        "// note\n[[0,0,1],[1,1,0]]\n// table\n[[1],[1]]",
         "\n001\r\n110\r\n\r\n\r\n1\r\n1",
     ] {
         assert_eq!(Fill::parse(text).unwrap().solve().filled(), 2, "{text}");
     }
     for (text, line, words) in [
         ("0 0\n0\n\n1", 2, "1 cells"),
+        ("board = [[0]]\ntable = [[1]]", 1, "`board`"),
         ("0 2\n\n1", 1, "`2`"),
         ("0 0\n0 0", 2, "two grids"),
         ("[[0]]\n[[1],\n[true]]", 3, "`true`"),

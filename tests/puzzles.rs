@@ -85,7 +85,10 @@ fn names_are_pinned() {
         .iter()
         .map(|piece| format!("{}{:?}", piece.name(), piece.cells()))
         .collect();
-    assert_eq!(all.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())), 1_081_983_786);
+    assert_eq!(
+        all.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())),
+        1_081_983_786
+    );
 }
 
 #[test]
@@ -104,9 +107,9 @@ fn drawings_give_the_documented_coordinates() {
 fn placed_pieces_and_optional_cells_limit_the_motions() {
     assert_eq!(counts(&tiler("..../..../..../....", "I2:any")), [36, 9, 12]);
     assert_eq!(counts(&tiler("II../..../..../....", "I2:any")), [18, 18, 18]);
-    assert_eq!(counts(&tiler("..../.OO./.OO./....", "I2:any,O4")), [2, 1, 2]);
+    assert_eq!(counts(&tiler("..../.OO./.OO./....", "I2:any,O4")), [2, 1, 1]);
     // The free cells have a diagonal mirror, but it would turn the placed dominoes.
-    assert_eq!(counts(&tiler("..../.II./.aa./....", "I2:any")), [2, 1, 2]);
+    assert_eq!(counts(&tiler("..../.II./.aa./....", "I2:any")), [2, 2, 2]);
     assert_eq!(counts(&tiler("..#II/..###", "I2:any")), [2, 2, 2]);
     assert_eq!(counts(&tiler("?.?", "I2")), [2, 1, 1]);
     assert_eq!(counts(&tiler("?..", "I1:0..1,I2")), [3, 3, 3]);
@@ -168,6 +171,11 @@ fn faults_name_their_line_and_cause() {
         ("lattice = 'hex'\nboard = '../..'".into(), 2, "space between"),
         ("lattice = 'triangle'\nboard = '^^'".into(), 2, "wrong way"),
         (piece("shape = '''\n##\n#%\n'''"), 6, "`%`"),
+        (piece("shape = '1x1x1'"), 4, "cannot be a size"),
+        (piece("shape = '''\n\t#\n    #\n'''"), 6, "tabs"),
+        ("pieces = 'O4'\nboard = '''\n..\n.Q\n'''".into(), 4, "O for `O4`"),
+        ("[[piece]]\nname = 'a'\nboard = '2x2'".into(), 3, "above the first"),
+        ("board = '2x2'\n[[pieces]]".into(), 2, "`[[piece]]`"),
         (piece("shape = '..'"), 2, "no cell"),
         (piece("shape = '#'\ncount = -1"), 5, "not a count"),
         (piece("shape = '#'\nletter = '#'"), 2, "letter"),

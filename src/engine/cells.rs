@@ -3,6 +3,7 @@
 //! Each item keeps its live entries at the front of its slice of `cells`. Removing one swaps it to
 //! just past the front, so undoing removals in reverse order only has to restore sizes.
 
+use super::job::Step;
 use super::ranking::Ranking;
 use super::reduce::{Gatherer, Residual};
 use crate::model::matrix::{Item, Matrix, NO_COLOUR};
@@ -17,6 +18,31 @@ struct Column {
     lo: u32,
     /// The largest multiplicity among the entries; 0 for a secondary item.
     heaviest: u32,
+    /// 1, and more for each failure that it is blamed for.
+    weight: f32,
+}
+
+impl Column {
+    fn branches(&self) -> u32 {
+        match self.lo.saturating_sub(self.used) {
+            1 => self.size,
+            need => (self.size + 1).saturating_sub(need.div_ceil(self.heaviest.max(1))),
+        }
+    }
+
+    /// Low ranks go first: stuck items, forced ones, the other needy ones, and last those that
+    /// need nothing but may take more.
+    #[inline]
+    fn rank(&self) -> u32 {
+        if self.used >= self.lo {
+            return u32::MAX - u32::from(self.size > 0 && self.heaviest > 0);
+        }
+        match self.branches() {
+            few @ (0 | 1) => few,
+            // Positive floats are in the order of their bits.
+            branches => (branches as f32 / self.weight).to_bits(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -30,9 +56,9 @@ pub(super) enum Choice {
     /// The chosen options are a solution, and no other option is live.
     Solved,
     /// Some item cannot get the options that it needs.
-    Stuck,
-    /// Branch on an option of `item`. If `forced`, the item cannot do without any of its options.
-    Branch { item: usize, forced: bool },
+    Stuck { item: usize },
+    /// Branch on an option of `item`.
+    Branch { item: usize },
 }
 
 pub(super) struct Cells<'m> {
@@ -53,15 +79,12 @@ pub(super) struct Cells<'m> {
     pub updates: usize,
 }
 
-/// The rank of an item that needs nothing more but may take more.
-const OPTIONAL: u32 = u32::MAX - 1;
-
 impl<'m> Cells<'m> {
     pub fn new(matrix: &'m Matrix) -> Self {
         let mut end = 0;
         let empty = |(size, item): (u32, &Item)| {
             end += size;
-            Column { begin: end - size, size: 0, used: 0, lo: item.need(), heaviest: 0 }
+            Column { begin: end - size, size: 0, used: 0, lo: item.need(), heaviest: 0, weight: 1.0 }
         };
         let mut columns: Vec<Column> =
             matrix.column_sizes().into_iter().zip(&matrix.items).map(empty).collect();
@@ -92,7 +115,7 @@ impl<'m> Cells<'m> {
         }
     }
 
-    /// The number of live options, which also serves as a mark to [`Self::restore`].
+    /// The number of live options, which also serves as a mark to [`Self::undo`].
     pub fn live(&self) -> usize {
         self.live
     }
@@ -106,20 +129,26 @@ impl<'m> Cells<'m> {
         self.cells[begin as usize..][..size as usize].iter().map(|cell| cell.option)
     }
 
-    /// Picks the item with the fewest branches.
+    /// The ways to go on at an item: which of its options is the first to be chosen, if any is.
+    pub fn branches(&self, item: usize) -> u32 {
+        self.columns[item].branches()
+    }
+
+    /// Picks the item with the fewest branches for its weight.
     pub fn choice(&mut self) -> Choice {
-        let rank = |column: &Column| match column.lo.saturating_sub(column.used) {
-            0 if column.size == 0 || column.heaviest == 0 => u32::MAX,
-            0 => OPTIONAL,
-            1 => column.size,
-            need => (column.size + 1).saturating_sub(need.div_ceil(column.heaviest)),
-        };
-        let least = self.ranking.least(|item| u64::from(rank(&self.columns[item])) << 32 | item as u64);
+        let least = self.ranking.least(|item| u64::from(self.columns[item].rank()) << 32 | item as u64);
+        let item = least as u32 as usize;
         match (least >> 32) as u32 {
-            0 => Choice::Stuck,
+            0 => Choice::Stuck { item },
             u32::MAX => Choice::Solved,
-            branches => Choice::Branch { item: least as u32 as usize, forced: branches == 1 },
+            _ => Choice::Branch { item },
         }
+    }
+
+    /// Makes an item that has failed more likely to be picked.
+    pub fn blame(&mut self, item: usize) {
+        self.columns[item].weight += 1.0;
+        self.ranking.touch(item);
     }
 
     /// Takes a live option out of play.
@@ -143,7 +172,7 @@ impl<'m> Cells<'m> {
     }
 
     /// Puts back the options removed since there were `live` of them.
-    pub fn restore(&mut self, live: usize) {
+    fn restore(&mut self, live: usize) {
         for &option in &self.options[self.live..live] {
             for entry in self.matrix.option(option) {
                 self.columns[entry.item()].size += 1;
@@ -178,9 +207,9 @@ impl<'m> Cells<'m> {
         }
     }
 
-    /// Undoes the [`Self::choose`] that was made when there were `live` options.
-    pub fn unchoose(&mut self, option: u32, live: usize) {
-        for &entry in self.matrix.option(option) {
+    /// Undoes the last step, which was taken when there were `live` options.
+    pub fn undo(&mut self, step: Step, live: usize) {
+        for &entry in step.forced().map_or(&[][..], |option| self.matrix.option(option)) {
             let column = &mut self.columns[entry.item()];
             let was_met = column.used >= column.lo;
             column.used -= if self.matrix.is_primary(entry) { entry.mark } else { 1 };

@@ -19,6 +19,11 @@ impl Step {
         }
     }
 
+    pub fn option(self) -> u32 {
+        let (Self::Force(option) | Self::Exclude(option) | Self::Fork(option)) = self;
+        option
+    }
+
     /// The option that this step chooses, if any.
     pub fn forced(self) -> Option<u32> {
         match self {
@@ -55,6 +60,10 @@ impl Default for Job {
 }
 
 impl Job {
+    pub fn forks(&self) -> usize {
+        self.steps.iter().filter(|step| step.is_fork()).count()
+    }
+
     /// Splits off the plain job nearest the root, which tends to be the largest, from the rest.
     pub fn split_shallow(mut self) -> (Self, Option<Self>) {
         let Some(fork) = self.steps.iter().position(Step::is_fork) else { return (self, None) };

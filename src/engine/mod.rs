@@ -5,15 +5,21 @@
 
 pub(crate) mod bitset;
 mod cells;
+mod first;
+pub(crate) mod frontier;
+pub(crate) mod hunt;
 pub(crate) mod job;
 mod links;
+pub(crate) mod parts;
 mod ranking;
 pub(crate) mod reduce;
 mod sparse;
+pub(crate) mod sweep;
 #[cfg(test)]
 mod tests;
 
 use crate::model::matrix::Matrix;
+use frontier::Blueprint;
 use job::{Job, Step};
 use reduce::reduce;
 
@@ -33,6 +39,8 @@ pub(crate) trait Host {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Engine {
     Bitset(bitset::Settings),
+    First,
+    Sparse,
     Links,
 }
 
@@ -43,6 +51,9 @@ pub(crate) struct Report {
     pub nodes: u64,
     /// Ticks that were granted and not used.
     pub unspent: u64,
+    /// If there is a rest, a guess at the share of the job that is done, taking all branches of a
+    /// node as equal. `links` makes none.
+    pub share: f64,
     /// The part of the job that is not done.
     pub rest: Option<Job>,
 }
@@ -53,6 +64,8 @@ pub(crate) struct Searcher<'m> {
     engine: Engine,
     /// If the whole problem suits a bit matrix, jobs start from that and cost next to nothing.
     root: Option<(bitset::Root, Vec<u32>)>,
+    /// For `first`, each item's place in the order.
+    ranks: Vec<u32>,
 }
 
 /// What one thread keeps from job to job.
@@ -60,19 +73,53 @@ pub(crate) struct Searcher<'m> {
 pub(crate) struct Scratch(bitset::Scratch);
 
 impl<'m> Searcher<'m> {
-    pub fn new(engine: Engine, matrix: &'m Matrix) -> Self {
+    /// `None` if the engine cannot search this problem.
+    pub fn new(engine: Engine, matrix: &'m Matrix) -> Option<Self> {
         let root = match engine {
             Engine::Bitset(settings) if bitset::Gate::new(matrix, settings).admits_all() => {
                 reduce(matrix, &[]).map(|whole| (bitset::Root::new(&whole.matrix, settings), whole.origin))
             }
             _ => None,
         };
-        Self { matrix, engine, root }
+        let mut ranks = Vec::new();
+        if matches!(engine, Engine::First)
+            && let Some(whole) = reduce(matrix, &[])
+        {
+            let order = frontier::find_order(&whole.matrix);
+            Blueprint::new(&whole.matrix, |item| order[item as usize])?;
+            ranks.resize(matrix.items.len(), 0);
+            whole.item_origin.iter().zip(order).for_each(|(&item, rank)| ranks[item as usize] = rank);
+        }
+        Some(Self { matrix, engine, root, ranks })
+    }
+
+    pub fn matrix(&self) -> &'m Matrix {
+        self.matrix
+    }
+
+    /// Whether the search runs on a bit matrix from its start.
+    pub fn is_dense(&self) -> bool {
+        self.root.is_some()
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self.engine {
+            Engine::Bitset(_) if self.is_dense() => "bitset",
+            Engine::Bitset(_) => "sparse, and bitset where few options are left",
+            Engine::First => "first",
+            Engine::Sparse => "sparse",
+            Engine::Links => "links",
+        }
     }
 
     /// About the ticks that it takes to start a job.
     pub fn start_cost(&self) -> u64 {
-        (if self.root.is_some() { 1 } else { 20 }) * self.matrix.entries().len() as u64
+        let per_entry = match self.engine {
+            Engine::First => 60,
+            _ if self.is_dense() => 0,
+            _ => 20,
+        };
+        2000 + per_entry * self.matrix.entries().len() as u64
     }
 
     /// Runs a plain job. Whatever the host grants, the parts of the job handed back are smaller.
@@ -87,11 +134,23 @@ impl<'m> Searcher<'m> {
             meter.origin = &residual.origin;
             meter.solution = job.steps.iter().filter_map(|step| step.forced()).collect();
             meter.forced = meter.solution.len();
+            let (matrix, rank) =
+                (&residual.matrix, |item: u32| self.ranks[residual.item_origin[item as usize] as usize]);
             match self.engine {
-                Engine::Bitset(settings) => {
-                    sparse::search(&residual.matrix, settings, &mut scratch.0, &mut meter)
+                Engine::Bitset(settings) => sparse::search(matrix, settings, &mut scratch.0, &mut meter),
+                Engine::Links => links::search(matrix, &mut meter),
+                // A part of a problem can, rarely, need a wider key than the whole.
+                Engine::First | Engine::Sparse => {
+                    match (!self.ranks.is_empty()).then(|| Blueprint::new(matrix, rank)).flatten() {
+                        Some(blueprint) => first::search(matrix, &blueprint, &mut meter),
+                        None => sparse::search(
+                            matrix,
+                            bitset::Settings { most_options: 0, ..Default::default() },
+                            &mut scratch.0,
+                            &mut meter,
+                        ),
+                    }
                 }
-                Engine::Links => links::search(&residual.matrix, &mut meter),
             }
         } else {
             None
@@ -100,7 +159,13 @@ impl<'m> Searcher<'m> {
             job.steps.extend(trail.into_iter().map(|step| step.map(|option| meter.origin[option as usize])));
             job
         });
-        Report { found: meter.found, nodes: meter.nodes, unspent: meter.budget.max(0) as u64, rest }
+        Report {
+            found: meter.found,
+            nodes: meter.nodes,
+            unspent: meter.budget.max(0) as u64,
+            share: meter.share,
+            rest,
+        }
     }
 }
 
@@ -119,12 +184,24 @@ struct Meter<'a> {
     found: u64,
     nodes: u64,
     budget: i64,
+    /// Of the node that a stopped search has unwound to, the share that is done.
+    share: f64,
 }
 
 impl<'a> Meter<'a> {
     fn new(host: &'a mut dyn Host) -> Self {
         let listing = host.is_listing();
-        Self { host, listing, origin: &[], solution: Vec::new(), forced: 0, found: 0, nodes: 0, budget: 0 }
+        Self {
+            host,
+            listing,
+            origin: &[],
+            solution: Vec::new(),
+            forced: 0,
+            found: 0,
+            nodes: 0,
+            budget: 0,
+            share: 0.0,
+        }
     }
 
     #[inline(always)]
@@ -141,6 +218,11 @@ impl<'a> Meter<'a> {
     #[cold]
     fn is_refused(&mut self) -> bool {
         self.host.grant().map(|ticks| self.budget = ticks as i64).is_none()
+    }
+
+    /// Moves the share that is done up to a node, of whose `branches` so many have `passed`.
+    fn ascend(&mut self, passed: u32, branches: u32) {
+        self.share = (f64::from(passed) + self.share) / f64::from(branches);
     }
 
     /// Counts a solution. Its options are asked for only if the host wants them.

@@ -1,6 +1,7 @@
 //! The smaller problem that remains once some options are decided.
 
 use fixedbitset::FixedBitSet;
+use smallvec::SmallVec;
 
 use super::job::Step;
 use crate::model::matrix::{Entry, Item, Matrix, NO_COLOUR};
@@ -11,6 +12,43 @@ pub(crate) struct Residual {
     pub matrix: Matrix,
     /// For each option, its number in the problem that this one was cut from.
     pub origin: Vec<u32>,
+    /// Likewise for each item.
+    pub item_origin: Vec<u32>,
+}
+
+impl Residual {
+    /// Options of this problem, in the numbering of the one that it was cut from.
+    pub fn widen(&self, options: impl IntoIterator<Item = u32>) -> impl Iterator<Item = u32> {
+        options.into_iter().map(|option| self.origin[option as usize])
+    }
+
+    /// The same problem with its items in the order of `ranks`, and its options in the order of their items.
+    pub fn reordered(&self, ranks: &[u32]) -> Self {
+        let mut items: Vec<usize> = (0..ranks.len()).collect();
+        items.sort_unstable_by_key(|&item| ranks[item]);
+        let renumbered = |option: &[Entry]| {
+            let mut entries: SmallVec<[Entry; 4]> =
+                option.iter().map(|entry| Entry { item: ranks[entry.item()], ..*entry }).collect();
+            entries.sort_unstable();
+            entries
+        };
+        let mut options: Vec<_> =
+            self.matrix.options().map(renumbered).zip(self.origin.iter().copied()).collect();
+        options.sort_unstable();
+        let mut matrix = Matrix::new(items.iter().map(|&item| self.matrix.items[item]).collect());
+        options.iter().for_each(|option| matrix.push(option.0.iter().copied()));
+        let item_origin = items.iter().map(|&item| self.item_origin[item]).collect();
+        Self { matrix, origin: options.iter().map(|option| option.1).collect(), item_origin }
+    }
+
+    /// An option of the needy item that has the fewest, widened. `None` if there are no options.
+    pub fn tightest_option(&self) -> Option<u32> {
+        let sizes = self.matrix.column_sizes();
+        let item = (0..sizes.len()).min_by_key(|&item| (self.matrix.items[item].need() == 0, sizes[item]))?;
+        let option =
+            self.matrix.options().position(|option| option.iter().any(|entry| entry.item() == item))?;
+        Some(self.origin[option])
+    }
 }
 
 /// Applies the steps of a plain job. `None` means that no solution is left.
@@ -23,7 +61,7 @@ pub(crate) fn reduce(matrix: &Matrix, steps: &[Step]) -> Option<Residual> {
         Item::Secondary => colours[entry.item()].is_none_or(|set| set != NO_COLOUR && set == entry.mark),
     };
     for step in steps {
-        let (Step::Force(option) | Step::Fork(option) | Step::Exclude(option)) = *step;
+        let option = step.option();
         decided.insert(option as usize);
         if matches!(step, Step::Exclude(_)) {
             continue;
@@ -73,11 +111,12 @@ impl<'m> Gatherer<'m> {
             }
         }
         seen.sort_unstable();
-        let mut matrix = Matrix::default();
+        let (mut matrix, mut item_origin) = (Matrix::default(), Vec::new());
         for &item in &seen {
             if let Some(kind) = state(item as usize) {
                 self.renumbered[item as usize] = matrix.items.len() as u32;
                 matrix.items.push(kind);
+                item_origin.push(item);
             }
         }
         for &option in &live {
@@ -88,6 +127,6 @@ impl<'m> Gatherer<'m> {
         for item in seen {
             self.renumbered[item as usize] = UNSEEN;
         }
-        Residual { matrix, origin: live }
+        Residual { matrix, origin: live, item_origin }
     }
 }

@@ -1,4 +1,4 @@
-//! Depth-first search on dancing cells, with an explicit stack. It carries a `bitset` search down
+//! Depth-first search on dancing cells, with an explicit stack. It also carries a `bitset` search down
 //! to where the problem is small or dense enough for a bit matrix.
 
 use super::bitset::{Gate, Root, Scratch, Settings};
@@ -7,8 +7,26 @@ use super::job::Step;
 use super::{Meter, Trail};
 use crate::model::matrix::Matrix;
 
-/// A decision, and the number of live options before it.
-type Level = (Step, usize);
+#[derive(Clone, Copy)]
+pub(super) struct Level {
+    pub step: Step,
+    /// The number of live options before it.
+    pub live: usize,
+    /// The branches at its item, of which choosing its option is one.
+    branches: u32,
+}
+
+impl Level {
+    /// The level that chooses one of an item's options.
+    pub fn new(cells: &Cells, item: usize, option: u32) -> Self {
+        let branches = cells.branches(item);
+        Self {
+            step: if branches == 1 { Step::Force(option) } else { Step::Fork(option) },
+            live: cells.live(),
+            branches,
+        }
+    }
+}
 
 pub(super) fn search(
     matrix: &Matrix,
@@ -19,28 +37,29 @@ pub(super) fn search(
     let gate = Gate::new(matrix, settings);
     let mut cells = Cells::new(matrix);
     let mut levels: Vec<Level> = Vec::new();
-    let trail = |levels: &[Level]| levels.iter().map(|level| level.0).collect::<Trail>();
     loop {
         match cells.choice() {
-            Choice::Stuck => {}
+            Choice::Stuck { .. } => {}
             Choice::Solved => meter.record(|| chosen(&levels)),
-            Choice::Branch { forced: false, .. } if gate.admits(cells.live(), cells.needy()) => {
+            Choice::Branch { item }
+                if cells.branches(item) > 1 && gate.admits(cells.live(), cells.needy()) =>
+            {
                 let rest = cells.residual();
                 let path = if meter.listing { chosen(&levels).collect() } else { Vec::new() };
                 meter.spend(10 * rest.matrix.entries().len());
                 if let Some(below) =
                     Root::new(&rest.matrix, settings).search_below(path, &rest.origin, scratch, meter)
                 {
-                    return Some([trail(&levels), below].concat());
+                    return Some([trail(&levels, meter), below].concat());
                 }
             }
-            Choice::Branch { item, forced } => {
+            Choice::Branch { item } => {
                 let option = cells.options_of(item).min().expect("an item to branch on has an option");
-                levels.push((if forced { Step::Force(option) } else { Step::Fork(option) }, cells.live()));
+                levels.push(Level::new(&cells, item, option));
                 meter.nodes += 1;
                 meter.spend(30 + 6 * std::mem::take(&mut cells.updates));
                 if meter.must_stop() {
-                    return Some(trail(&levels));
+                    return Some(trail(&levels, meter));
                 }
                 cells.choose(option);
                 continue;
@@ -50,22 +69,28 @@ pub(super) fn search(
     }
 }
 
+fn trail(levels: &[Level], meter: &mut Meter) -> Trail {
+    for level in levels.iter().rev() {
+        let is_past = level.step.forced().is_none();
+        meter.share *= if is_past { f64::from(level.branches - 1) } else { 1.0 };
+        meter.ascend(is_past.into(), level.branches);
+    }
+    levels.iter().map(|level| level.step).collect()
+}
+
 fn chosen(levels: &[Level]) -> impl Iterator<Item = u32> {
-    levels.iter().filter_map(|level| level.0.forced())
+    levels.iter().filter_map(|level| level.step.forced())
 }
 
 /// Moves to the other branch of the deepest fork, if there is one.
-fn backtrack(cells: &mut Cells, levels: &mut Vec<Level>) -> Option<()> {
+pub(super) fn backtrack(cells: &mut Cells, levels: &mut Vec<Level>) -> Option<()> {
     loop {
-        match levels.pop()? {
-            (Step::Exclude(_), live) => cells.restore(live),
-            (Step::Force(option), live) => cells.unchoose(option, live),
-            (Step::Fork(option), live) => {
-                cells.unchoose(option, live);
-                cells.remove(option);
-                levels.push((Step::Exclude(option), live));
-                return Some(());
-            }
+        let level = levels.pop()?;
+        cells.undo(level.step, level.live);
+        if let Step::Fork(option) = level.step {
+            cells.remove(option);
+            levels.push(Level { step: Step::Exclude(option), ..level });
+            return Some(());
         }
     }
 }

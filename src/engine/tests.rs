@@ -29,10 +29,10 @@ impl Host for Recorder {
 }
 
 fn engines() -> Vec<Engine> {
-    let mut engines = vec![Engine::Links];
+    let mut engines = vec![Engine::Links, Engine::First, Engine::Sparse];
     for processor in Processor::available() {
         let base = Settings { processor, ..Settings::default() };
-        for least_words in [1, 2, 4, 8, 16, 17] {
+        for least_words in [1, 2, 4, 8, 12, 16, 20] {
             for always_repack in [false, true] {
                 engines.push(Engine::Bitset(Settings { least_words, always_repack, ..base }));
             }
@@ -52,7 +52,7 @@ fn run(
 ) -> (u64, Listing, usize) {
     let mut host = Recorder { grants: 0, solutions: listing.then(Vec::new) };
     let (mut jobs, mut count, mut stops) = (vec![Job::default()], 0, 0);
-    let (searcher, mut scratch) = (Searcher::new(engine, matrix), Scratch::default());
+    let (searcher, mut scratch) = (Searcher::new(engine, matrix).unwrap(), Scratch::default());
     while let Some(job) = jobs.pop() {
         let (job, rest) = if stops % 2 == 0 { job.split_deep() } else { job.split_shallow() };
         jobs.extend(rest);
@@ -136,8 +136,8 @@ fn stopping_often_in_wide_problems_loses_and_repeats_nothing() {
 
 #[test]
 fn depth_is_no_limit() {
-    let matrix = oracle::strip(200_000);
-    for engine in [Engine::Links, Engine::Bitset(Settings::default())] {
+    let matrix = oracle::dominoes(1, 200_000);
+    for engine in [Engine::Links, Engine::First, Engine::Sparse, Engine::Bitset(Settings::default())] {
         let (count, listed, _) = run(&matrix, engine, true, || u64::MAX);
         assert_eq!((count, listed[0].len()), (1, 100_000), "{engine:?}");
     }

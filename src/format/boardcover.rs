@@ -39,7 +39,8 @@ impl Puzzle {
         }
         match lines.next() {
             Some(line) => {
-                Err(Error::input(format!("the input goes on after its {cases} cases")).on(text, line))
+                Err(Error::input(format!("the input goes on, but the number of cases is {cases}"))
+                    .on(text, line))
             }
             None => Ok(puzzles),
         }

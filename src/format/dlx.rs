@@ -39,12 +39,23 @@ pub(super) fn parse(text: &str) -> Result<Model> {
                 ))),
                 _ => builder.extend(&mut draft, word, None),
             };
-            read.map_err(|error| error.on(text, word))?;
+            read.map_err(|error| doubt_header(error, header).on(text, word))?;
         }
         let added = builder.finish(draft).and_then(|option| builder.set_cost(option, cost));
         added.map_err(|error| error.on(text, line))?;
     }
     builder.build()
+}
+
+/// A fault in an option often comes from a first line that was meant as something else.
+fn doubt_header(error: Error, header: &str) -> Error {
+    if header.starts_with(['#', '/', '%']) || header.contains(',') && !header.contains(' ') {
+        return error.noting(&format!(
+            "the items were read from {}: spaces part them, and a comment begins with `|`",
+            quoted(header)
+        ));
+    }
+    error
 }
 
 fn declare(builder: &mut ModelBuilder, word: &str, secondary: &mut bool) -> Result<()> {

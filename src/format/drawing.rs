@@ -33,10 +33,7 @@ impl Piece {
 }
 
 pub(super) fn board(text: &str, drawing: &str, lattice: Option<Lattice>) -> Result<Board> {
-    let sides: Vec<&str> = drawing.splitn(5, ['x', 'X', '×']).map(str::trim).collect();
-    if sides.len() > 1
-        && sides.iter().all(|side| !side.is_empty() && side.bytes().all(|byte| byte.is_ascii_digit()))
-    {
+    if let Some(sides) = sides(drawing) {
         return sized(&sides, lattice).map_err(|error| error.on(text, drawing));
     }
     let lattice = lattice.unwrap_or_default();
@@ -53,6 +50,13 @@ pub(super) fn board(text: &str, drawing: &str, lattice: Option<Lattice>) -> Resu
         return Err(Error::input(cause).on(text, drawing));
     }
     Ok(Board::marked(lattice, cells))
+}
+
+/// The numbers in a size such as `6x10`, if the text is one.
+fn sides(text: &str) -> Option<Vec<&str>> {
+    let sides: Vec<&str> = text.splitn(5, ['x', 'X', '×', '*']).map(str::trim).collect();
+    let is_number = |side: &&str| !side.is_empty() && side.bytes().all(|byte| byte.is_ascii_digit());
+    (sides.len() > 1 && sides.iter().all(is_number)).then_some(sides)
 }
 
 /// A box or, on hexagons and triangles, a parallelogram with sides of these lengths.
@@ -79,6 +83,13 @@ fn sized(sides: &[&str], lattice: Option<Lattice>) -> Result<Board> {
 }
 
 pub(super) fn piece(text: &str, name: String, drawing: &str, lattice: Lattice) -> Result<Piece> {
+    // `1x1x1` could be a size or a drawing.
+    if sides(drawing).is_some() {
+        return Err(Error::input(
+            "a shape cannot be a size: draw it, as in `##/##`, with `//` between layers",
+        )
+        .on(text, drawing));
+    }
     let mut shape = Vec::new();
     for Stroke { at, mark } in cells(text, drawing, lattice)? {
         if ["#", "X", "x", "1", "█"].contains(&mark) || points_up(lattice, mark).is_some() {
@@ -98,10 +109,13 @@ fn points_up(lattice: Lattice, mark: &str) -> Option<bool> {
 
 /// The drawing's marks, each at its cell of the lattice.
 fn cells<'a>(text: &str, drawing: &'a str, lattice: Lattice) -> Result<Vec<Stroke<'a>>> {
-    let mut strokes = strokes(drawing).map_err(|error| error.on(text, drawing))?;
+    let mut strokes = strokes(text, drawing)?;
     let fault = |stroke: &Stroke, cause: &str| Err(Error::input(cause).on(text, stroke.mark));
     if let Some(stroke) = strokes.iter().find(|stroke| stroke.at.z > 0 && lattice != Lattice::Cube) {
-        return fault(stroke, "a blank line or `//` begins a new layer, which needs the `cube` lattice");
+        return fault(
+            stroke,
+            "a blank line or `//` begins a new layer, which needs `lattice = \"cube\"` or `--lattice cube`",
+        );
     }
     if lattice != Lattice::Hex && is_spaced(&strokes) {
         if let Some(stroke) = strokes.iter().find(|stroke| stroke.at.x % 2 != 0) {
@@ -146,17 +160,29 @@ fn cells<'a>(text: &str, drawing: &'a str, lattice: Lattice) -> Result<Vec<Strok
 }
 
 /// The marks in reading order, with blank lines at the ends and common indentation ignored.
-fn strokes(drawing: &str) -> Result<Vec<Stroke<'_>>> {
+fn strokes<'a>(text: &str, drawing: &'a str) -> Result<Vec<Stroke<'a>>> {
     let separator = if drawing.trim().contains('\n') { '\n' } else { '/' };
-    let (mut strokes, mut y, mut z) = (Vec::new(), 0, 0);
+    let (mut strokes, mut y, mut z, mut tabbed) = (Vec::new(), 0, 0, None);
     for row in drawing.split(separator).map(|row| row.trim_matches(['\n', '\r'])) {
+        let indent = &row[..row.len() - row.trim_start().len()];
+        if !row.trim().is_empty()
+            && !indent.is_empty()
+            && *tabbed.get_or_insert(indent.contains('\t')) != indent.contains('\t')
+        {
+            return Err(Error::input(
+                "some rows are indented with tabs and some with spaces, so they may not line up",
+            )
+            .on(text, row));
+        }
         if row.trim().is_empty() {
             (y, z) = (0, z + i32::from(y > 0));
             continue;
         }
         for (x, mark) in (0..).zip(row.split_inclusive(|_| true)).filter(|mark| !mark.1.trim().is_empty()) {
             if strokes.len() == limits::CELLS || x > limits::COORDINATE {
-                return Err(Error::input(format!("the drawing has more than {} cells", limits::CELLS)));
+                return Err(
+                    Error::input(format!("the drawing has more than {} cells", limits::CELLS)).on(text, row)
+                );
             }
             strokes.push(Stroke { at: Cell::new(x, y, z), mark });
         }

@@ -22,7 +22,9 @@ impl Fill {
     /// Reads `{"game_board": [[...]], "table": [[...]]}`, or the two bare arrays one after the
     /// other, or two grids of 0 and 1 with a blank line between.
     pub fn parse(text: impl AsRef<[u8]>) -> Result<Self> {
-        let text = &*decode(text.as_ref())?;
+        let text = decode(text.as_ref())?;
+        // Comments are blanked, so that lines keep their numbers and a comment parts no grids.
+        let text = &if text.contains("//") { without_comments(&text) } else { text.into_owned() };
         let grids: Vec<Vec<&str>> = match text.trim_start().chars().next() {
             Some('{') => {
                 let Object { game_board, table } =
@@ -31,8 +33,7 @@ impl Fill {
             }
             Some('[') => arrays(text)?,
             _ => {
-                let lines: Vec<&str> =
-                    text.lines().map(str::trim).filter(|line| !line.starts_with("//")).collect();
+                let lines: Vec<&str> = text.lines().filter(|&line| line != COMMENT).map(str::trim).collect();
                 lines
                     .split(|line| line.is_empty())
                     .filter(|rows| !rows.is_empty())
@@ -40,9 +41,10 @@ impl Fill {
                     .collect()
             }
         };
-        let [game_board, table] = &grids[..] else {
+        let read: Vec<_> = grids.iter().map(|rows| grid(text, rows)).collect::<Result<_>>()?;
+        let [game_board, table] = &read[..] else {
             let error = Error::input(format!(
-                "there must be two grids, the board and then the table, not {}",
+                "there must be two grids, the board and the table with a blank line between, not {}",
                 grids.len()
             ));
             return Err(error.on(
@@ -50,8 +52,17 @@ impl Fill {
                 grids.get(2).and_then(|rows| rows.first()).unwrap_or(&&text[text.trim_end().len()..]),
             ));
         };
-        Self::new(&grid(text, game_board)?, &grid(text, table)?)
+        Self::new(game_board, table)
     }
+}
+
+/// What a comment is replaced by: white space to JSON, and unlike any line that `decode` gives.
+const COMMENT: &str = "\r ";
+
+fn without_comments(text: &str) -> String {
+    text.lines()
+        .flat_map(|line| [if line.trim_start().starts_with("//") { COMMENT } else { line }, "\n"])
+        .collect()
 }
 
 fn slices<'a>(rows: &Rows<'a>) -> Vec<&'a str> {

@@ -7,7 +7,7 @@ use super::text::decode;
 use super::{drawing, pieces};
 use crate::error::{Error, Result, printable, quoted, suggestion};
 use crate::geometry::{Cell, Lattice};
-use crate::tiling::{Board, Layout, Piece, Puzzle};
+use crate::tiling::{Board, Piece, Puzzle, placed_copies};
 
 /// The newest format of puzzle file that this release reads.
 const VERSION: i64 = 1;
@@ -51,6 +51,11 @@ pub(super) fn parse(text: &str) -> Result<Puzzle> {
     }
     top.check_keys(TOP_KEYS, PIECE_KEYS, "in a [[piece]] table")?;
 
+    let tables = top.get("piece").and_then(Field::array).into_iter().flatten();
+    for entries in tables.filter_map(|table| table.value.get_ref().as_table()) {
+        Table { text, entries }.check_keys(PIECE_KEYS, TOP_KEYS, "above the first [[piece]]")?;
+    }
+
     let drawn = top
         .get("board")
         .ok_or_else(|| Error::input("the puzzle has no `board`, such as `board = \"6x10\"`"))?;
@@ -77,6 +82,9 @@ pub(super) fn parse(text: &str) -> Result<Puzzle> {
 
     let mut pieces = Vec::new();
     if let Some(list) = top.get("pieces") {
+        if list.array().is_some() {
+            return Err(list.fault("built-in pieces are one text, as in `pieces = \"L3:2,O4\"`; a piece of your own begins with `[[piece]]`"));
+        }
         pieces.extend(list.placed(Piece::built_in(list.string()?))?.into_iter().map(|piece| (piece, list)));
     }
     if let Some(tables) = top.get("piece") {
@@ -94,9 +102,12 @@ pub(super) fn parse(text: &str) -> Result<Puzzle> {
     }
     let (pieces, places): (Vec<Piece>, Vec<Field>) = pieces.into_iter().unzip();
     let puzzle = puzzle.pieces(pieces);
-    puzzle.kinds().map_err(|(piece, error)| error.at(text, places[piece].value.span()))?;
+    let kinds = puzzle.kinds().map_err(|(piece, error)| error.at(text, places[piece].value.span()))?;
     if puzzle.board.has_placed_pieces() {
-        drawn.placed(Layout::new(puzzle.clone()))?;
+        placed_copies(&puzzle.board, &kinds).map_err(|(letter, error)| {
+            let at = drawn.value.span().start + text[drawn.value.span()].find(letter).unwrap_or(0);
+            error.at(text, at..at + letter.len_utf8())
+        })?;
     }
     Ok(puzzle)
 }
@@ -106,7 +117,6 @@ fn piece(field: Field, lattice: Lattice) -> Result<Piece> {
         return Err(field.fault("each piece is a table that begins with `[[piece]]`"));
     };
     let table = Table { text: field.text, entries };
-    table.check_keys(PIECE_KEYS, TOP_KEYS, "above the first [[piece]]")?;
     let required = |key| table.get(key).ok_or_else(|| field.fault(format!("this piece has no `{key}`")));
     let (name, shape) = (required("name")?.string()?, required("shape")?);
     let mut piece = match shape.value.get_ref() {
@@ -220,7 +230,7 @@ impl<'a> Field<'a> {
             // A flat list of cells works in a box.
             if axes.len() != lattice.coordinates() && (lattice, axes.len()) != (Lattice::Cube, 2) {
                 return Err(field.fault(format!(
-                    "a cell of the `{lattice}` lattice is an array of {} numbers",
+                    "a cell of the `{lattice}` lattice is an array of {} numbers; a size or a drawing is one text in quotes",
                     lattice.coordinates()
                 )));
             }

@@ -104,6 +104,11 @@ impl Matrix {
         self.option(option).iter().any(|&entry| self.is_primary(entry))
     }
 
+    /// About the memory that it takes.
+    pub fn bytes(&self) -> u64 {
+        (8 * self.entries.len() + 8 * self.starts.len() + 16 * self.items.len()) as u64
+    }
+
     pub fn has_multiplicities(&self) -> bool {
         self.entries.iter().any(|&entry| entry.mark > 1 && self.is_primary(entry))
     }
@@ -115,5 +120,32 @@ impl Matrix {
             sizes[entry.item()] += 1;
         }
         sizes
+    }
+}
+
+/// For each item, the options that have it, ascending.
+pub(crate) struct Columns {
+    starts: Vec<u32>,
+    options: Vec<u32>,
+}
+
+impl Columns {
+    pub fn new(matrix: &Matrix) -> Self {
+        // Each start begins at its column's end, and moves down as the column is filled backwards.
+        let mut starts = matrix.column_sizes();
+        starts.push(0);
+        (1..starts.len()).for_each(|item| starts[item] += starts[item - 1]);
+        let mut options = vec![0; matrix.entries.len()];
+        for option in (0..matrix.option_count() as u32).rev() {
+            for entry in matrix.option(option) {
+                starts[entry.item()] -= 1;
+                options[starts[entry.item()] as usize] = option;
+            }
+        }
+        Self { starts, options }
+    }
+
+    pub fn of(&self, item: usize) -> &[u32] {
+        &self.options[self.starts[item] as usize..self.starts[item + 1] as usize]
     }
 }

@@ -31,6 +31,11 @@ struct Parts {
 }
 
 impl Model {
+    /// A model to search and never to show.
+    pub(crate) fn nameless(matrix: Matrix) -> Self {
+        Self(Arc::new(Parts { matrix, ..Parts::default() }))
+    }
+
     pub(crate) fn matrix(&self) -> &Matrix {
         &self.0.matrix
     }

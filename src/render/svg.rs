@@ -11,8 +11,8 @@ use crate::geometry::Lattice;
 /// Pixels to a cell.
 const UNIT: f64 = 40.0;
 /// In cells: around the sheet and between pictures, between panels, and the height of a line of text.
-const MARGIN: f64 = 0.8;
-const GUTTER: f64 = 0.5;
+const MARGIN: f64 = 1.1;
+const GUTTER: f64 = 0.35;
 const LINE: f64 = 0.7;
 const INK: &str = "#222";
 

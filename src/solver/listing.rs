@@ -1,115 +1,146 @@
-//! From what an engine finds to what the caller gets: images under symmetry, one of each class,
-//! and nothing twice.
-//!
-//! A listing has two stages. The *opening* uses no symmetry, so that the first solutions come at
-//! once, and remembers what it sends. The main stage may then start afresh and pass over those.
+//! The schedule of a listing.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::cell::OnceCell;
 use std::sync::mpsc::SyncSender;
-use std::sync::{Mutex, PoisonError};
 
-use foldhash::HashSet;
+use num_bigint::BigUint;
 
+use super::Strategy;
+use super::contest::{Case, Contest};
+use super::hunting::Hunters;
+use super::pool::Progress;
+use super::run::{Run, WARM_UP};
+use super::sink::{Sent, Sink};
+use super::sweeping::Sweeper;
+use crate::engine::hunt::Outcome;
+use crate::engine::job::Job;
+use crate::error::Result;
 use crate::model::Solution;
 use crate::symmetry::Group;
 
-/// A batch is sent once it holds this many options.
-const BATCH_OPTIONS: usize = 1 << 12;
+/// Solutions that an opening sends; for classes, more, since telling them apart later may be slow.
+const OPENING: [usize; 2] = if cfg!(test) { [2, 3] } else { [32, 2000] };
 
-/// Solutions that have been sent, in canonical form if classes are listed.
-pub(super) type Sent = HashSet<Vec<u32>>;
-
-pub(super) struct Sink<'a> {
-    sender: &'a SyncSender<Vec<Solution>>,
-    /// Only one solution from each orbit of this group is wanted.
-    classes: Option<&'a Group>,
-    stage: Stage<'a>,
-}
-
-enum Stage<'a> {
-    Opening { sent: Mutex<Sent>, wanted: usize, is_full: AtomicBool },
-    Main { sent: &'a Sent, group: &'a Group },
-}
-
-impl<'a> Sink<'a> {
-    /// A sink that is full after about `wanted` solutions.
-    pub fn opening(sender: &'a SyncSender<Vec<Solution>>, classes: Option<&'a Group>, wanted: usize) -> Self {
-        Self {
-            sender,
-            classes,
-            stage: Stage::Opening { sent: Mutex::default(), wanted, is_full: false.into() },
+impl Run<'_> {
+    /// Sends every solution or, if `one_is_enough`, at least one.
+    pub fn list(&self, sender: &SyncSender<Vec<Solution>>, one_is_enough: bool) -> Result<()> {
+        let matrix = self.solver.model.matrix();
+        let Some(whole) = self.whole(matrix)? else { return Ok(()) };
+        let classes = self.solver.classes.as_ref().filter(|_| !one_is_enough).map(|classes| classes());
+        let wanted = if one_is_enough {
+            1
+        } else {
+            OPENING[usize::from(classes.is_some())].min(2 + (1 << 24) / (whole.matrix.items.len() + 1))
+        };
+        let opening = Sink::opening(sender, classes.as_ref(), wanted);
+        if self.strategy() == Strategy::Sweep {
+            return self.sweep_jobs(&whole, true, |sweeper, steps, rest| {
+                let forced = || steps.iter().filter_map(|step| step.forced());
+                let widen = |options: Vec<u32>| forced().chain(rest.widen(options)).collect::<Vec<_>>();
+                self.send_swept(sweeper, &opening.main(&Sent::default(), &Group::default()), |options| {
+                    whole.widen(widen(options)).collect()
+                })
+            });
         }
-    }
 
-    /// The sink that follows an opening. Jobs name their images in `group`.
-    pub fn main<'b>(&'b self, sent: &'b Sent, group: &'b Group) -> Sink<'b> {
-        Sink { sender: self.sender, classes: self.classes, stage: Stage::Main { sent, group } }
-    }
-
-    pub fn is_full(&self) -> bool {
-        matches!(&self.stage, Stage::Opening { is_full, .. } if is_full.load(Relaxed))
-    }
-
-    pub fn take_sent(&self) -> Sent {
-        match &self.stage {
-            Stage::Opening { sent, .. } => {
-                std::mem::take(&mut sent.lock().unwrap_or_else(PoisonError::into_inner))
-            }
-            Stage::Main { .. } => Sent::default(),
+        let searcher = self.searcher(matrix)?;
+        let case = Case { run: self, searcher: &searcher, whole: &whole, is_model: true };
+        let tidy = OnceCell::new();
+        let mut hunters = matches!(self.strategy(), Strategy::Auto | Strategy::Sparse)
+            .then(|| Hunters::new(self, &whole, &tidy));
+        let (mut opened, mut contest) = (Progress::new(vec![Job::default()]), None);
+        let mut turn = 10 * WARM_UP + 10 * searcher.start_cost();
+        if hunters.is_none() || searcher.is_dense() {
+            case.advance(&mut opened, Some(&opening), turn)?;
         }
-    }
-
-    pub fn batch(&self) -> Batch<'_> {
-        Batch { sink: self, solutions: Vec::new(), options: 0 }
-    }
-}
-
-/// One worker's solutions that have not been sent yet.
-pub(super) struct Batch<'a> {
-    sink: &'a Sink<'a>,
-    solutions: Vec<Solution>,
-    options: usize,
-}
-
-impl Batch<'_> {
-    /// Takes a solution of a job with these images. `false` means that the sink is full.
-    pub fn push(&mut self, options: &[u32], images: &[u32]) -> bool {
-        let classes = self.sink.classes;
-        match &self.sink.stage {
-            Stage::Opening { sent, wanted, is_full } => {
-                let key = classes.unwrap_or(&Group::default()).canonical(options);
-                let mut sent = sent.lock().unwrap_or_else(PoisonError::into_inner);
-                let is_new = sent.insert(key);
-                is_full.store(sent.len() >= *wanted, Relaxed);
-                drop(sent);
-                if is_new {
-                    self.add(options);
-                }
-            }
-            Stage::Main { sent, group } => {
-                for image in images.iter().map(|&element| group.image(element, options)) {
-                    if classes.is_none_or(|classes| classes.is_canonical(&image)) && !sent.contains(&image) {
-                        self.add(&image);
+        // Until something is found, the hunt takes turns with a search that could prove there is nothing.
+        while let Some(hunters) = hunters.as_mut().filter(|_| !opened.is_done() && opened.count == 0) {
+            match hunters.advance(turn)? {
+                Some(Outcome::NoSolution) => return Ok(()),
+                Some(Outcome::Found(job)) => {
+                    self.note(format_args!(
+                        "found a first solution with sparse, by restarts and failure weights"
+                    ));
+                    opened = Progress::new(vec![job]);
+                    while opened.count == 0 {
+                        case.advance(&mut opened, Some(&opening), turn)?;
                     }
                 }
+                None if self.strategy() == Strategy::Auto => {
+                    let contest = match &mut contest {
+                        Some(contest) => contest,
+                        None => contest.insert(Contest::new(case, &case.warm_up()?, true)),
+                    };
+                    if self.take_turn(case, contest, &opening, &Sent::default(), turn)? {
+                        return Ok(());
+                    }
+                    if contest.search().1.count != 0 {
+                        break;
+                    }
+                }
+                None => {}
+            }
+            turn = turn.saturating_mul(2);
+        }
+        drop(hunters);
+        if opened.is_done() || one_is_enough && opened.count != 0 {
+            return Ok(());
+        }
+
+        let mut contest =
+            contest.map_or_else(|| case.warm_up().map(|warm_up| Contest::new(case, &warm_up, true)), Ok)?;
+        let sent = opening.take_sent();
+        if opening.is_full() {
+            // Solutions come easily, so a sweep has few dead ends to save.
+            contest.rule_out_sweep();
+            if contest.is_endless() && classes.is_none() {
+                return case.advance(&mut opened, Some(&opening.main(&sent, &Group::default())), u64::MAX);
             }
         }
-        !self.sink.is_full()
+        while !self.take_turn(case, &mut contest, &opening, &sent, u64::MAX)? {}
+        Ok(())
     }
 
-    fn add(&mut self, options: &[u32]) {
-        self.solutions.push(Solution::new(options.iter().copied()));
-        self.options += options.len() + 1;
-        if self.options >= BATCH_OPTIONS {
-            self.flush();
+    /// Gives the sweep and the search a turn of at most `most` ticks. Returns whether the listing is complete.
+    fn take_turn(
+        &self,
+        case: Case,
+        contest: &mut Contest,
+        opening: &Sink,
+        sent: &Sent,
+        most: u64,
+    ) -> Result<bool> {
+        if let Some(sweeper) = contest.sweep(most as f64)?
+            && self.send_swept(sweeper, &opening.main(sent, &Group::default()), |options| {
+                case.whole.widen(options).collect()
+            })?
+        {
+            return Ok(true);
         }
+        let (turn, (group, progress)) = (contest.turn().min(most), contest.search());
+        case.advance(progress, Some(&opening.main(sent, group)), turn)?;
+        let (is_done, has_sent) = (progress.is_done(), progress.count != 0);
+        // What the search has sent is not remembered, so a sweep would send it again.
+        if has_sent {
+            contest.rule_out_sweep();
+        }
+        Ok(is_done)
     }
 
-    /// Waits while the caller is behind, which is what keeps a listing lazy.
-    pub fn flush(&mut self) {
-        if std::mem::take(&mut self.options) > 0 {
-            // Sending fails only once the caller has gone, and then the watch ends the search.
-            let _ = self.sink.sender.send(std::mem::take(&mut self.solutions));
+    /// Sends a finished sweep's solutions, unless there is no memory to number them.
+    fn send_swept(
+        &self,
+        sweeper: Sweeper,
+        sink: &Sink,
+        widen: impl Fn(Vec<u32>) -> Vec<u32>,
+    ) -> Result<bool> {
+        let (count, mut rank, mut batch) = (sweeper.count().0, BigUint::ZERO, sink.batch());
+        let Some(index) = sweeper.into_index()? else { return Ok(false) };
+        while rank < count && !self.watch.has_ended() {
+            batch.push(&widen(index.solution(rank.clone())), &[0]);
+            rank += 1u8;
         }
+        batch.flush();
+        if rank < count { self.watch.check().map(|()| true) } else { Ok(true) }
     }
 }

@@ -1,14 +1,23 @@
 //! The facade over the engines: strategy, threads and results.
 
+mod contest;
+mod counting;
+mod hunting;
 mod listing;
+mod memory;
 mod pool;
 mod run;
+mod sampling;
+mod sink;
 mod solutions;
 mod strategy;
+mod sweeping;
+#[cfg(test)]
+mod tests;
 mod watch;
 
-use std::num::NonZero;
 use std::sync::Arc;
+use std::sync::mpsc::SyncSender;
 use std::thread;
 use std::time::Duration;
 
@@ -24,6 +33,22 @@ use watch::Watch;
 
 /// A group that is worked out only if a run turns out to need it.
 type LazyGroup = Arc<dyn Fn() -> Group + Send + Sync>;
+
+type Observer = Arc<dyn Fn(Event) + Send + Sync>;
+
+/// News from a run; see [`Solver::observe`]. The words and numbers may change between releases.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// What the solver chose, and why.
+    Decision(&'a str),
+    /// The run is over, finished or not.
+    #[non_exhaustive]
+    Ended {
+        /// The options that searches tried, and the states that sweeps expanded.
+        nodes: u64,
+    },
+}
 
 /// More threads than this only slow a search down.
 const MOST_THREADS: usize = 1024;
@@ -50,6 +75,8 @@ pub struct Solver {
     strategy: Strategy,
     threads: usize,
     time_limit: Option<Duration>,
+    memory_limit: Option<u64>,
+    observer: Option<Observer>,
     /// An adapter has proved that there is no solution.
     refuted: bool,
     symmetries: Option<LazyGroup>,
@@ -65,6 +92,8 @@ impl Solver {
             strategy: Strategy::Auto,
             threads: 0,
             time_limit: None,
+            memory_limit: None,
+            observer: None,
             refuted: false,
             symmetries: None,
             classes: None,
@@ -89,6 +118,27 @@ impl Solver {
     #[must_use]
     pub fn time_limit(mut self, limit: Duration) -> Self {
         self.time_limit = Some(limit);
+        self
+    }
+
+    /// Keeps each run, with its model, within about this many bytes. The solver uses fewer threads
+    /// or a slower method to stay within it, and stops with [`ErrorKind::Stopped`] only if it cannot.
+    #[must_use]
+    pub fn memory_limit(mut self, bytes: u64) -> Self {
+        self.memory_limit = Some(bytes);
+        self
+    }
+
+    /// The memory limit of a solver that is given none: half of what the machine, the control group
+    /// and the process's own limits allow. Outside Linux, 4 GiB.
+    pub fn default_memory_limit() -> u64 {
+        memory::safe_share()
+    }
+
+    /// Calls `observer` with news of each run, from one of the search's threads.
+    #[must_use]
+    pub fn observe(mut self, observer: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        self.observer = Some(Arc::new(observer));
         self
     }
 
@@ -117,31 +167,47 @@ impl Solver {
         let watch = Watch::start(self.time_limit);
         thread::scope(|scope| {
             let search =
-                search_thread().spawn_scoped(scope, || self.run(&watch).count()).map_err(no_thread)?;
+                search_thread().spawn_scoped(scope, || Run::new(self, &watch).count()).map_err(no_thread)?;
             search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     }
 
     /// One solution, or `None` if there is none.
     pub fn solve(&self) -> Result<Option<Solution>> {
-        self.solutions()?.next().transpose()
+        self.stream(|run, sender| run.list(sender, true))?.next().transpose()
     }
 
     /// Every solution once, lazily.
     pub fn solutions(&self) -> Result<Solutions> {
-        let (solver, watch) = (self.clone(), Watch::start(self.time_limit));
-        Solutions::start(
-            watch.clone(),
-            move |sender| if solver.refuted { Ok(()) } else { solver.run(&watch).list(sender) },
-        )
+        self.stream(|run, sender| run.list(sender, false))
     }
 
-    fn run<'a>(&'a self, watch: &'a Watch) -> Run<'a> {
-        let threads = match self.threads {
-            0 => thread::available_parallelism().map_or(1, NonZero::get),
-            threads => threads,
-        };
-        Run { solver: self, watch, threads }
+    /// An endless stream of independent, exactly uniform random solutions; empty if there is none.
+    /// It takes about as long to begin as a count takes.
+    ///
+    /// One release gives the same stream for the same seed, strategy and memory limit.
+    ///
+    /// ```
+    /// let model = polycover::Model::from_dlx("a\na\na\na\n")?;
+    /// assert_eq!(polycover::Solver::new(&model).samples(7)?.take(10).count(), 10);
+    /// # Ok::<(), polycover::Error>(())
+    /// ```
+    pub fn samples(&self, seed: u64) -> Result<Solutions> {
+        if self.classes.is_some() {
+            return Err(Error::new(ErrorKind::Unsupported, "symmetry classes cannot be sampled"));
+        }
+        self.stream(move |run, sender| run.sample(sender, seed))
+    }
+
+    fn stream(
+        &self,
+        schedule: impl FnOnce(&Run, &SyncSender<Vec<Solution>>) -> Result<()> + Send + 'static,
+    ) -> Result<Solutions> {
+        let (solver, watch) = (self.clone(), Watch::start(self.time_limit));
+        Solutions::start(watch.clone(), move |sender| {
+            let result = if solver.refuted { Ok(()) } else { schedule(&Run::new(&solver, &watch), sender) };
+            result.map_err(Error::without_partial)
+        })
     }
 }
 

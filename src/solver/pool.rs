@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Scope};
 
-use super::listing::{Batch, Sink};
 use super::search_thread;
+use super::sink::{Batch, Sink};
 use super::watch::Watch;
 use crate::count::Count;
 use crate::engine::job::Job;
@@ -24,12 +24,20 @@ pub(super) struct Progress {
     pub count: Count,
     pub nodes: u64,
     pub ticks: u64,
+    /// A guess at the share that was done of the last job to be handed back.
+    pub share: f64,
 }
 
 impl Progress {
     pub fn new(mut jobs: Vec<Job>) -> Self {
         jobs.reverse();
         Self { jobs, ..Self::default() }
+    }
+
+    /// A low guess at the ticks to come. A probe whose first branches die young sees little of a
+    /// huge tree, but the many forks on the path where it stopped give the tree away.
+    pub fn ticks_owed(&self) -> f64 {
+        100.0 * self.jobs.iter().map(|job| 2f64.powi(job.forks().min(500) as i32)).sum::<f64>()
     }
 
     pub fn is_done(&self) -> bool {
@@ -91,6 +99,7 @@ impl Pool<'_> {
             let progress = &mut self.lock().progress;
             progress.count.0 += u128::from(report.found) * worker.images.len() as u128;
             progress.nodes += report.nodes;
+            progress.share = report.share;
             progress.jobs.extend(report.rest);
         }
     }

@@ -1,104 +1,115 @@
-//! One run of a solver: the schedule of a count or a listing.
+//! One run of a solver: its limits and means, shared by the schedules for counts, listings and samples.
 
-use std::sync::mpsc::SyncSender;
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::listing::Sink;
-use super::pool::{Crew, Progress};
 use super::watch::Watch;
-use super::{Solver, Strategy};
-use crate::count::Count;
-use crate::engine::job::Job;
+use super::{Event, Solver, Strategy};
+use crate::engine::reduce::Residual;
 use crate::engine::{Engine, Searcher};
-use crate::error::Result;
-use crate::model::Solution;
+use crate::error::{Error, ErrorKind, Result};
 use crate::model::matrix::Matrix;
-use crate::symmetry::{self, Group};
 
 /// Ticks of plain search before anything cleverer is worth setting up.
-const WARM_UP: u64 = 300_000;
-/// Solutions that a listing sends before it turns to symmetry.
-const OPENING: usize = 32;
+pub(super) const WARM_UP: u64 = if cfg!(test) { 1 } else { 300_000 };
+/// Bytes that a search takes whatever its problem: tables, stacks and buffers.
+const OVERHEAD: u64 = 4 << 20;
 
 pub(super) struct Run<'a> {
     pub solver: &'a Solver,
     pub watch: &'a Watch,
     pub threads: usize,
+    nodes: AtomicU64,
 }
 
-impl Run<'_> {
-    pub fn count(&self) -> Result<Count> {
-        let matrix = self.solver.model.matrix();
-        let Some(classes) = self.solver.classes.as_ref().map(|classes| classes()) else {
-            return self.count_matrix(matrix, || self.group());
+impl<'a> Run<'a> {
+    pub fn new(solver: &'a Solver, watch: &'a Watch) -> Self {
+        let threads = match solver.threads {
+            0 => std::thread::available_parallelism().map_or(1, std::num::NonZero::get),
+            threads => threads,
         };
-        let order = classes.order();
-        let mut sum = self
-            .count_matrix(matrix, || self.group())
-            .map_err(|error| error.map_partial(|all| Count(all.0 / order)))?;
-        let least = Count(&sum.0 / order);
-        for (element, size) in classes
-            .conjugacy_classes()
-            .into_iter()
-            .skip(1)
-            .filter(|_| least != 0 || sum != 0)
-            .collect::<Vec<_>>()
-        {
-            let fixed = self.count_matrix(&symmetry::fixed_by(matrix, &classes, element), Group::default);
-            sum.0 += fixed.map_err(|error| error.map_partial(|_| least.clone()))?.0 * size;
-        }
-        Ok(Count(sum.0 / order))
+        Self { solver, watch, threads, nodes: 0.into() }
     }
 
-    fn count_matrix(&self, matrix: &Matrix, group: impl FnOnce() -> Group) -> Result<Count> {
-        let searcher = Searcher::new(self.engine(matrix), matrix);
-        let crew = Crew { searcher: &searcher, threads: self.threads, watch: self.watch, sink: None };
-        let mut progress = Progress::new(vec![Job::default()]);
-        crew.advance(&mut progress, WARM_UP + 2 * searcher.start_cost());
-        if !progress.is_done() {
-            let group = group();
-            if group.order() > 1 {
-                progress = Progress::new(symmetry::split(matrix, &group));
-            }
-            crew.advance(&mut progress, u64::MAX);
-        }
-        if !progress.is_done() {
-            self.watch.check().map_err(|error| error.map_partial(|_| progress.count.clone()))?;
-        }
-        Ok(progress.count)
+    pub fn strategy(&self) -> Strategy {
+        self.solver.strategy
     }
 
-    pub fn list(&self, sender: &SyncSender<Vec<Solution>>) -> Result<()> {
-        let matrix = self.solver.model.matrix();
-        let classes = self.solver.classes.as_ref().map(|classes| classes());
-        let searcher = Searcher::new(self.engine(matrix), matrix);
-        let opening = Sink::opening(sender, classes.as_ref(), OPENING);
-        let crew =
-            Crew { searcher: &searcher, threads: self.threads, watch: self.watch, sink: Some(&opening) };
-        let mut progress = Progress::new(vec![Job::default()]);
-        crew.advance(&mut progress, 100 * WARM_UP + 100 * searcher.start_cost());
-        if !progress.is_done() {
-            self.watch.check()?;
-            let (group, sent) = (self.group(), opening.take_sent());
-            if group.order() > 1 {
-                progress = Progress::new(symmetry::split(matrix, &group));
-            }
-            Crew { sink: Some(&opening.main(&sent, &group)), ..crew }.advance(&mut progress, u64::MAX);
+    pub fn note(&self, decision: fmt::Arguments) {
+        if let Some(observer) = &self.solver.observer {
+            observer(Event::Decision(&decision.to_string()));
         }
-        if progress.is_done() { Ok(()) } else { self.watch.check() }
     }
 
-    fn group(&self) -> Group {
-        self.solver
-            .symmetries
-            .as_ref()
-            .filter(|_| self.solver.strategy != Strategy::Links)
-            .map_or_else(Group::default, |group| group())
+    pub fn add_nodes(&self, nodes: u64) {
+        self.nodes.fetch_add(nodes, Relaxed);
     }
 
-    fn engine(&self, matrix: &Matrix) -> Engine {
-        match self.solver.strategy {
+    /// The bytes that are left once the model and `copies` searches of `matrix` are allowed for.
+    pub fn spare_bytes(&self, matrix: &Matrix, copies: u64) -> Option<u64> {
+        let limit = self.solver.memory_limit.unwrap_or_else(Solver::default_memory_limit);
+        limit.checked_sub(OVERHEAD + 2 * self.solver.model.matrix().bytes() + copies * 4 * matrix.bytes())
+    }
+
+    /// As many of the threads as there is memory for, when each keeps its own search of `matrix`.
+    pub fn workers(&self, matrix: &Matrix) -> Result<usize> {
+        (1..=self.threads)
+            .rev()
+            .find(|&workers| self.spare_bytes(matrix, workers as u64).is_some())
+            .ok_or_else(out_of_memory)
+    }
+
+    /// The depth-first engine of the strategy, set up for `matrix`.
+    pub fn searcher<'m>(&self, matrix: &'m Matrix) -> Result<Searcher<'m>> {
+        self.workers(matrix)?;
+        let engine = match self.strategy() {
+            Strategy::First => Engine::First,
+            Strategy::Sparse => Engine::Sparse,
+            // Only the small terms of a count of classes have multiplicities.
             Strategy::Links if !matrix.has_multiplicities() => Engine::Links,
             _ => Engine::Bitset(Default::default()),
+        };
+        Searcher::new(engine, matrix).ok_or_else(|| too_wide(self.strategy()))
+    }
+
+    /// The problem without the options that can never be chosen; `None` if it plainly has no solution.
+    pub fn whole(&self, matrix: &Matrix) -> Result<Option<Residual>> {
+        self.workers(matrix)?;
+        self.watch.check()?;
+        Ok(crate::engine::reduce::reduce(matrix, &[]))
+    }
+}
+
+impl Drop for Run<'_> {
+    fn drop(&mut self) {
+        if let Some(observer) = &self.solver.observer {
+            observer(Event::Ended { nodes: *self.nodes.get_mut() });
+        }
+    }
+}
+
+pub(super) fn out_of_memory() -> Error {
+    Error::new(ErrorKind::Stopped, "the memory limit ended the run, so the answer is unknown")
+}
+
+pub(super) fn too_wide(strategy: Strategy) -> Error {
+    let bits = crate::engine::frontier::MOST_BITS;
+    let cause = format!(
+        "the strategy `{strategy}` cannot do this: the problem's frontier needs more than {bits} bits"
+    );
+    Error::new(ErrorKind::Unsupported, cause)
+}
+
+/// Ticks as a rough time.
+pub(super) struct Ticks(pub f64);
+
+impl fmt::Display for Ticks {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 / 1e9 {
+            seconds if seconds < 1.0 => write!(f, "about {:.0} ms", (seconds * 1e3).ceil()),
+            seconds if seconds < 1e4 => write!(f, "about {seconds:.0} s"),
+            seconds if seconds < 1e8 => write!(f, "about {:.0} hours", seconds / 3600.0),
+            _ => f.write_str("years"),
         }
     }
 }

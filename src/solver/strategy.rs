@@ -14,19 +14,28 @@ pub enum Strategy {
     Auto,
     /// Algorithm X on bitsets that shrink with the problem.
     Bitset,
+    /// The top-left rule with fit tables, depth first.
+    First,
+    /// The same moves breadth first, with equal states merged: counts without listing.
+    Sweep,
+    /// Dancing cells, in memory linear in the model, with restarts until a first solution is found.
+    Sparse,
     /// Classic dancing links: the baseline.
     Links,
 }
 
 impl Strategy {
     /// Every strategy. Later releases may add more.
-    pub const ALL: &[Self] = &[Self::Auto, Self::Bitset, Self::Links];
+    pub const ALL: &[Self] = &[Self::Auto, Self::Bitset, Self::First, Self::Sweep, Self::Sparse, Self::Links];
 
     /// The name that `--strategy` and [`FromStr`] take.
     pub fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",
             Self::Bitset => "bitset",
+            Self::First => "first",
+            Self::Sweep => "sweep",
+            Self::Sparse => "sparse",
             Self::Links => "links",
         }
     }

@@ -1,9 +1,11 @@
 //! Symmetries of a model, as permutations of its options, and what they save.
 
 mod burnside;
+mod detect;
 mod group;
 mod orbits;
 
 pub(crate) use burnside::fixed_by;
+pub(crate) use detect::detect;
 pub(crate) use group::Group;
 pub(crate) use orbits::split;

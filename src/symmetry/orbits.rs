@@ -101,7 +101,7 @@ fn branch(
 /// The options of the few best items to branch on: those with the fewest orbits of options and,
 /// among them, those whose options rule out the most.
 fn candidates(group: &Group, stabiliser: &[u32], residual: &Residual) -> Vec<Vec<u32>> {
-    let Residual { matrix, origin } = residual;
+    let Residual { matrix, origin, .. } = residual;
     let sizes = matrix.column_sizes();
     let leader = |&option: &u32| stabiliser.iter().map(|&element| group.apply(element, option)).min();
     let mut by_orbit: Vec<(Option<u32>, u32)> = origin.iter().map(leader).zip(0..).collect();

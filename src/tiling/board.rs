@@ -121,7 +121,10 @@ pub(super) fn checked(lattice: Lattice, mut cells: Vec<Cell>, owner: &str) -> Re
     }
     cells.sort_unstable();
     match cells.windows(2).find(|pair| pair[0] == pair[1]) {
-        Some(pair) => Err(Error::input(format!("{owner} has the cell {} twice", lattice.show(pair[0])))),
+        Some(pair) => Err(Error::input(format!(
+            "{owner} has the cell {} twice; an array lists coordinates, not rows of 0 and 1",
+            lattice.show(pair[0])
+        ))),
         None => Ok(cells),
     }
 }

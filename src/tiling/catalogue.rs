@@ -82,7 +82,7 @@ pub(crate) fn look_up(name: &str) -> Result<Vec<Piece>> {
         let sets = FAMILIES.iter().map(|family| family.0).chain(one_sided.iter().map(String::as_str));
         let known = sets.chain(["soma"]).chain(CUSTOMARY.iter().map(|piece| piece.0));
         Error::input(format!(
-            "no built-in piece or set is called {}{}",
+            "no built-in piece or set is called {}{}; a list reads like `L3:2,O4`",
             quoted(name),
             suggestion(name, known)
         ))

@@ -31,12 +31,14 @@ impl Kind {
     }
 }
 
+/// A copy that the board comes with: its kind, and its cells in order.
+type Placed = (usize, Vec<Cell>);
+
 #[derive(Debug)]
 pub(crate) struct Layout {
     pub puzzle: Puzzle,
     pub kinds: Vec<Kind>,
-    /// Copies that the board comes with: a kind, and its cells in order.
-    pub placed: Vec<(usize, Vec<Cell>)>,
+    pub placed: Vec<Placed>,
     /// The cells that the search has to deal with.
     pub free: Region,
     /// Those of them that may stay empty.
@@ -53,7 +55,13 @@ impl Layout {
         let marked = board.select(|mark| mark == Mark::Optional);
         optional
             .extend(marked.into_iter().filter_map(|cell| free.number(cell)).map(|number| number as usize));
-        Ok(Self { placed: placed_copies(board, &kinds)?, kinds, free, optional, puzzle })
+        Ok(Self {
+            placed: placed_copies(board, &kinds).map_err(|(_, error)| error)?,
+            kinds,
+            free,
+            optional,
+            puzzle,
+        })
     }
 
     pub fn lattice(&self) -> Lattice {
@@ -97,7 +105,7 @@ impl Puzzle {
         let (lattice, owner) = (self.board.lattice, format!("piece {}", quoted(&piece.name)));
         if let Some(own) = piece.lattice.filter(|_| !piece.suits(lattice)) {
             return Err(Error::input(format!(
-                "{owner} is for the `{own}` lattice, but the board's lattice is `{lattice}`"
+                "{owner} is for the `{own}` lattice, but the board's is `{lattice}`; set `lattice` or `--lattice`"
             )));
         }
         let cells = checked(lattice, piece.cells.clone(), &owner)?;
@@ -115,8 +123,9 @@ impl Puzzle {
     }
 }
 
-/// Splits the cells of each letter on the board into copies of its piece.
-fn placed_copies(board: &Board, kinds: &[Kind]) -> Result<Vec<(usize, Vec<Cell>)>> {
+/// Splits the cells of each letter on the board into copies of its piece. An error comes with the
+/// letter at fault.
+pub(crate) fn placed_copies(board: &Board, kinds: &[Kind]) -> Result<Vec<Placed>, (char, Error)> {
     let mut lettered = BTreeMap::<char, Vec<Cell>>::new();
     for &(cell, mark) in &board.cells {
         if let Mark::Placed(letter) = mark {
@@ -126,22 +135,26 @@ fn placed_copies(board: &Board, kinds: &[Kind]) -> Result<Vec<(usize, Vec<Cell>)
     let (mut placed, mut copies) = (Vec::new(), vec![0; kinds.len()]);
     for (letter, cells) in lettered {
         let place = format!("{} at {}", quoted(&letter.to_string()), board.lattice.show(cells[0]));
+        let fault = |cause: String| (letter, Error::input(format!("the board has {place}, {cause}")));
         let Some(index) = kinds.iter().position(|kind| kind.letters.contains(&letter)) else {
-            return Err(Error::input(format!(
-                "the board has {place}, which is no piece's letter; `.` is a cell to cover, `#` a wall, and `?` may stay empty"
+            let legend: Vec<String> = kinds
+                .iter()
+                .take(24)
+                .map(|kind| format!("{} for {}", kind.letters[0], quoted(&kind.name)))
+                .collect();
+            let marks = "`.` is a cell to cover, `#` a wall, and `?` may stay empty";
+            return Err(fault(format!(
+                "which is no piece's letter; {marks}; the letters are {}",
+                legend.join(", ")
             )));
         };
-        let kind = &kinds[index];
-        let name = quoted(&kind.name);
-        let split = split(Region::new(board.lattice, cells), kind).map_err(|cause| {
-            Error::input(format!(
-                "the board has {place}, but the cells with that letter {cause} piece {name}"
-            ))
-        })?;
+        let (kind, name) = (&kinds[index], quoted(&kinds[index].name));
+        let split = split(Region::new(board.lattice, cells), kind)
+            .map_err(|cause| fault(format!("but the cells with that letter {cause} piece {name}")))?;
         copies[index] += split.len();
         if copies[index] > kind.count.1 as usize {
-            return Err(Error::input(format!(
-                "the board has {} copies of piece {name}, which allows {}",
+            return Err(fault(format!(
+                "which makes {} copies of piece {name}; its count allows {}",
                 copies[index], kind.count.1
             )));
         }

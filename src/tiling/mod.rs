@@ -14,7 +14,7 @@ mod verify;
 
 pub use board::Board;
 pub(crate) use board::Mark;
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Layout, placed_copies};
 pub use motions::Distinct;
 pub(crate) use piece::ANY;
 pub use piece::Piece;

@@ -1,10 +1,11 @@
 //! The command line.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use polycover::{Distinct, Format, Lattice, Solver, Strategy};
+use polycover::{Distinct, Format, Lattice, Strategy};
 
 /// A fast exact-cover solver, with adapters for polyform tiling and hole filling.
 #[derive(Parser)]
@@ -25,6 +26,12 @@ pub enum Command {
     /// Count the solutions exactly
     #[command(after_help = "Example:\n  polycover count --board 6x10 --pieces pentominoes --distinct")]
     Count(Count),
+    /// Draw independent, exactly uniform random solutions
+    #[command(after_help = "Example:\n  polycover sample --board 14x14 --pieces I2:any --seed 1")]
+    Sample(Sample),
+    /// Race the strategies on a count, and check that they agree
+    #[command(after_help = "Example:\n  polycover bench --example soma --strategy bitset,links")]
+    Bench(Bench),
     /// Check solutions in the form that `solve --json` writes
     #[command(
         after_help = "Example:\n  polycover solve --example queens --all --json | polycover verify --example queens --solutions -"
@@ -43,8 +50,6 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Solve {
-    #[command(flatten)]
-    pub problem: Problem,
     /// Find every solution
     #[arg(long, conflicts_with = "limit")]
     pub all: bool,
@@ -53,6 +58,8 @@ pub struct Solve {
     pub limit: Option<u64>,
     #[command(flatten)]
     pub classes: Classes,
+    #[command(flatten)]
+    pub problem: Problem,
     #[command(flatten)]
     pub search: Search,
     #[command(flatten)]
@@ -64,9 +71,9 @@ pub struct Solve {
 #[derive(Args)]
 pub struct Count {
     #[command(flatten)]
-    pub problem: Problem,
-    #[command(flatten)]
     pub classes: Classes,
+    #[command(flatten)]
+    pub problem: Problem,
     #[command(flatten)]
     pub search: Search,
     #[command(flatten)]
@@ -74,12 +81,46 @@ pub struct Count {
 }
 
 #[derive(Args)]
-pub struct Verify {
+pub struct Sample {
+    /// The number of solutions to draw; one may come more than once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    pub limit: u64,
+    /// Draw the same solutions as another run with this seed [default: a random one]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
     #[command(flatten)]
     pub problem: Problem,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Args)]
+#[command(mut_arg("time_limit", |arg| arg.help("Stop each strategy after this long, such as 1.5s or 10m [default: 10s]")))]
+pub struct Bench {
+    /// The strategies to race, with commas between [default: all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = strategies())]
+    pub strategy: Vec<Strategy>,
+    #[command(flatten)]
+    pub classes: Classes,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub means: Means,
+    #[command(flatten)]
+    pub results: Results,
+}
+
+#[derive(Args)]
+pub struct Verify {
     /// The solutions, as JSON Lines; `-` for standard input
     #[arg(long, value_name = "FILE")]
     pub solutions: PathBuf,
+    #[command(flatten)]
+    pub problem: Problem,
 }
 
 #[derive(Args)]
@@ -161,15 +202,46 @@ pub struct Search {
     /// The way to search; all give the same answers
     #[arg(long, value_name = "NAME", default_value = "auto", value_parser = strategies())]
     pub strategy: Strategy,
+    #[command(flatten)]
+    pub means: Means,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub struct Means {
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+    /// Stop after this long, such as 30, 1.5s, 10m or 2h
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    pub time_limit: Option<Duration>,
+    /// Use no more memory than this, such as 512M or 4G [default: half of what there is]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub memory_limit: Option<u64>,
+    /// Say what the solver chooses, and why
+    #[arg(short, long)]
+    pub verbose: bool,
 }
 
-impl Search {
-    pub fn configure(&self, solver: Solver) -> Solver {
-        solver.strategy(self.strategy).threads(self.threads.map_or(0, usize::from))
-    }
+/// A positive number times its unit's value.
+fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let (_, unit) = units.iter().find(|unit| unit.0.eq_ignore_ascii_case(&text[number.len()..]))?;
+    number.trim().parse::<f64>().ok().map(|number| number * unit).filter(|&value| value > 0.0)
+}
+
+fn parse_time(text: &str) -> Result<Duration, &'static str> {
+    let seconds =
+        quantity(text, &[("", 1.0), ("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("d", 86400.0)]);
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("give a time such as 30, 1.5s, 10m or 2h")
+}
+
+fn parse_size(text: &str) -> Result<u64, &'static str> {
+    let units = [("K", 10), ("M", 20), ("G", 30), ("T", 40)].map(|(unit, power)| (unit, 2f64.powi(power)));
+    let bytes = quantity(text.trim_end_matches(['B', 'b']).trim_end_matches('i'), &units);
+    bytes.map(|bytes| bytes as u64).ok_or("give a size with its unit, such as 512M or 4G")
 }
 
 fn strategies() -> impl TypedValueParser<Value = Strategy> {

@@ -49,6 +49,10 @@ impl Example {
     }
 }
 
+pub fn has(name: &Path) -> bool {
+    name.to_str().is_some_and(|name| Example::find(name).is_ok())
+}
+
 /// An example's text, and a path whose extension tells its format.
 pub fn problem(name: &str) -> Result<(Source, &'static Path)> {
     let example = Example::find(name)?;

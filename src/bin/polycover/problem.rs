@@ -2,11 +2,16 @@
 
 use std::io::{self, Read};
 use std::path::Path;
+use std::time::Duration;
 
 use polycover::{Board, Distinct, Format, Model, Piece, Puzzle, Solver, Tiler};
 
 use crate::failure::{Failure, Result, say};
+use crate::limits::Limits;
 use crate::{args, examples};
+
+/// The longest that looking for hints takes.
+const HINT_TIME: Duration = Duration::from_secs(2);
 
 pub enum Problem {
     Model(Model),
@@ -51,6 +56,12 @@ impl Problem {
     pub fn load(args: &args::Problem) -> Result<Self> {
         let (source, path) = match (&args.file, &args.example, args.board.as_ref().zip(args.pieces.as_ref()))
         {
+            (Some(path), ..) if !path.exists() && examples::has(path) => {
+                return Err(Failure::error(format_args!(
+                    "there is no file {0}; for the bundled problem, use `--example {0}`",
+                    path.display()
+                )));
+            }
             (Some(path), ..) => (Source::read(path)?, &**path),
             (_, Some(name), _) => examples::problem(name)?,
             (.., Some((board, pieces))) => {
@@ -95,12 +106,12 @@ impl Problem {
     }
 
     /// Says why a finished search found nothing.
-    pub fn explain(&self) -> Failure {
+    pub fn explain(&self, limits: &Limits) -> Failure {
         say(format_args!(
             "no solution: {}",
             self.obstacle().as_deref().unwrap_or("the search was exhaustive")
         ));
-        if let Self::Puzzle(tiler) = self {
+        if let (Self::Puzzle(tiler), true) = (self, limits.release() > HINT_TIME) {
             tiler.hints().iter().for_each(|hint| say(format_args!("hint: {hint}")));
         }
         Failure::Negative

@@ -1,9 +1,10 @@
-//! `solve`.
+//! `solve` and `sample`.
 
 use polycover::{Lattice, Model, Solution, Tiling};
 
 use crate::args::{self, Drawing, Results};
 use crate::failure::{Result, say};
+use crate::limits::Limits;
 use crate::output::{Output, check_paths, push_array, push_cells, push_number, write_svg};
 use crate::problem::{Problem, needs_puzzle};
 
@@ -11,21 +12,36 @@ use crate::problem::{Problem, needs_puzzle};
 const SHEET: usize = 1000;
 
 pub fn solve(args: &args::Solve) -> Result {
+    let limits = Limits::enforce(&args.search.means);
     let problem = load(&args.problem, &args.results, &args.drawing)?;
-    let solver = args.search.configure(problem.solver(args.classes.distinct)?);
-    match args.limit.unwrap_or(if args.all { u64::MAX } else { 1 }) {
-        1 => write_all(
+    let solver = limits.configure(problem.solver(args.classes.distinct)?.strategy(args.search.strategy));
+    let limit = args.limit.unwrap_or(if args.all { u64::MAX } else { 1 });
+    let found = if limit == 1 {
+        write_all(
             &problem,
-            std::iter::once_with(|| solver.solve()).filter_map(|found| found.transpose()),
+            std::iter::from_fn(|| solver.solve().transpose()),
+            1,
             &args.results,
             &args.drawing,
-        ),
-        limit => write_all(
-            &problem,
-            solver.solutions()?.take(limit.try_into().unwrap_or(usize::MAX)),
-            &args.results,
-            &args.drawing,
-        ),
+        )?
+    } else {
+        write_all(&problem, solver.solutions()?, limit, &args.results, &args.drawing)?
+    };
+    if found { Ok(()) } else { Err(problem.explain(&limits)) }
+}
+
+pub fn sample(args: &args::Sample) -> Result {
+    let limits = Limits::enforce(&args.search.means);
+    let problem = load(&args.problem, &args.results, &args.drawing)?;
+    let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
+    if args.search.means.verbose {
+        say(format_args!("seed {seed}"));
+    }
+    let samples = limits.configure(problem.solver(None)?.strategy(args.search.strategy)).samples(seed)?;
+    if write_all(&problem, samples, args.limit, &args.results, &args.drawing)? {
+        Ok(())
+    } else {
+        Err(problem.explain(&limits))
     }
 }
 
@@ -37,12 +53,15 @@ fn load(problem: &args::Problem, results: &Results, drawing: &Drawing) -> Result
     }
 }
 
+/// Writes up to `limit` solutions, and returns whether there was any.
 fn write_all(
     problem: &Problem,
-    mut solutions: impl Iterator<Item = polycover::Result<Solution>>,
+    solutions: impl Iterator<Item = polycover::Result<Solution>>,
+    limit: u64,
     results: &Results,
     drawing: &Drawing,
-) -> Result {
+) -> Result<bool> {
+    let mut solutions = solutions.take(limit.try_into().unwrap_or(usize::MAX));
     let mut output = Output::open(results)?;
     let (mut record, mut written, mut sheet) = (String::new(), 0, Vec::new());
     let ended = loop {
@@ -89,7 +108,7 @@ fn write_all(
         }
     }
     ended?;
-    if written == 0 { Err(problem.explain()) } else { Ok(()) }
+    Ok(written > 0)
 }
 
 /// A line for each option, as in a DLX file.

@@ -72,7 +72,7 @@ pub fn verify(args: &args::Verify) -> Result {
 fn check(problem: &Problem, record: &str) -> std::result::Result<std::result::Result<(), Violation>, String> {
     let malformed = |fault: serde_json::Error| {
         format!(
-            "this is not a solution as `solve --json` writes them: {}",
+            "this is not a solution as `solve --json` writes them, one to a line: {}",
             fault.to_string().replace(" line 1 ", " ")
         )
     };

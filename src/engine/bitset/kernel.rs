@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::cpu::{BATCH_WORDS, Cpu, MOST_OPTIONS};
+use super::cpu::{Cpu, MOST_OPTIONS};
 use super::pack::Pack;
 use super::rules::Rules;
 use super::set::Set;
@@ -19,6 +19,17 @@ struct Node<S> {
 
 /// How far the expected saving must outweigh the cost of a repack. Measured; it also converts units.
 const REPACK_MARGIN: usize = 200;
+
+/// Counts of folded columns are trusted up to here.
+const FOLDED: u32 = 12;
+
+/// An item with more options than this seldom has one that they all clash with.
+const PRUNED_COLUMN: u32 = 48;
+
+/// Likewise for pruning.
+const PRUNING_MARGIN: f32 = 10.0;
+/// With this many items on a narrow set, children seldom die, and their own first scan will tell.
+const MANY_ITEMS: usize = 40;
 
 /// `Break` unwinds the search, and each level adds its part to the trail.
 type Flow = ControlFlow<()>;
@@ -37,11 +48,28 @@ pub(crate) struct Scratch {
     spare: Vec<Pack>,
     /// Eight times a running mean of the scans under a node, by the size class of its open options.
     effort: [u32; 128],
+    /// Likewise, of the share of the open options that pruning drops, for each scan's worth of work.
+    pruned: [f32; 128],
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { spare: Vec::new(), effort: [1 << 10; 128] }
+        Self { spare: Vec::new(), effort: [1 << 10; 128], pruned: [0.002; 128] }
+    }
+}
+
+impl Scratch {
+    #[inline(always)]
+    fn pruning_pays(&mut self, class: usize) -> bool {
+        // The mean creeps up, so that pruning is tried again now and then.
+        self.pruned[class] += 1e-8;
+        self.effort[class] as f32 * self.pruned[class] > PRUNING_MARGIN
+    }
+
+    #[inline(always)]
+    fn learn(&mut self, class: usize, scans: u64) {
+        let effort = &mut self.effort[class];
+        *effort = *effort - *effort / 8 + scans.min(1 << 24) as u32;
     }
 }
 
@@ -94,6 +122,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             2 => self.start::<[u64; 2]>(pack, steps),
             4 => self.start::<[u64; 4]>(pack, steps),
             8 => self.start::<[u64; 8]>(pack, steps),
+            12 => self.start::<[u64; 12]>(pack, steps),
             16 => self.start::<[u64; 16]>(pack, steps),
             _ => self.start::<Vec<u64>>(pack, steps),
         }
@@ -106,7 +135,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             *word = if bits >= 64 { !0 } else { (1 << bits) - 1 };
         }
         for &step in steps {
-            let (Step::Force(bit) | Step::Fork(bit) | Step::Exclude(bit)) = step;
+            let bit = step.option();
             let (word, mask) = (&mut node.live.as_mut()[bit as usize / 64], 1 << (bit % 64));
             match step.forced() {
                 None => *word &= !mask,
@@ -114,44 +143,59 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
                 Some(_) => node = self.choose(pack, &node, bit as usize),
             }
         }
-        if !steps.is_empty() && !self.cpu.all_meet(&pack.groups, &node.live) {
+        if !steps.is_empty()
+            && !self.cpu.enter(
+                #[inline(always)]
+                || self.cpu.all_meet(&pack.groups, &node.live),
+            )
+        {
             return Continue(());
         }
-        self.visit(pack, node)
+        self.visit(pack, node, !steps.is_empty() || self.scans == 0)
     }
 
     #[inline(always)]
-    fn visit<S: Set>(&mut self, pack: &Pack, node: Node<S>) -> Flow {
+    fn visit<S: Set>(&mut self, pack: &Pack, node: Node<S>, may_prune: bool) -> Flow {
         self.cpu.enter(
             #[inline(always)]
-            || self.expand(pack, node),
+            || self.expand(pack, node, may_prune),
         )
     }
 
-    /// Searches under a node at which every exact item has a live option.
+    /// Searches under a node. Unless its sets are narrow, every exact item must have a live option.
     #[inline(always)]
-    fn expand<S: Set>(&mut self, pack: &Pack, mut node: Node<S>) -> Flow {
+    fn expand<S: Set>(&mut self, pack: &Pack, mut node: Node<S>, may_prune: bool) -> Flow {
         let (open, fewest) = loop {
+            if S::IS_NARROW {
+                self.charge(pack, 2);
+                let Some(singles) = self.cpu.singles(&pack.groups, &node.live) else { return Continue(()) };
+                let forced = singles.minus(node.chosen.as_ref());
+                if !forced.is_clear() {
+                    // Should two forced options clash, each leaves the other's item with nothing.
+                    for bit in forced.bits() {
+                        self.meter.nodes += 1;
+                        node = self.choose(pack, &node, bit);
+                    }
+                    continue;
+                }
+            }
             let open = node.live.minus(node.chosen.as_ref());
             if open.is_clear() && pack.needs.is_empty() {
                 self.record(pack, &node);
                 return Continue(());
             }
-            self.charge(pack, 4);
-            let fewest = self.cpu.fewest(&pack.groups, &open);
-            if fewest.count > 1 {
+            self.charge(pack, 2);
+            let mut fewest = self.cpu.fewest::<S, true>(&pack.groups, &open);
+            if open.words() > 1 && fewest.count > FOLDED {
+                fewest = self.cpu.fewest::<S, false>(&pack.groups, &open);
+            }
+            if S::IS_NARROW || fewest.count > 1 {
                 break (open, fewest);
             }
-            // Should two forced options clash, each leaves the other's item with nothing.
-            let forced = if open.words() <= BATCH_WORDS {
-                fewest.singles
-            } else {
-                open.and(pack.row(pack.exact[fewest.lane], &open))
-            };
-            for bit in forced.bits() {
-                self.meter.nodes += 1;
-                node = self.choose(pack, &node, bit);
-            }
+            let column = open.and(pack.row(pack.exact[fewest.lane], &open));
+            let (1, Some(bit)) = (column.size(), column.bits().next()) else { break (open, fewest) };
+            self.meter.nodes += 1;
+            node = self.choose(pack, &node, bit);
             if !self.cpu.all_meet(&pack.groups, &node.live) {
                 return Continue(());
             }
@@ -170,6 +214,11 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
 
         let size = open.size() as usize;
         let (class, before) = (size_class(size), self.scans);
+        if may_prune & (self.scratch.pruning_pays(class) | self.settings.always_repack) {
+            self.prune(pack, node, size)?;
+            self.scratch.learn(class, self.scans - before);
+            return Continue(());
+        }
         if let Some(words) = self.worthwhile_width(pack, &node, size, class) {
             return self.repack(pack, &node, &open, words);
         }
@@ -184,8 +233,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
                 self.record(pack, &node);
             }
         }
-        let effort = &mut self.scratch.effort[class];
-        *effort = *effort - *effort / 8 + (self.scans - before).min(1 << 24) as u32;
+        self.scratch.learn(class, self.scans - before);
         Continue(())
     }
 
@@ -193,19 +241,18 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
     /// a loop with no branch that depends on the outcome.
     #[inline(always)]
     fn branch_on_exact<S: Set>(&mut self, pack: &Pack, node: &Node<S>, column: S) -> Flow {
-        let mut viable = S::empty(column.words());
-        let mut tried = 0;
-        for bit in column.clone().bits() {
-            let alive = self.cpu.all_meet(&pack.groups, &self.choose(pack, node, bit).live);
-            let mask = u64::from(alive).wrapping_neg();
-            viable.merge(S::single(column.words(), bit).as_ref(), |viable, bit| viable | bit & mask);
-            tried += 1;
+        let mut viable = column.clone();
+        self.meter.nodes += u64::from(column.size());
+        if !S::IS_NARROW || pack.exact.len() < MANY_ITEMS {
+            for bit in column.clone().bits() {
+                let is_dead = !self.cpu.all_meet(&pack.groups, &self.choose(pack, node, bit).live);
+                viable.as_mut()[bit / 64] ^= u64::from(is_dead) << (bit % 64);
+            }
+            self.charge(pack, column.size() as usize);
         }
-        self.meter.nodes += tried as u64;
-        self.charge(pack, tried);
-        for bit in viable.bits() {
-            if self.meter.must_stop() || self.visit(pack, self.choose(pack, node, bit)).is_break() {
-                return self.unwind(pack, column, bit);
+        for bit in viable.clone().bits() {
+            if self.meter.must_stop() || self.visit(pack, self.choose(pack, node, bit), true).is_break() {
+                return self.unwind(pack, column, viable, bit);
             }
         }
         Continue(())
@@ -220,9 +267,9 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             self.charge(pack, 1);
             let child = self.choose(pack, &node, bit);
             if self.cpu.all_meet(&pack.groups, &child.live)
-                && (self.meter.must_stop() || self.visit(pack, child).is_break())
+                && (self.meter.must_stop() || self.visit(pack, child, true).is_break())
             {
-                return self.unwind(pack, column, bit);
+                return self.unwind(pack, column.clone(), column, bit);
             }
             node.live = node.live.minus(S::single(column.words(), bit).as_ref());
         }
@@ -231,30 +278,52 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
 
     #[inline(always)]
     fn choose<S: Set>(&self, pack: &Pack, node: &Node<S>, bit: usize) -> Node<S> {
-        let option = pack.options[bit];
         let mut chosen = S::single(node.live.words(), bit);
         chosen.merge(node.chosen.as_ref(), |a, b| a | b);
-        let mut barred = S::empty(chosen.words());
-        for &row in self.rules.exclusive(option) {
-            barred.merge(pack.row(row, &chosen), |a, b| a | b);
-        }
+        let mut barred = pack.clashes(self.cpu, self.rules, bit, &chosen);
         if !self.rules.plain {
-            let rule = self.rules.of(option);
-            for &[item, colour] in rule.coloured.as_chunks::<2>().0 {
-                let words = pack.row(item, &chosen).iter().zip(pack.row(colour, &chosen));
-                barred
-                    .as_mut()
-                    .iter_mut()
-                    .zip(words)
-                    .for_each(|(barred, (all, same))| *barred |= all & !same);
-            }
-            for &row in rule.shared {
+            for &row in self.rules.of(pack.options[bit]).shared {
                 let column = pack.row(row, &chosen);
                 let full = u64::from(chosen.common(column) >= pack.room[row as usize]).wrapping_neg();
                 barred.merge(column, |a, b| a | b & full);
             }
         }
         Node { live: node.live.minus(barred.minus(chosen.as_ref()).as_ref()), chosen }
+    }
+
+    /// Drops the options that clash with every option of some exact item, and searches on. Each
+    /// would be found out as a child anyway, but again and again, and it widens every scan.
+    #[inline(never)]
+    fn prune<S: Set>(&mut self, pack: &Pack, mut node: Node<S>, size: usize) -> Flow {
+        let mut tried = pack.exact.len() / 2 + 1;
+        let is_alive = self.cpu.enter(
+            #[inline(always)]
+            || {
+                for &item in &pack.exact {
+                    let open = node.live.minus(node.chosen.as_ref());
+                    let column = open.and(pack.row(item, &open));
+                    if !(1..=PRUNED_COLUMN).contains(&column.size()) {
+                        continue;
+                    }
+                    let mut fatal = open.minus(column.as_ref());
+                    for bit in column.bits() {
+                        fatal = fatal.and(pack.clashes(self.cpu, self.rules, bit, &open).as_ref());
+                        tried += 1;
+                        if fatal.is_clear() {
+                            break;
+                        }
+                    }
+                    node.live = node.live.minus(fatal.as_ref());
+                }
+                self.meter.spend(tried * (4 + pack.words));
+                self.cpu.all_meet(&pack.groups, &node.live)
+            },
+        );
+        let left = if is_alive { node.live.minus(node.chosen.as_ref()).size() } else { 0 };
+        let pruned = &mut self.scratch.pruned[size_class(size)];
+        let scans = 1 + tried * self.rules.length() / (pack.exact.len() / 4 + self.rules.length()).max(1);
+        *pruned += ((1.0 - left as f32 / size.max(1) as f32) / scans as f32 - *pruned) / 8.0;
+        if is_alive { self.visit(pack, node, false) } else { Continue(()) }
     }
 
     /// The width to repack to, if the scans expected below this node would repay the work.
@@ -309,7 +378,8 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
     /// Notes that the options of `column` before `bit` are done. Forced options follow from the
     /// branches, so the trail leaves them out.
     #[cold]
-    fn unwind<S: Set>(&mut self, pack: &Pack, column: S, bit: usize) -> Flow {
+    fn unwind<S: Set>(&mut self, pack: &Pack, column: S, viable: S, bit: usize) -> Flow {
+        self.meter.ascend(viable.clone().bits().take_while(|&done| done < bit).count() as u32, viable.size());
         let option = |bit: usize| renumbered(pack, self.origin, bit);
         self.trail.push(Step::Fork(option(bit)));
         self.trail

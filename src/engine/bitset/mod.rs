@@ -70,7 +70,7 @@ impl Settings {
     #[inline(always)]
     fn width(self, options: usize) -> usize {
         let words = options.div_ceil(64).max(self.least_words);
-        if words <= 16 { words.next_power_of_two() } else { words }
+        if words <= set::NARROW { words } else { words.next_multiple_of(4) }
     }
 }
 
@@ -98,7 +98,7 @@ impl Root {
     ) -> Option<Trail> {
         let mut known = Vec::with_capacity(steps.len());
         for &step in steps {
-            let (Step::Force(option) | Step::Fork(option) | Step::Exclude(option)) = step;
+            let option = step.option();
             let found = if origin.get(option as usize) == Some(&option) {
                 Ok(option as usize)
             } else {

@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::cpu::{Cpu, Lanes};
+use super::cpu::{Cpu, Lanes, Portable};
 use super::rules::Rules;
-use super::set::Set;
+use super::set::{NARROW, Set};
 use crate::model::matrix::{Item, Matrix};
 
 #[derive(Default)]
@@ -14,6 +14,8 @@ pub(super) struct Pack {
     pub options: Vec<u32>,
     /// `words` words for each row. Rows that none of `options` is in hold stale bits.
     rows: Vec<u64>,
+    /// If the pack is narrow, [`Self::clashes`] for each bit.
+    clashes: Vec<u64>,
     /// The items that need exactly one option, padded to whole groups with repeats of the first.
     pub exact: Vec<u32>,
     /// Their columns again, across lanes.
@@ -55,13 +57,57 @@ impl Pack {
         }
         pack.make_space(rules);
         pack.scatter(rules);
+        pack.ready_clashes(rules);
         pack
     }
 
     /// A row, cut to the width of `like`.
     #[inline(always)]
     pub fn row<S: Set>(&self, row: u32, like: &S) -> &[u64] {
-        &self.rows[row as usize * like.words()..][..like.words()]
+        like.nth(&self.rows, row as usize)
+    }
+
+    /// The options that share an exclusive item with the one at `bit`, or differ from it in a colour.
+    #[inline(always)]
+    pub fn clashes<S: Set>(&self, cpu: impl Cpu, rules: &Rules, bit: usize, like: &S) -> S {
+        let mut clashes = S::empty(like.words());
+        if S::IS_NARROW {
+            clashes.merge(like.nth(&self.clashes, bit), |_, ready| ready);
+        } else {
+            self.gather_clashes(cpu, rules, self.options[bit], &mut clashes);
+        }
+        clashes
+    }
+
+    #[inline(always)]
+    fn gather_clashes<S: Set>(&self, cpu: impl Cpu, rules: &Rules, option: u32, clashes: &mut S) {
+        for &row in rules.exclusive(option) {
+            cpu.unite(clashes, self.row(row, clashes), None);
+        }
+        if !rules.plain {
+            for &[item, colour] in rules.of(option).coloured.as_chunks::<2>().0 {
+                cpu.unite(clashes, self.row(item, clashes), Some(self.row(colour, clashes)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn ready_clashes(&mut self, rules: &Rules) {
+        fn of_width<const W: usize>(pack: &mut Pack, rules: &Rules) {
+            let mut ready = std::mem::take(&mut pack.clashes);
+            ready.resize(64 * W * W, 0);
+            for (clashes, &option) in ready.as_chunks_mut::<W>().0.iter_mut().zip(&pack.options) {
+                let mut gathered = [0; W];
+                pack.gather_clashes(Portable, rules, option, &mut gathered);
+                *clashes = gathered;
+            }
+            pack.clashes = ready;
+        }
+        match self.words {
+            1 => of_width::<1>(self, rules),
+            NARROW => of_width::<NARROW>(self, rules),
+            _ => {}
+        }
     }
 
     /// The number of rows that a repack must look at.
@@ -72,9 +118,16 @@ impl Pack {
     /// Becomes the pack of `parent`'s `open` options, given the `chosen` ones.
     #[inline(always)]
     pub fn shrink<S: Set>(&mut self, cpu: impl Cpu, rules: &Rules, parent: &Self, open: &S, chosen: &S) {
-        self.options.clear();
-        let mut bits = open.clone().bits();
-        self.options.extend((0..open.size()).map(|_| parent.options[bits.next().unwrap_or(0)]));
+        self.options.resize(open.size() as usize, 0);
+        let mut rest = &mut self.options[..];
+        for (&(mut word), options) in open.as_ref().iter().zip(parent.options.chunks(64)) {
+            let (these, later) = rest.split_at_mut(word.count_ones() as usize);
+            for option in these {
+                *option = options[word.trailing_zeros() as usize];
+                word &= word - 1;
+            }
+            rest = later;
+        }
         for (rows, before) in [(&mut self.exact, parent.distinct_exact()), (&mut self.others, &parent.others)]
         {
             rows.resize(before.len(), 0);
@@ -84,6 +137,9 @@ impl Pack {
                 kept += usize::from(!open.and(parent.row(row, open)).is_clear());
             }
             rows.truncate(kept);
+        }
+        if S::IS_NARROW && rules.plain {
+            self.demote_twins(parent, open);
         }
         self.needs.clear();
         if !rules.plain {
@@ -102,6 +158,29 @@ impl Pack {
             }
             _ => self.scatter(rules),
         }
+        self.ready_clashes(rules);
+    }
+
+    /// Takes out of the scans most exact items that have the same options as another.
+    #[inline(always)]
+    fn demote_twins<S: Set>(&mut self, parent: &Self, open: &S) {
+        let (mut seen, mut kept, mut others) = ([0u128; 128], 0, self.others.len());
+        self.others.resize(others + self.exact.len(), 0);
+        for index in 0..self.exact.len() {
+            let row = self.exact[index];
+            let column = open
+                .and(parent.row(row, open))
+                .as_ref()
+                .iter()
+                .fold(0, |all, &word| all << 64 | u128::from(word));
+            let hash =
+                (column as u64 ^ ((column >> 64) as u64).rotate_left(17)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let is_twin = std::mem::replace(&mut seen[(hash >> 57) as usize], column) == column;
+            (self.exact[kept], self.others[others]) = (row, row);
+            (kept, others) = (kept + usize::from(!is_twin), others + usize::from(is_twin));
+        }
+        self.exact.truncate(kept);
+        self.others.truncate(others);
     }
 
     fn distinct_exact(&self) -> &[u32] {

@@ -1,11 +1,20 @@
 //! Sets of options, in a fixed or a free number of words.
 
+/// The most words in a narrow set.
+pub(super) const NARROW: usize = 2;
+
 /// A set of bits. Arrays give each kernel its word count at compile time; `Vec` serves the rest.
 pub(super) trait Set: Clone + AsRef<[u64]> + AsMut<[u64]> {
     /// The number of words, if it is fixed.
     const WORDS: Option<usize>;
 
+    /// Narrow sets take all forced options at once, and have each option's clashes ready.
+    const IS_NARROW: bool = matches!(Self::WORDS, Some(..=NARROW));
+
     fn empty(words: usize) -> Self;
+
+    /// One of many sets of this width that lie end to end.
+    fn nth<'a>(&self, sets: &'a [u64], index: usize) -> &'a [u64];
 
     #[inline(always)]
     fn words(&self) -> usize {
@@ -50,13 +59,23 @@ pub(super) trait Set: Clone + AsRef<[u64]> + AsMut<[u64]> {
         self.common(self.as_ref())
     }
 
-    /// The set of one bit. Built without a store to a variable index, which would stall the
-    /// vector load that follows.
+    /// The set of one bit. An array's is read from a table, since a store to one word would stall
+    /// the vector load that follows.
     #[inline(always)]
     fn single(words: usize, bit: usize) -> Self {
+        static SINGLES: [[u64; 32]; 64] = {
+            let (mut singles, mut bit) = ([[0; 32]; 64], 0);
+            while bit < 64 {
+                singles[bit][15] = 1 << bit;
+                bit += 1;
+            }
+            singles
+        };
         let mut set = Self::empty(words);
-        for (index, word) in set.as_mut().iter_mut().enumerate() {
-            *word = u64::from(index == bit / 64) << (bit % 64);
+        match Self::WORDS {
+            Some(1) => set.as_mut()[0] = 1 << (bit % 64),
+            Some(words) => set.as_mut().copy_from_slice(&SINGLES[bit % 64][15 - bit / 64 % 16..][..words]),
+            None => set.as_mut()[bit / 64] = 1 << (bit % 64),
         }
         set
     }
@@ -80,6 +99,11 @@ impl<const W: usize> Set for [u64; W] {
     fn empty(_: usize) -> Self {
         [0; W]
     }
+
+    #[inline(always)]
+    fn nth<'a>(&self, sets: &'a [u64], index: usize) -> &'a [u64] {
+        &sets.as_chunks::<W>().0[index]
+    }
 }
 
 impl Set for Vec<u64> {
@@ -87,6 +111,11 @@ impl Set for Vec<u64> {
 
     fn empty(words: usize) -> Self {
         vec![0; words]
+    }
+
+    #[inline(always)]
+    fn nth<'a>(&self, sets: &'a [u64], index: usize) -> &'a [u64] {
+        &sets[index * self.len()..][..self.len()]
     }
 }
 
@@ -106,7 +135,9 @@ impl<S: Set> Iterator for Bits<S> {
         let words = self.set.as_mut();
         let index = match S::WORDS {
             Some(1) => (words[0] != 0).then_some(0)?,
-            Some(count) => (self.cursor != 0).then(|| self.cursor.trailing_zeros() as usize % count)?,
+            Some(count) => {
+                (self.cursor != 0).then(|| (self.cursor.trailing_zeros() as usize).min(count - 1))?
+            }
             None => {
                 while *words.get(self.cursor)? == 0 {
                     self.cursor += 1;

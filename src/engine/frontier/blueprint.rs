@@ -1,0 +1,200 @@
+//! Where each item lives in a key.
+//!
+//! A key's low bits are a *window* that slides along the exact items: bit `k` says that the item
+//! `k` positions ahead is covered. Any other item, and an exact one that is touched from further
+//! back than the window reaches, has a *field* for as long as it is in play.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use crate::model::matrix::{Entry, Item, Matrix, NO_COLOUR};
+
+/// The widest key.
+pub(crate) const MOST_BITS: u32 = 1024;
+
+/// A step of the order, at which exactly one move is made unless its item is already covered.
+pub(super) struct Position {
+    /// An exact item, or `None` for the choice whether to take one option that has no exact item.
+    pub item: Option<u32>,
+    /// The options that begin here.
+    pub options: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// No choice of options can break its bounds.
+    Idle,
+    /// Covered at most once.
+    Once,
+    /// Covered any number of times, but at least once.
+    Some,
+    /// A count, under a guard bit that is reached by passing `hi`.
+    Counter { hi: u32 },
+    /// A code for its colour; see [`Blueprint::code`].
+    Colour,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Home {
+    pub role: Role,
+    pub width: u32,
+    /// The first position whose options have the item, and the one before which it is settled.
+    pub from: u32,
+    pub until: u32,
+    /// An exact item's own position.
+    pub position: Option<u32>,
+    /// Where its field begins, if it has one.
+    pub bit: Option<u32>,
+}
+
+pub(crate) struct Blueprint {
+    pub(super) positions: Vec<Position>,
+    pub(super) homes: Vec<Home>,
+    pub(super) window: u32,
+    bits: u32,
+    codes: HashMap<Entry, u64>,
+}
+
+impl Blueprint {
+    /// `rank` orders the items. The matrix must be a residual one. `None` if a key would be too wide.
+    pub fn new(matrix: &Matrix, rank: impl Fn(u32) -> u32) -> Option<Self> {
+        let positions = positions(matrix, rank);
+        let (homes, codes) = homes(matrix, &positions);
+        let mut blueprint = Self { positions, homes, window: 0, bits: 0, codes };
+        let reaches = blueprint.homes.iter().filter_map(|home| Some(home.position? - home.from + 1));
+        let mut windows: Vec<u32> = reaches.filter(|&reach| reach <= MOST_BITS).chain([1]).collect();
+        windows.sort_unstable_by(|a, b| b.cmp(a));
+        windows.dedup();
+        // The fewest words; then the widest window, since fields cost more to keep up.
+        let mut best: Option<(u32, u32)> = None;
+        for &window in windows.iter().step_by(1 + windows.len() * matrix.items.len() / 200_000) {
+            let words = blueprint.allocate(window).div_ceil(64).next_power_of_two();
+            best = best.filter(|best| best.0 <= words).or(Some((words, window)));
+            if words == 1 {
+                break;
+            }
+        }
+        (blueprint.allocate(best?.1) <= MOST_BITS).then_some(blueprint)
+    }
+
+    pub fn words(&self) -> usize {
+        self.bits.div_ceil(64) as usize
+    }
+
+    /// The bits that an entry sets in its item's colour field. All codes of a field have equally
+    /// many, so a colour fits just when the field has no bit outside its code.
+    pub(super) fn code(&self, entry: Entry) -> Option<u64> {
+        self.codes.get(&entry).copied()
+    }
+
+    /// Gives out fields above a window, reusing those of settled items. Returns the bits used.
+    fn allocate(&mut self, window: u32) -> u32 {
+        let mut wanting = Vec::new();
+        for (item, home) in self.homes.iter_mut().enumerate() {
+            home.bit = None;
+            if home.role != Role::Idle && home.position.is_none_or(|position| position - home.from >= window)
+            {
+                wanting.push((home.from, item));
+            }
+        }
+        wanting.sort_unstable();
+        // By width and by the position from which they are free.
+        let mut fields = BTreeMap::<(u32, u32, u32), ()>::new();
+        (self.window, self.bits) = (window, window);
+        for (from, item) in wanting {
+            let Home { width, until, .. } = self.homes[item];
+            let free = fields.range((width, 0, 0)..=(width, from, u32::MAX)).next().map(|(&field, ())| field);
+            let bit = free.and_then(|field| fields.remove(&field).map(|()| field.2)).unwrap_or_else(|| {
+                let bit =
+                    if self.bits % 64 + width > 64 { self.bits.next_multiple_of(64) } else { self.bits };
+                self.bits = bit + width;
+                bit
+            });
+            if self.bits > MOST_BITS {
+                break;
+            }
+            fields.insert((width, until, bit), ());
+            self.homes[item].bit = Some(bit);
+        }
+        self.bits
+    }
+}
+
+fn positions(matrix: &Matrix, rank: impl Fn(u32) -> u32) -> Vec<Position> {
+    let is_exact = |item: &u32| matrix.items[*item as usize] == Item::EXACT;
+    let mut begun = vec![Vec::new(); matrix.items.len()];
+    let mut positions = Vec::new();
+    for (option, entries) in (0..).zip(matrix.options()) {
+        let items = || entries.iter().map(|entry| entry.item);
+        match items().filter(is_exact).min_by_key(|&item| rank(item)) {
+            Some(item) => begun[item as usize].push(option),
+            None => {
+                positions.push((items().map(&rank).min(), Position { item: None, options: vec![option] }))
+            }
+        }
+    }
+    let exact = (0..).zip(begun).filter(|(item, _)| is_exact(item));
+    positions.extend(exact.map(|(item, options)| (Some(rank(item)), Position { item: Some(item), options })));
+    positions.sort_by_key(|position| position.0);
+    positions.into_iter().map(|position| position.1).collect()
+}
+
+fn homes(matrix: &Matrix, positions: &[Position]) -> (Vec<Home>, HashMap<Entry, u64>) {
+    let blank = Home { role: Role::Once, width: 1, from: u32::MAX, until: 0, position: None, bit: None };
+    let mut homes = vec![blank; matrix.items.len()];
+    // For a primary item, the sum of its multiplicities; for a secondary one, its colours.
+    let (mut totals, mut codes) = (vec![0u64; homes.len()], HashMap::default());
+    for (index, position) in (0..).zip(positions) {
+        for &entry in position.options.iter().flat_map(|&option| matrix.option(option)) {
+            let (home, total) = (&mut homes[entry.item()], &mut totals[entry.item()]);
+            (home.from, home.until) = (home.from.min(index), index + 1);
+            if matrix.is_primary(entry) {
+                *total += u64::from(entry.mark);
+            } else if entry.mark != NO_COLOUR {
+                codes.entry(entry).or_insert_with(|| std::mem::replace(total, *total + 1));
+            }
+        }
+        if let Some(item) = position.item {
+            let home = &mut homes[item as usize];
+            (home.position, home.until) = (Some(index), index);
+        }
+    }
+    for ((home, &item), total) in homes.iter_mut().zip(&matrix.items).zip(totals) {
+        (home.role, home.width) = match item {
+            Item::EXACT => (Role::Once, 1),
+            Item::Secondary if total == 0 => (Role::Once, 1),
+            Item::Secondary => {
+                (Role::Colour, (2..).find(|&width| choose(width, width / 2) >= total).unwrap_or(64) as u32)
+            }
+            Item::Primary { lo: 0, hi } if u64::from(hi) >= total => (Role::Idle, 0),
+            Item::Primary { lo: 1, hi } if u64::from(hi) >= total => (Role::Some, 1),
+            Item::Primary { hi: 1, .. } => (Role::Once, 1),
+            Item::Primary { hi, .. } => {
+                let hi = u64::from(hi).min(total);
+                (Role::Counter { hi: hi as u32 }, hi.ilog2() + 2)
+            }
+        };
+    }
+    for (entry, code) in &mut codes {
+        *code = nth_half(homes[entry.item()].width.into(), *code);
+    }
+    (homes, codes)
+}
+
+fn choose(n: u64, k: u64) -> u64 {
+    (0..k).fold(1, |ways, i| ways * n.saturating_sub(i) / (i + 1))
+}
+
+/// The `index`th word of `width` bits that has half of them set.
+fn nth_half(width: u64, mut index: u64) -> u64 {
+    let mut word = 0u64;
+    for bit in (0..width).rev() {
+        let wanted = width / 2 - u64::from(word.count_ones());
+        if wanted > 0 && index >= choose(bit, wanted) {
+            index -= choose(bit, wanted);
+            word |= 1 << bit;
+        }
+    }
+    word
+}

@@ -1,0 +1,52 @@
+//! The state of the frontier, in `N` words.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Key<const N: usize>(pub [u64; N]);
+
+impl<const N: usize> Key<N> {
+    pub const ZERO: Self = Self([0; N]);
+
+    /// The key with `value` at a bit. The value must not cross into another word.
+    pub fn with(bit: u32, value: u64) -> Self {
+        let mut key = Self::ZERO;
+        key.0[bit as usize / 64] = value << (bit % 64);
+        key
+    }
+
+    #[inline(always)]
+    pub fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        Self(std::array::from_fn(|word| combine(self.0[word], other.0[word])))
+    }
+
+    #[inline(always)]
+    pub fn or(self, other: Self) -> Self {
+        self.zip(other, |a, b| a | b)
+    }
+
+    #[inline(always)]
+    pub fn meets(self, other: Self) -> bool {
+        (0..N).fold(0, |any, word| any | self.0[word] & other.0[word]) != 0
+    }
+
+    #[inline(always)]
+    pub fn byte(self, index: usize) -> usize {
+        (self.0[index / 8 % N] >> (index % 8 * 8)) as u8 as usize
+    }
+
+    /// Moves the bits of `window` down by less than 64 places, and leaves the others.
+    #[inline(always)]
+    pub fn slid(self, window: Self, by: u32) -> Self {
+        let moving = self.zip(window, |key, window| key & window).0;
+        let above = |word: usize| moving.get(word + 1).map_or(0, |above| above << 1 << (63 - by));
+        Self(std::array::from_fn(|word| moving[word] >> by | above(word) | self.0[word] & !window.0[word]))
+    }
+
+    /// A hash whose high bits are good.
+    #[inline(always)]
+    pub fn hash(self) -> u64 {
+        self.0.iter().fold(0, |hash, &word| {
+            let wide = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
+            (wide as u64 ^ (wide >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
+        })
+    }
+}

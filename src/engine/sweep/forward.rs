@@ -1,0 +1,226 @@
+//! The forward pass. Each position has a *layer*: the states whose first open item it is, each
+//! with the number of ways to reach it. Layers are cut into shards by hash, for the workers.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use num_bigint::BigUint;
+
+use super::layers::Layers;
+use super::table::{Table, add, to_big};
+use super::{Halt, Index, Means, Sweep};
+use crate::engine::frontier::{Key, Plan};
+
+/// Slots that a worker takes at a time.
+const STRETCH: usize = 4096;
+/// States that go to a shard together.
+const BATCH: usize = 256;
+/// A smaller layer is not worth sharing out.
+const SHARED: usize = if cfg!(test) { 4 } else { 3000 };
+
+pub(super) struct Forward<const N: usize> {
+    plan: Plan<N>,
+    position: u32,
+    shards: Vec<Mutex<Shard<N>>>,
+    limbs: usize,
+    /// The layers that are done, if they are kept.
+    kept: Option<Vec<Vec<Table<N>>>>,
+    /// The bytes in all tables.
+    bytes: AtomicUsize,
+    count: BigUint,
+}
+
+#[derive(Default)]
+struct Shard<const N: usize> {
+    /// Its part of each layer to come, from the current position on.
+    tables: VecDeque<Table<N>>,
+    /// States whose counts have overflowed, each owed one in the next limb.
+    carries: Vec<(usize, Key<N>)>,
+}
+
+/// A state on its way to a shard: how many layers ahead it lies, and the count that it brings.
+type Arrival<'a, const N: usize> = (usize, Key<N>, &'a [u64]);
+
+pub(super) fn shard_of<const N: usize>(key: Key<N>, shards: usize) -> usize {
+    if shards == 1 { 0 } else { (key.hash() >> 20) as usize & (shards - 1) }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<const N: usize> Forward<N> {
+    pub fn new(plan: Plan<N>, keep: bool, means: &dyn Means) -> Self {
+        let shards = if means.workers() == 1 { 1 } else { (4 * means.workers()).next_power_of_two() };
+        let shards: Vec<Mutex<Shard<N>>> = (0..shards).map(|_| Mutex::default()).collect();
+        let mut first = Table::default().resized(2, 1);
+        first.entry(Key::ZERO)[0] = 1;
+        let (bytes, count) = (first.bytes().into(), u8::from(plan.end() == 0).into());
+        lock(&shards[shard_of(Key::<N>::ZERO, shards.len())]).tables.push_back(first);
+        Self { plan, position: 0, shards, limbs: 1, kept: keep.then(Vec::new), bytes, count }
+    }
+
+    /// Expands stretches of the layer until none is left. Returns the solutions reached and the moves made.
+    fn expand(
+        &self,
+        layer: &[Table<N>],
+        next: &AtomicUsize,
+        means: &dyn Means,
+    ) -> Result<(BigUint, u64), Halt> {
+        let (plan, shards) = (&self.plan, self.shards.len());
+        let mut batches: Vec<Vec<Arrival<N>>> = vec![Vec::new(); shards];
+        let (mut count, mut moves) = (BigUint::ZERO, 0);
+        let usual = layer.iter().map(Table::len).max().unwrap_or(0);
+        let stretches = layer.iter().map(|table| table.slots().div_ceil(STRETCH)).max().unwrap_or(0);
+        loop {
+            let turn = next.fetch_add(1, Relaxed);
+            let (table, start) = (&layer[turn % shards], turn / shards * STRETCH);
+            let is_last = turn >= stretches * shards;
+            for (key, ways) in table.entries(start.min(table.slots())..(start + STRETCH).min(table.slots())) {
+                plan.for_each_move(self.position, key, |_, position, key| {
+                    moves += 1;
+                    if position == plan.end() {
+                        count += to_big(ways);
+                    } else if plan.has_move(position, key) {
+                        batches[shard_of(key, shards)].push((
+                            (position - self.position - 1) as usize,
+                            key,
+                            ways,
+                        ));
+                    }
+                });
+            }
+            // Workers start at different shards, so that they seldom wait for each other.
+            for shard in (turn..turn + shards).map(|shard| shard % shards) {
+                if batches[shard].len() >= if is_last { 1 } else { BATCH } {
+                    self.deliver(&mut lock(&self.shards[shard]), &batches[shard], usual, means)?;
+                    batches[shard].clear();
+                }
+            }
+            if is_last {
+                return Ok((count, moves));
+            }
+            if turn % 16 == 15 && means.must_stop() {
+                return Err(Halt::Stopped);
+            }
+        }
+    }
+
+    /// `usual` is the number of states that a shard's table is likely to reach.
+    fn deliver(
+        &self,
+        shard: &mut Shard<N>,
+        arrivals: &[Arrival<N>],
+        usual: usize,
+        means: &dyn Means,
+    ) -> Result<(), Halt> {
+        let layers = arrivals.iter().map(|arrival| arrival.0 + 1).max().unwrap_or(0).max(shard.tables.len());
+        shard.tables.resize_with(layers, Table::default);
+        let tables = shard.tables.make_contiguous();
+        for arrivals in arrivals.chunks(64) {
+            if self.bytes.load(Relaxed) > 1 << 19 {
+                std::hint::black_box(
+                    arrivals.iter().fold(0, |any, &(ahead, key, _)| any | tables[ahead].peek(key)),
+                );
+            }
+            for &(ahead, key, ways) in arrivals {
+                let table = &mut tables[ahead];
+                if table.is_crowded() {
+                    let slots = (2 * table.slots() + 8).max((5 * usual / 2).min(8 * table.slots()));
+                    self.resize(table, slots, self.limbs, means)?;
+                }
+                if add(table.entry(key), ways) {
+                    shard.carries.push((ahead, key));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn resize(
+        &self,
+        table: &mut Table<N>,
+        slots: usize,
+        limbs: usize,
+        means: &dyn Means,
+    ) -> Result<(), Halt> {
+        let bytes = Table::<N>::bytes_for(slots, limbs);
+        if self.bytes.fetch_add(bytes, Relaxed) + bytes > means.bytes() {
+            return Err(Halt::OutOfMemory);
+        }
+        self.bytes.fetch_sub(std::mem::replace(table, table.resized(slots, limbs)).bytes(), Relaxed);
+        Ok(())
+    }
+
+    /// Gives every count another limb, and puts the carries there.
+    fn widen(&mut self, means: &dyn Means) -> Result<(), Halt> {
+        self.limbs += 1;
+        for shard in &self.shards {
+            let Shard { tables, carries } = &mut *lock(shard);
+            tables.iter_mut().try_for_each(|table| self.resize(table, table.slots(), self.limbs, means))?;
+            for (ahead, key) in carries.drain(..) {
+                tables[ahead].entry(key)[self.limbs - 1] += 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<const N: usize> Sweep for Forward<N> {
+    fn progress(&self) -> (usize, usize) {
+        (self.position as usize, self.plan.end() as usize)
+    }
+
+    fn states(&self) -> usize {
+        self.shards.iter().map(|shard| lock(shard).tables.front().map_or(0, Table::len)).sum()
+    }
+
+    fn step(&mut self, means: &dyn Means) -> Result<u64, Halt> {
+        let states = self.states();
+        let layer: Vec<Table<N>> =
+            self.shards.iter().map(|shard| lock(shard).tables.pop_front().unwrap_or_default()).collect();
+        let (next, count, moves, halt) =
+            (AtomicUsize::new(0), Mutex::new(BigUint::ZERO), AtomicU64::new(0), OnceLock::new());
+        let work = || match self.expand(&layer, &next, means) {
+            Ok(done) => {
+                *lock(&count) += done.0;
+                moves.fetch_add(done.1, Relaxed);
+            }
+            Err(cause) => {
+                halt.get_or_init(|| cause);
+            }
+        };
+        if states >= SHARED {
+            means.spread(&work)
+        } else {
+            work()
+        }
+        halt.into_inner().map_or(Ok(()), Err)?;
+        self.count += &*lock(&count);
+        self.position += 1;
+        match &mut self.kept {
+            Some(kept) => kept.push(layer),
+            None => *self.bytes.get_mut() -= layer.into_iter().map(|table| table.bytes()).sum::<usize>(),
+        }
+        if self.shards.iter().any(|shard| !lock(shard).carries.is_empty()) {
+            self.widen(means)?;
+        }
+        Ok(300 + (25 * states as u64 + 22 * moves.into_inner()) * (N + self.limbs + 2) as u64 / 4)
+    }
+
+    fn count(&self) -> BigUint {
+        self.count.clone()
+    }
+
+    fn into_index(mut self: Box<Self>, means: &dyn Means) -> Result<Box<dyn Index>, Halt> {
+        let mut tables = self.kept.take().unwrap_or_default();
+        // No state has more completions than there are solutions.
+        let limbs = self.limbs.max(self.count.bits().div_ceil(64) as usize);
+        for table in tables.iter_mut().flatten().filter(|table| table.limbs() < limbs) {
+            self.resize(table, table.slots(), limbs, means)?;
+        }
+        Ok(Box::new(Layers::new(self.plan, tables, limbs, means)?))
+    }
+}

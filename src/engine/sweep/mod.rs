@@ -1,0 +1,60 @@
+//! The top-left rule, breadth first: equal states are merged and their counts added, so the cost
+//! follows the width of the frontier and not the number of solutions.
+
+mod forward;
+mod layers;
+mod table;
+
+use num_bigint::BigUint;
+
+use super::frontier::{Blueprint, Plan, with_words};
+use crate::model::matrix::Matrix;
+
+/// What a sweep may use.
+pub(crate) trait Means: Sync {
+    /// The most workers that [`Self::spread`] runs.
+    fn workers(&self) -> usize;
+
+    /// Runs `work` on every worker, and waits for them all.
+    fn spread(&self, work: &(dyn Fn() + Sync));
+
+    fn must_stop(&self) -> bool;
+
+    fn bytes(&self) -> usize;
+}
+
+/// Why a sweep was given up. It cannot go on afterwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    Stopped,
+    OutOfMemory,
+}
+
+/// A sweep in progress.
+pub(crate) trait Sweep {
+    /// The positions that are done, and all of them.
+    fn progress(&self) -> (usize, usize);
+
+    /// The states that the next step expands.
+    fn states(&self) -> usize;
+
+    /// Expands the next position's states, and returns the ticks that took.
+    fn step(&mut self, means: &dyn Means) -> Result<u64, Halt>;
+
+    /// The number of solutions, once every position is done.
+    fn count(&self) -> BigUint;
+
+    /// Numbers the solutions of a finished sweep that kept its layers.
+    fn into_index(self: Box<Self>, means: &dyn Means) -> Result<Box<dyn Index>, Halt>;
+}
+
+/// Every solution by number, in an order that depends only on the problem.
+pub(crate) trait Index {
+    /// The options of a solution. The rank must be below the count.
+    fn solution(&self, rank: BigUint) -> Vec<u32>;
+}
+
+/// Starts a sweep of a residual problem. Keeping its layers allows [`Sweep::into_index`].
+pub(crate) fn start(matrix: &Matrix, blueprint: &Blueprint, keep: bool, means: &dyn Means) -> Box<dyn Sweep> {
+    with_words!(blueprint, N => Box::new(forward::Forward::new(Plan::<N>::new(matrix, blueprint), keep, means)))
+}

@@ -1,0 +1,175 @@
+//! The heart of `auto`: a depth-first search and a sweep take turns, each for as long as forecasts
+//! say that it could win. A wrong forecast costs a constant factor, never the run.
+
+use super::Strategy;
+use super::pool::{Crew, Progress};
+use super::run::{Run, Ticks, WARM_UP};
+use super::sink::Sink;
+use super::sweeping::{Status, Sweeper};
+use crate::engine::Searcher;
+use crate::engine::job::Job;
+use crate::engine::reduce::Residual;
+use crate::error::Result;
+use crate::symmetry::{self, Group};
+
+/// Ticks for each entry that a search must take before it is worth planning a sweep.
+const PLANNING: f64 = 1500.0;
+
+/// A problem, and the search that is set up for it.
+#[derive(Clone, Copy)]
+pub(super) struct Case<'a> {
+    pub run: &'a Run<'a>,
+    /// Its matrix is the one that jobs and solutions refer to.
+    pub searcher: &'a Searcher<'a>,
+    pub whole: &'a Residual,
+    /// Whether that matrix is the solver's model, whose symmetries an adapter may have given.
+    pub is_model: bool,
+}
+
+impl Case<'_> {
+    /// A short search on one thread, which ends the same way every time.
+    pub fn warm_up(&self) -> Result<Progress> {
+        let mut progress = Progress::new(vec![Job::default()]);
+        self.work(1, &mut progress, None, WARM_UP + 3 * self.searcher.start_cost())?;
+        Ok(progress)
+    }
+
+    /// Searches for about `budget` ticks.
+    pub fn advance(&self, progress: &mut Progress, sink: Option<&Sink>, budget: u64) -> Result<()> {
+        self.work(self.run.workers(self.searcher.matrix())?, progress, sink, budget)
+    }
+
+    fn work(&self, threads: usize, progress: &mut Progress, sink: Option<&Sink>, budget: u64) -> Result<()> {
+        let nodes = progress.nodes;
+        Crew { searcher: self.searcher, threads, watch: self.run.watch, sink }.advance(progress, budget);
+        self.run.add_nodes(progress.nodes - nodes);
+        if progress.is_done() {
+            Ok(())
+        } else {
+            self.run.watch.check().map_err(|error| error.map_partial(|_| progress.count.clone()))
+        }
+    }
+}
+
+pub(super) struct Contest<'a> {
+    case: Case<'a>,
+    /// The ticks that a search with no use of symmetry is thought to take.
+    estimate: f64,
+    sweeper: Turn<'a>,
+    /// The group, and the search that uses it, once that has begun.
+    search: Option<(Group, Progress)>,
+}
+
+enum Turn<'a> {
+    Unplanned { keep: bool },
+    Paused(Sweeper<'a>),
+    Out,
+}
+
+impl<'a> Contest<'a> {
+    /// `warm_up` is from [`Case::warm_up`]. `keep` is passed to the sweep.
+    pub fn new(case: Case<'a>, warm_up: &Progress, keep: bool) -> Self {
+        let estimate = warm_up.ticks as f64 / if warm_up.is_done() { 1.0 } else { warm_up.share };
+        let estimate = estimate.max(warm_up.ticks_owed());
+        let is_auto = case.run.strategy() == Strategy::Auto;
+        if is_auto {
+            case.run.note(format_args!("a probe says that a plain search takes {}", Ticks(estimate)));
+        }
+        Self {
+            case,
+            estimate,
+            sweeper: if is_auto { Turn::Unplanned { keep } } else { Turn::Out },
+            search: None,
+        }
+    }
+
+    /// Whether no use of symmetry could bring the search's end within reach.
+    pub fn is_endless(&self) -> bool {
+        self.estimate > 1e18
+    }
+
+    /// The ticks that the search is thought to take. Before the group is known, it is assumed to help.
+    pub fn search_ticks(&self) -> f64 {
+        match &self.search {
+            Some((group, progress)) => (self.estimate / (group.order() as f64).powf(0.9))
+                .max(2.0 * progress.ticks as f64)
+                .max(progress.ticks_owed()),
+            None => self.estimate / 16.0,
+        }
+    }
+
+    /// Lets the sweep run while it looks cheaper than the search and than `most` ticks. Returns it if it finishes.
+    pub fn sweep(&mut self, most: f64) -> Result<Option<Sweeper<'a>>> {
+        let (run, matrix, allowed) = (self.case.run, &self.case.whole.matrix, self.search_ticks().min(most));
+        let mut sweeper = match std::mem::replace(&mut self.sweeper, Turn::Out) {
+            Turn::Paused(sweeper) => sweeper,
+            Turn::Unplanned { keep } if allowed > PLANNING * matrix.entries().len() as f64 || cfg!(test) => {
+                let Some(sweeper) = run
+                    .spare_bytes(matrix, 2)
+                    .and_then(|_| Sweeper::new(run, matrix, keep).transpose())
+                    .transpose()?
+                else {
+                    run.note(format_args!("no sweep: the frontier is too wide"));
+                    return Ok(None);
+                };
+                sweeper
+            }
+            turn => {
+                self.sweeper = turn;
+                return Ok(None);
+            }
+        };
+        match sweeper.advance(allowed)? {
+            Status::Done => {
+                run.note(format_args!("chose sweep: merging equal states is cheaper than the search"));
+                return Ok(Some(sweeper));
+            }
+            Status::Paused => {
+                run.note(format_args!(
+                    "paused the sweep: it would take {} or more",
+                    Ticks(sweeper.forecast())
+                ));
+                self.sweeper = Turn::Paused(sweeper);
+            }
+            Status::OutOfMemory => run.note(format_args!("gave up the sweep: it outgrew the memory limit")),
+        }
+        Ok(None)
+    }
+
+    /// Frees the sweep's memory, and gives it no more turns.
+    pub fn rule_out_sweep(&mut self) {
+        self.sweeper = Turn::Out;
+    }
+
+    /// The ticks for the search's next turn.
+    pub fn turn(&self) -> u64 {
+        if matches!(self.sweeper, Turn::Out) { u64::MAX } else { (2.0 * self.search_ticks() + 1.0) as u64 }
+    }
+
+    /// The group and the search, which begins by finding the group.
+    pub fn search(&mut self) -> (&Group, &mut Progress) {
+        let Case { run, searcher, is_model, .. } = self.case;
+        let (group, progress) = self.search.get_or_insert_with(|| {
+            let matrix = searcher.matrix();
+            let has_room = run
+                .spare_bytes(matrix, 4)
+                .is_some_and(|spare| spare > 200 * matrix.option_count() as u64 + (32 << 20));
+            let group = match &run.solver.symmetries {
+                _ if run.strategy() == Strategy::Links || !has_room => Group::default(),
+                Some(given) if is_model => given(),
+                _ => symmetry::detect(matrix, (self.estimate / 10.0).clamp(4e6, 1e9) as u64, &|| {
+                    run.watch.has_ended()
+                }),
+            };
+            let jobs = symmetry::split(matrix, &group);
+            run.note(format_args!(
+                "searching with {}; symmetries: {}; jobs: {}",
+                searcher.name(),
+                group.order(),
+                jobs.len()
+            ));
+            (group, Progress::new(jobs))
+        });
+        (group, progress)
+    }
+}

@@ -1,0 +1,137 @@
+//! Running a sweep: its threads and memory, and a forecast of its cost so that it can be paused
+//! before it wastes much.
+
+use std::thread;
+
+use super::run::{Run, out_of_memory};
+use crate::engine::frontier::{Blueprint, find_order};
+use crate::engine::sweep::{self, Halt, Index, Means, Sweep};
+use crate::error::Result;
+use crate::model::matrix::Matrix;
+
+/// The share of its allowance that a sweep may spend whatever its forecast.
+const TRUST: f64 = 0.015;
+
+struct Shared<'a> {
+    watch: &'a super::watch::Watch,
+    threads: usize,
+    bytes: usize,
+}
+
+impl Means for Shared<'_> {
+    fn workers(&self) -> usize {
+        self.threads
+    }
+
+    fn spread(&self, work: &(dyn Fn() + Sync)) {
+        thread::scope(|scope| {
+            // A helper that the system refuses costs speed and nothing else.
+            let _ = (1..self.threads)
+                .try_for_each(|_| thread::Builder::new().spawn_scoped(scope, work).map(drop));
+            work();
+        });
+    }
+
+    fn must_stop(&self) -> bool {
+        self.watch.has_ended()
+    }
+
+    fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Status {
+    Done,
+    /// The forecast is above what was allowed.
+    Paused,
+    OutOfMemory,
+}
+
+pub(super) struct Sweeper<'a> {
+    run: &'a Run<'a>,
+    means: Shared<'a>,
+    sweep: Box<dyn Sweep>,
+    /// The states at each position so far.
+    history: Vec<usize>,
+    states: u64,
+    ticks: u64,
+}
+
+impl<'a> Sweeper<'a> {
+    /// `None` if the frontier of the residual problem is too wide. `keep` allows [`Self::into_index`].
+    pub fn new(run: &'a Run<'a>, matrix: &Matrix, keep: bool) -> Result<Option<Self>> {
+        let spare = run.spare_bytes(matrix, 2).ok_or_else(out_of_memory)?;
+        // The allocator keeps some of what is freed.
+        let means = Shared {
+            watch: run.watch,
+            threads: run.threads,
+            bytes: (spare / 4 * 3).try_into().unwrap_or(usize::MAX),
+        };
+        let ranks = find_order(matrix);
+        run.watch.check()?;
+        let sweep = Blueprint::new(matrix, |item| ranks[item as usize])
+            .map(|blueprint| sweep::start(matrix, &blueprint, keep, &means));
+        Ok(sweep.map(|sweep| Self { run, means, sweep, history: Vec::new(), states: 0, ticks: 0 }))
+    }
+
+    /// Sweeps on while the whole is forecast to take no more than `allowed` ticks.
+    pub fn advance(&mut self, allowed: f64) -> Result<Status> {
+        while self.sweep.progress().0 < self.sweep.progress().1 {
+            let states = self.sweep.states();
+            // The forecast is at its worst while the first layers grow, so those get a small share on trust.
+            let on_trust = (self.ticks as f64 + states as f64 * self.ticks_per_state()) < TRUST * allowed;
+            if !on_trust && self.forecast() > allowed {
+                return Ok(Status::Paused);
+            }
+            if states > 100 || self.history.len() % 64 == 0 {
+                self.run.watch.check()?;
+            }
+            match self.sweep.step(&self.means) {
+                Ok(ticks) => self.ticks += ticks,
+                Err(halt) => return self.halted(halt).map(|()| Status::OutOfMemory),
+            }
+            self.history.push(states);
+            self.states += states as u64;
+            self.run.add_nodes(states as u64);
+        }
+        Ok(Status::Done)
+    }
+
+    /// The ticks that are still to come if the layers stay as they are; if they are growing, more.
+    pub fn forecast(&self) -> f64 {
+        let (done, all) = self.sweep.progress();
+        let span = (all / 12).clamp(1, 16);
+        let mut spans =
+            self.history.rchunks(span).map(|states| states.iter().sum::<usize>() as f64 / span as f64);
+        let (last, before) = (spans.next().unwrap_or(0.0), spans.next().unwrap_or(0.0));
+        let now = last.max(self.sweep.states() as f64 / 2.0);
+        let spans_to_middle = (all / 2).saturating_sub(done) as f64 / span as f64;
+        let growth = (now / before.max(1.0)).clamp(1.0, 8.0).powf(spans_to_middle.min(3.0));
+        0.6 * (all - done) as f64 * now * growth * self.ticks_per_state()
+    }
+
+    fn ticks_per_state(&self) -> f64 {
+        self.ticks as f64 / self.states.max(1) as f64
+    }
+
+    pub fn count(&self) -> crate::count::Count {
+        crate::count::Count(self.sweep.count())
+    }
+
+    /// The solutions of a finished sweep, or `None` if there is no memory for them.
+    pub fn into_index(self) -> Result<Option<Box<dyn Index>>> {
+        match self.sweep.into_index(&self.means) {
+            Ok(index) => Ok(Some(index)),
+            Err(_) => self.run.watch.check().map(|()| None),
+        }
+    }
+
+    fn halted(&self, halt: Halt) -> Result<()> {
+        match halt {
+            Halt::Stopped => self.run.watch.check(),
+            Halt::OutOfMemory => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The solver through its public API, at its real thresholds, on problems with published answers.
+
+mod common;
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use common::{model, tiler};
+use polycover::{ErrorKind, Event, Model, Solver, Strategy};
+
+fn decisions(solver: Solver) -> (Solver, Arc<Mutex<String>>) {
+    let notes = Arc::<Mutex<String>>::default();
+    let heard = notes.clone();
+    let listen = move |event: Event| {
+        if let Event::Decision(decision) = event {
+            heard.lock().unwrap().push_str(decision);
+        }
+    };
+    (solver.observe(listen), notes)
+}
+
+#[test]
+fn every_strategy_and_thread_count_gives_the_published_answers() {
+    for (text, count) in [
+        (common::queens(10), 724),
+        (common::langford(8), 300),
+        (common::dominating_queens(6, 3), 4),
+        (common::latin_squares(4), 576),
+        (common::scrambled_tiling("3x20", "pentominoes", 1), 8),
+        (common::scrambled_tiling("6x9", "L3:any", 1), 4312),
+    ] {
+        let model = model(&text);
+        for (&strategy, threads) in Strategy::ALL.iter().flat_map(|strategy| [(strategy, 1), (strategy, 3)]) {
+            let solver = Solver::new(&model).strategy(strategy).threads(threads);
+            assert_eq!(solver.count().unwrap(), count, "{strategy}, {threads}");
+            let listed: Vec<_> = solver.solutions().unwrap().map(Result::unwrap).collect();
+            assert!(listed.iter().all(|solution| model.verify(solution.options()).is_ok()));
+            assert_eq!(
+                [listed.len(), HashSet::<_>::from_iter(&listed).len()],
+                [count as usize; 2],
+                "{strategy}, {threads}"
+            );
+        }
+    }
+}
+
+#[test]
+fn colours_agree_with_the_baseline() {
+    let model = model(&common::word_square(4, 90, 5, 1));
+    let expected = Solver::new(&model).strategy(Strategy::Links).count().unwrap();
+    assert!(expected.to_u64() > Some(20));
+    for &strategy in Strategy::ALL {
+        assert_eq!(Solver::new(&model).strategy(strategy).count().unwrap(), expected, "{strategy}");
+    }
+}
+
+#[test]
+fn auto_sweeps_scrambled_boards_and_finds_symmetry() {
+    for (text, count, decision) in [
+        (common::scrambled_tiling("14x14", "I2:any", 1), "112202208776036178000000", "chose sweep"),
+        (common::scrambled_tiling("16x16", "T4:any", 1), "1668091536", "chose sweep"),
+        (common::scrambled_tiling("6x10", "pentominoes", 1), "9356", "symmetries: 4;"),
+        (common::queens(13), "73712", "symmetries: 8;"),
+    ] {
+        let (solver, notes) = decisions(Solver::new(&model(&text)));
+        assert_eq!(solver.count().unwrap().to_string(), count);
+        assert!(notes.lock().unwrap().contains(decision), "{notes:?}");
+    }
+}
+
+#[test]
+fn a_large_group_gives_way_to_a_subgroup() {
+    assert_eq!(Solver::new(&model(&common::latin_squares(5))).count().unwrap(), 161_280);
+}
+
+#[test]
+fn independent_parts_multiply() {
+    let items: Vec<String> = (0..100).map(|item| format!("i{item}")).collect();
+    let model = model(&format!("{}\n{1}\n{1}", items.join(" "), items.join("\n")));
+    assert_eq!(Solver::new(&model).count().unwrap().to_string(), (1u128 << 100).to_string());
+}
+
+#[test]
+fn one_solution_of_a_large_problem() {
+    for text in [
+        common::queens(150),
+        common::scrambled_tiling("60x60", "L3:any", 1),
+        common::scrambled_tiling("100x100", "I2:any", 1),
+    ] {
+        let model = model(&text);
+        let found: Vec<_> = Solver::new(&model).solutions().unwrap().take(2).map(Result::unwrap).collect();
+        assert!(
+            found[0] != found[1] && found.iter().all(|solution| model.verify(solution.options()).is_ok())
+        );
+    }
+}
+
+#[test]
+fn samples_of_a_huge_set_are_solutions() {
+    let tiler = tiler("14x14", "I2:any");
+    let drawn: HashSet<_> = tiler.solver().samples(1).unwrap().take(50).map(Result::unwrap).collect();
+    assert!(
+        drawn.len() == 50 && drawn.iter().all(|solution| tiler.model().verify(solution.options()).is_ok())
+    );
+}
+
+/// Forty-one pigeons into forty holes: no solution, and no quick way to tell.
+fn pigeons() -> Model {
+    let names =
+        |prefix: &str, count| (0..count).map(|n| format!("{prefix}{n}")).collect::<Vec<_>>().join(" ");
+    let options: String = (0..41 * 40).map(|n| format!("p{} h{}\n", n / 40, n % 40)).collect();
+    model(&format!("{} | {}\n{options}", names("p", 41), names("h", 40)))
+}
+
+#[test]
+fn a_stopped_run_is_never_an_answer() {
+    for &strategy in Strategy::ALL {
+        let solver = Solver::new(&pigeons()).strategy(strategy).time_limit(Duration::from_millis(30));
+        let error = solver.count().unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::Stopped && error.partial_count().is_some_and(|least| *least == 0),
+            "{strategy}: {error:?}"
+        );
+        assert_eq!(solver.solve().unwrap_err().kind(), ErrorKind::Stopped, "{strategy}");
+        for mut stream in [solver.solutions().unwrap(), solver.samples(1).unwrap()] {
+            assert!(stream.next().unwrap().is_err() && stream.next().is_none(), "{strategy}");
+        }
+    }
+    let listing =
+        tiler("12x12", "I2:any").solver().time_limit(Duration::from_millis(30)).solutions().unwrap();
+    assert_eq!(listing.last().unwrap().unwrap_err().kind(), ErrorKind::Stopped);
+}
+
+#[test]
+fn a_frontier_that_is_too_wide_is_refused() {
+    let model = model(&common::queens(400));
+    for strategy in [Strategy::First, Strategy::Sweep] {
+        assert_eq!(
+            Solver::new(&model).strategy(strategy).count().unwrap_err().kind(),
+            ErrorKind::Unsupported
+        );
+    }
+}
