@@ -149,7 +149,7 @@ pub(crate) fn symmetric_matrix(seed: u64) -> (Matrix, Vec<Vec<u32>>) {
         Matrix::new(rings.iter().flat_map(|&kind| vec![kind; sectors as usize]).chain([shared]).collect());
     for _ in 0..12 / order {
         let items: Vec<usize> = (0..matrix.items.len())
-            .filter(|&item| rng.u32(..) % if item as u32 == 2 * sectors { 2 } else { sectors + 1 } == 0)
+            .filter(|&item| rng.u32(..if item as u32 == 2 * sectors { 2 } else { sectors + 1 }) == 0)
             .collect();
         let option: Vec<Entry> =
             items.into_iter().map(|item| random_entry(&mut rng, &matrix, item)).collect();

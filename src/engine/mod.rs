@@ -46,7 +46,7 @@ pub(crate) enum Engine {
 
 /// What one run of an engine did.
 pub(crate) struct Report {
-    /// Solutions are found one at a time, so a machine word outlasts any run.
+    /// Past 2^63, solutions are found one at a time, so a machine word outlasts any run.
     pub found: u64,
     pub nodes: u64,
     /// Ticks that were granted and not used.
@@ -68,7 +68,7 @@ pub(crate) struct Searcher<'m> {
     ranks: Vec<u32>,
 }
 
-/// What one thread keeps from job to job.
+/// What one thread keeps from job to job of one [`Searcher`].
 #[derive(Default)]
 pub(crate) struct Scratch(bitset::Scratch);
 

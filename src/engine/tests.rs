@@ -32,11 +32,14 @@ fn engines() -> Vec<Engine> {
     let mut engines = vec![Engine::Links, Engine::First, Engine::Sparse];
     for processor in Processor::available() {
         let base = Settings { processor, ..Settings::default() };
-        for least_words in [1, 2, 4, 8, 12, 16, 20] {
+        for least_words in [1, 2, 4, 8, 12, 16, 32, 36] {
             for always_repack in [false, true] {
                 engines.push(Engine::Bitset(Settings { least_words, always_repack, ..base }));
             }
         }
+        engines.extend(
+            [0, 64].map(|memo_bytes| Engine::Bitset(Settings { memo_bytes, always_repack: true, ..base })),
+        );
         engines.extend([0, 6].map(|most_options| Engine::Bitset(Settings { most_options, ..base })));
     }
     engines
@@ -135,7 +138,36 @@ fn stopping_often_in_wide_problems_loses_and_repeats_nothing() {
 }
 
 #[test]
+fn the_memo_saves_work_and_changes_no_answer() {
+    let matrix = oracle::dominoes(4, 7);
+    let expected = oracle::by_backtracking(&matrix);
+    for engine in engines() {
+        assert_eq!(run(&matrix, engine, false, || u64::MAX).0, 781, "{engine:?}");
+        assert_eq!(run(&matrix, engine, false, || 9).0, 781, "{engine:?}");
+        assert_eq!(run(&matrix, engine, true, || 9).1, expected, "{engine:?}");
+    }
+    let nodes = |memo_bytes| {
+        let searcher = Searcher::new(
+            Engine::Bitset(Settings { memo_bytes, always_repack: true, ..Settings::default() }),
+            &matrix,
+        );
+        searcher
+            .unwrap()
+            .run(Job::default(), &mut Scratch::default(), &mut Recorder { grants: u64::MAX, solutions: None })
+            .nodes
+    };
+    assert!(2 * nodes(1 << 20) < nodes(0));
+}
+
+#[test]
 fn depth_is_no_limit() {
+    // The deepest search that the kernels take on, at the widest fixed width, fits their stack.
+    let mut free = Matrix::new(vec![crate::model::matrix::Item::Primary { lo: 1023, hi: 1024 }]);
+    (0..1024).for_each(|_| free.push([crate::model::matrix::Entry::once(0)]));
+    let engine = Engine::Bitset(Settings { least_words: 32, ..Settings::default() });
+    let thread = std::thread::Builder::new().stack_size(super::bitset::STACK_BYTES);
+    assert_eq!(thread.spawn(move || run(&free, engine, false, || u64::MAX).0).unwrap().join().unwrap(), 1025);
+
     let matrix = oracle::dominoes(1, 200_000);
     for engine in [Engine::Links, Engine::First, Engine::Sparse, Engine::Bitset(Settings::default())] {
         let (count, listed, _) = run(&matrix, engine, true, || u64::MAX);

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::watch::Watch;
 use super::{Event, Solver, Strategy};
+use crate::engine::bitset::Settings;
 use crate::engine::reduce::Residual;
 use crate::engine::{Engine, Searcher};
 use crate::error::{Error, ErrorKind, Result};
@@ -67,7 +68,11 @@ impl<'a> Run<'a> {
             Strategy::Sparse => Engine::Sparse,
             // Only the small terms of a count of classes have multiplicities.
             Strategy::Links if !matrix.has_multiplicities() => Engine::Links,
-            _ => Engine::Bitset(Default::default()),
+            _ => {
+                let (usual, share) =
+                    (Settings::default(), self.spare_bytes(matrix, 1).unwrap_or(0) / 4 / self.threads as u64);
+                Engine::Bitset(Settings { memo_bytes: share.min(usual.memo_bytes as u64) as usize, ..usual })
+            }
         };
         Searcher::new(engine, matrix).ok_or_else(|| too_wide(self.strategy()))
     }

@@ -45,7 +45,10 @@ impl Run<'_> {
             None => self.count_matrix(matrix, true)?.0,
         };
         let (mut rng, mut tree, mut held) = (fastrand::Rng::with_seed(seed), Vec::new(), u64::MAX);
-        while count != BigUint::ZERO {
+        if count == BigUint::ZERO {
+            return Ok(());
+        }
+        loop {
             self.watch.check()?;
             // Lists are only a cache, and the same tree grows back.
             if held > self.spare_bytes(matrix, 2).unwrap_or(0) / 2 {
@@ -60,7 +63,6 @@ impl Run<'_> {
             // Sending fails only once the caller has gone, and then the watch ends the loop.
             let _ = sender.send(vec![Solution::new(whole.widen(options))]);
         }
-        Ok(())
     }
 
     /// The count and the layers of a sweep, if that suits the problem and the strategy.

@@ -85,7 +85,7 @@ impl<'a> Sweeper<'a> {
             if !on_trust && self.forecast() > allowed {
                 return Ok(Status::Paused);
             }
-            if states > 100 || self.history.len() % 64 == 0 {
+            if states > 100 || self.history.len().is_multiple_of(64) {
                 self.run.watch.check()?;
             }
             match self.sweep.step(&self.means) {

@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::cpu::{Cpu, MOST_OPTIONS};
 use super::pack::Pack;
 use super::rules::Rules;
+use super::scratch::{Class, Scratch};
 use super::set::Set;
 use super::{Root, Settings};
 use crate::engine::job::Step;
@@ -17,17 +18,12 @@ struct Node<S> {
     chosen: S,
 }
 
-/// How far the expected saving must outweigh the cost of a repack. Measured; it also converts units.
-const REPACK_MARGIN: usize = 200;
-
 /// Counts of folded columns are trusted up to here.
 const FOLDED: u32 = 12;
 
 /// An item with more options than this seldom has one that they all clash with.
 const PRUNED_COLUMN: u32 = 48;
 
-/// Likewise for pruning.
-const PRUNING_MARGIN: f32 = 10.0;
 /// With this many items on a narrow set, children seldom die, and their own first scan will tell.
 const MANY_ITEMS: usize = 40;
 
@@ -43,36 +39,6 @@ pub(super) struct Start<'a> {
     pub origin: Option<&'a [u32]>,
 }
 
-/// What a thread keeps from one search to the next.
-pub(crate) struct Scratch {
-    spare: Vec<Pack>,
-    /// Eight times a running mean of the scans under a node, by the size class of its open options.
-    effort: [u32; 128],
-    /// Likewise, of the share of the open options that pruning drops, for each scan's worth of work.
-    pruned: [f32; 128],
-}
-
-impl Default for Scratch {
-    fn default() -> Self {
-        Self { spare: Vec::new(), effort: [1 << 10; 128], pruned: [0.002; 128] }
-    }
-}
-
-impl Scratch {
-    #[inline(always)]
-    fn pruning_pays(&mut self, class: usize) -> bool {
-        // The mean creeps up, so that pruning is tried again now and then.
-        self.pruned[class] += 1e-8;
-        self.effort[class] as f32 * self.pruned[class] > PRUNING_MARGIN
-    }
-
-    #[inline(always)]
-    fn learn(&mut self, class: usize, scans: u64) {
-        let effort = &mut self.effort[class];
-        *effort = *effort - *effort / 8 + scans.min(1 << 24) as u32;
-    }
-}
-
 pub(super) struct Kernel<'a, 'h, C> {
     cpu: C,
     settings: Settings,
@@ -84,6 +50,8 @@ pub(super) struct Kernel<'a, 'h, C> {
     path: Vec<u32>,
     /// Filled from the bottom up.
     trail: Trail,
+    /// The root's words, if counts are memoised.
+    memo_words: Option<usize>,
     /// Passes over the columns so far.
     scans: u64,
 }
@@ -97,6 +65,8 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
         meter: &mut Meter<'h>,
     ) -> Option<Trail> {
         let (Root { settings, rules, pack }, Start { steps, path, origin }) = (root, start);
+        // A root of the caller's own making is not the one that the memo was filled for.
+        let memo_words = (origin.is_none() && pack.room.is_empty()).then_some(pack.words);
         let (settings, trail) = (*settings, Trail::new());
         let mut kernel = Kernel {
             cpu,
@@ -107,6 +77,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             scratch: std::mem::take(scratch),
             path,
             trail,
+            memo_words,
             scans: 0,
         };
         let flow = kernel.enter(pack, steps);
@@ -124,6 +95,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             8 => self.start::<[u64; 8]>(pack, steps),
             12 => self.start::<[u64; 12]>(pack, steps),
             16 => self.start::<[u64; 16]>(pack, steps),
+            32 => self.start::<[u64; 32]>(pack, steps),
             _ => self.start::<Vec<u64>>(pack, steps),
         }
     }
@@ -201,6 +173,12 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             }
         };
 
+        // Deep in a pack of one word and few items, there is nothing left to gain by shrinking.
+        let is_small = S::WORDS == Some(1) && pack.exact.len() < MANY_ITEMS && pack.room.is_empty();
+        if is_small && !node.chosen.is_clear() && !self.settings.always_repack {
+            return self.branch_on_exact(pack, &node, open.and(pack.row(pack.exact[fewest.lane], &open)));
+        }
+
         let (mut needy, mut branches) = (None, fewest.count);
         for &(row, need) in &pack.needs {
             let column = pack.row(row, &open);
@@ -213,10 +191,10 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
         self.meter.spend(pack.needs.len() * open.words());
 
         let size = open.size() as usize;
-        let (class, before) = (size_class(size), self.scans);
+        let (class, before) = (Class::of(size), self.scans);
         if may_prune & (self.scratch.pruning_pays(class) | self.settings.always_repack) {
             self.prune(pack, node, size)?;
-            self.scratch.learn(class, self.scans - before);
+            self.scratch.learn_effort(class, self.scans - before);
             return Continue(());
         }
         if let Some(words) = self.worthwhile_width(pack, &node, size, class) {
@@ -233,7 +211,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
                 self.record(pack, &node);
             }
         }
-        self.scratch.learn(class, self.scans - before);
+        self.scratch.learn_effort(class, self.scans - before);
         Continue(())
     }
 
@@ -288,7 +266,9 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
                 barred.merge(column, |a, b| a | b & full);
             }
         }
-        Node { live: node.live.minus(barred.minus(chosen.as_ref()).as_ref()), chosen }
+        barred.merge(chosen.as_ref(), |barred, chosen| barred & !chosen);
+        barred.merge(node.live.as_ref(), |barred, live| live & !barred);
+        Node { live: barred, chosen }
     }
 
     /// Drops the options that clash with every option of some exact item, and searches on. Each
@@ -307,7 +287,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
                     }
                     let mut fatal = open.minus(column.as_ref());
                     for bit in column.bits() {
-                        fatal = fatal.and(pack.clashes(self.cpu, self.rules, bit, &open).as_ref());
+                        fatal.merge(pack.clashes(self.cpu, self.rules, bit, &open).as_ref(), |a, b| a & b);
                         tried += 1;
                         if fatal.is_clear() {
                             break;
@@ -320,9 +300,8 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             },
         );
         let left = if is_alive { node.live.minus(node.chosen.as_ref()).size() } else { 0 };
-        let pruned = &mut self.scratch.pruned[size_class(size)];
         let scans = 1 + tried * self.rules.length() / (pack.exact.len() / 4 + self.rules.length()).max(1);
-        *pruned += ((1.0 - left as f32 / size.max(1) as f32) / scans as f32 - *pruned) / 8.0;
+        self.scratch.learn_pruning(Class::of(size), 1.0 - left as f32 / size.max(1) as f32, scans);
         if is_alive { self.visit(pack, node, false) } else { Continue(()) }
     }
 
@@ -333,7 +312,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
         pack: &Pack,
         node: &Node<S>,
         size: usize,
-        class: usize,
+        class: Class,
     ) -> Option<usize> {
         let words = self.settings.width(size);
         let covered = node.chosen.size() as usize * self.rules.exact_per_option / 16;
@@ -341,24 +320,43 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
         let saving = (items * pack.words).saturating_sub(items.saturating_sub(covered) * words);
         let cost =
             150 + 2 * size + (pack.rows_in_use() * (pack.words + 2)).min(2 * size * self.rules.length());
-        let pays = self.scratch.effort[class] as usize * saving > REPACK_MARGIN * cost;
+        let pays = self.scratch.repacking_pays(class, saving, cost);
         (pays | self.settings.always_repack && size < pack.options.len()).then_some(words)
     }
 
-    #[inline(always)]
+    /// Searches on in a smaller pack, unless the memo knows the answer.
+    #[inline(never)]
     fn repack<S: Set>(&mut self, pack: &Pack, node: &Node<S>, open: &S, words: usize) -> Flow {
-        let (mut smaller, depth, cpu) =
-            (self.scratch.spare.pop().unwrap_or_default(), self.path.len(), self.cpu);
-        smaller.words = words;
+        let (mut smaller, cpu) = (self.scratch.spare.pop().unwrap_or_default(), self.cpu);
+        let (depth, before) = (self.path.len(), self.meter.found);
         cpu.enter(
             #[inline(always)]
-            || smaller.shrink(cpu, self.rules, pack, open, &node.chosen),
+            || smaller.select(pack, open, words),
         );
-        self.meter.spend(50 + pack.rows_in_use() * pack.words / 2);
-        if self.meter.listing {
-            self.path.extend(options(pack, self.origin, &node.chosen));
+        self.meter.spend(50 + smaller.options.len());
+        let memo_words = self.memo_words.filter(|_| self.scratch.memo.is_awake());
+        let known = memo_words.and_then(|words| self.scratch.memo.enter(&smaller.options, words));
+        // Known counts must leave room for all that can be found one at a time.
+        let known = known
+            .filter(|&count| count == 0 || !self.meter.listing && before.saturating_add(count) < 1 << 63);
+        let flow = if let Some(count) = known {
+            self.meter.found += count;
+            Continue(())
+        } else {
+            cpu.enter(
+                #[inline(always)]
+                || smaller.shrink(cpu, self.rules, pack, open, &node.chosen),
+            );
+            self.meter.spend(pack.rows_in_use() * (pack.words + 2) / 2);
+            if self.meter.listing {
+                self.path.extend(options(pack, self.origin, &node.chosen));
+            }
+            self.enter(&smaller, &[])
+        };
+        if let Some(words) = memo_words {
+            let count = (flow.is_continue() && known.is_none()).then(|| self.meter.found - before);
+            self.scratch.memo.leave(count, words, self.settings.memo_bytes);
         }
-        let flow = self.enter(&smaller, &[]);
         self.path.truncate(depth);
         self.scratch.spare.push(smaller);
         flow
@@ -395,12 +393,4 @@ fn renumbered(pack: &Pack, origin: Option<&[u32]>, bit: usize) -> u32 {
 
 fn options<S: Set>(pack: &Pack, origin: Option<&[u32]>, set: &S) -> impl Iterator<Item = u32> {
     set.clone().bits().map(move |bit| renumbered(pack, origin, bit))
-}
-
-/// Four classes to each doubling.
-#[inline(always)]
-fn size_class(size: usize) -> usize {
-    let size = size as u32 + 4;
-    let log = size.ilog2();
-    (4 * log + (size >> (log - 2) & 3)) as usize % 128
 }

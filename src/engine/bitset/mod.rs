@@ -8,21 +8,23 @@
 mod avx2;
 mod cpu;
 mod kernel;
+mod memo;
 mod pack;
 mod rules;
+mod scratch;
 mod set;
 
 use super::job::Step;
 use super::{Meter, Trail};
 use crate::model::matrix::{Item, Matrix};
 use cpu::Portable;
-pub(super) use kernel::Scratch;
 use kernel::{Kernel, Start};
 use pack::Pack;
 use rules::Rules;
+pub(super) use scratch::Scratch;
 
 /// The most levels that the kernels recurse. Deeper searches begin on dancing cells.
-const DEPTH: usize = 4096;
+const DEPTH: usize = 1024;
 /// Stack enough for [`DEPTH`] levels.
 pub(crate) const STACK_BYTES: usize = if cfg!(debug_assertions) { 128 << 20 } else { 16 << 20 };
 /// The most words in one bit matrix.
@@ -51,17 +53,25 @@ pub(crate) struct Settings {
     pub processor: Processor,
     /// Use no kernel of fewer words.
     pub least_words: usize,
-    /// Repack at every node, whether or not it pays.
+    /// Prune and repack at every node, whether or not it pays.
     pub always_repack: bool,
     /// Stay on dancing cells while more options are live.
     pub most_options: usize,
+    /// The size of each thread's memo.
+    pub memo_bytes: usize,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         static FASTEST: std::sync::OnceLock<Processor> = std::sync::OnceLock::new();
         let processor = *FASTEST.get_or_init(|| Processor::available().pop().unwrap_or(Processor::Portable));
-        Self { processor, least_words: 1, always_repack: false, most_options: usize::MAX }
+        Self {
+            processor,
+            least_words: 1,
+            always_repack: false,
+            most_options: usize::MAX,
+            memo_bytes: 4 << 20,
+        }
     }
 }
 
@@ -70,7 +80,11 @@ impl Settings {
     #[inline(always)]
     fn width(self, options: usize) -> usize {
         let words = options.div_ceil(64).max(self.least_words);
-        if words <= set::NARROW { words } else { words.next_multiple_of(4) }
+        match words {
+            ..=set::NARROW => words,
+            17..32 => 32,
+            _ => words.next_multiple_of(4),
+        }
     }
 }
 

@@ -20,11 +20,11 @@ pub(super) struct Pack {
     pub exact: Vec<u32>,
     /// Their columns again, across lanes.
     pub groups: Vec<Lanes>,
-    /// The other rows in use.
+    /// The other rows in use; ascending, if any item has bounds.
     others: Vec<u32>,
     /// Items that may be covered more than once and still need options, with how many.
     pub needs: Vec<(u32, u32)>,
-    /// By item, how many more options it may take. Empty if the rules are plain.
+    /// By item, how many more options it may take. Empty if no item has bounds.
     pub room: Vec<u32>,
 }
 
@@ -51,7 +51,7 @@ impl Pack {
                 _ => pack.others.push(row),
             }
         }
-        if !rules.plain {
+        if matrix.items.iter().any(|item| !matches!(item, &Item::EXACT | Item::Secondary)) {
             let room = |item: &Item| if let Item::Primary { hi, .. } = *item { hi } else { 0 };
             pack.room = matrix.items.iter().map(room).collect();
         }
@@ -115,9 +115,10 @@ impl Pack {
         self.exact.len() + self.others.len()
     }
 
-    /// Becomes the pack of `parent`'s `open` options, given the `chosen` ones.
+    /// Takes on `parent`'s `open` options, for [`Self::shrink`] to pack into so many words.
     #[inline(always)]
-    pub fn shrink<S: Set>(&mut self, cpu: impl Cpu, rules: &Rules, parent: &Self, open: &S, chosen: &S) {
+    pub fn select<S: Set>(&mut self, parent: &Self, open: &S, words: usize) {
+        self.words = words;
         self.options.resize(open.size() as usize, 0);
         let mut rest = &mut self.options[..];
         for (&(mut word), options) in open.as_ref().iter().zip(parent.options.chunks(64)) {
@@ -128,6 +129,42 @@ impl Pack {
             }
             rest = later;
         }
+    }
+
+    /// Becomes the pack of the options that were selected, given the `chosen` ones.
+    #[inline(always)]
+    pub fn shrink<S: Set>(&mut self, cpu: impl Cpu, rules: &Rules, parent: &Self, open: &S, chosen: &S) {
+        let pext = cpu
+            .extractor()
+            .filter(|_| parent.rows_in_use() * open.words() < 3 * self.options.len() * rules.length());
+        match (pext, self.words) {
+            (Some(pext), 1) => self.squeeze::<S, 1>(pext, rules, parent, open),
+            (Some(pext), NARROW) => self.squeeze::<S, NARROW>(pext, rules, parent, open),
+            (pext, _) => {
+                self.keep_rows_in_use(parent, open);
+                self.make_space(rules);
+                match pext {
+                    Some(pext) => self.extract(pext, parent, open),
+                    None => self.scatter(rules),
+                }
+            }
+        }
+        self.ready_clashes(rules);
+        self.needs.clear();
+        if !parent.room.is_empty() {
+            let taken = |row| chosen.common(parent.row(row, open));
+            let need = |&(row, need): &(u32, u32)| (row, need.saturating_sub(taken(row)));
+            self.needs.extend(parent.needs.iter().map(need).filter(|&(_, need)| need > 0));
+        }
+        self.room.resize(parent.room.len(), 0);
+        for &row in self.others.iter().take_while(|&&row| (row as usize) < parent.room.len()) {
+            self.room[row as usize] =
+                parent.room[row as usize].saturating_sub(chosen.common(parent.row(row, open)));
+        }
+    }
+
+    #[inline(always)]
+    fn keep_rows_in_use<S: Set>(&mut self, parent: &Self, open: &S) {
         for (rows, before) in [(&mut self.exact, parent.distinct_exact()), (&mut self.others, &parent.others)]
         {
             rows.resize(before.len(), 0);
@@ -138,49 +175,60 @@ impl Pack {
             }
             rows.truncate(kept);
         }
-        if S::IS_NARROW && rules.plain {
-            self.demote_twins(parent, open);
-        }
-        self.needs.clear();
-        if !rules.plain {
-            let taken = |row| chosen.common(parent.row(row, open));
-            let need = |&(row, need): &(u32, u32)| (row, need.saturating_sub(taken(row)));
-            self.needs.extend(parent.needs.iter().map(need).filter(|&(_, need)| need > 0));
-            self.room.resize(parent.room.len(), 0);
-            for &row in self.others.iter().take_while(|&&row| (row as usize) < parent.room.len()) {
-                self.room[row as usize] = parent.room[row as usize].saturating_sub(taken(row));
-            }
-        }
-        self.make_space(rules);
-        match cpu.extractor() {
-            Some(pext) if self.rows_in_use() * open.words() < 2 * self.options.len() * rules.length() => {
-                self.extract(pext, parent, open);
-            }
-            _ => self.scatter(rules),
-        }
-        self.ready_clashes(rules);
     }
 
-    /// Takes out of the scans most exact items that have the same options as another.
+    /// Makes a narrow pack in one pass over the parent's rows. If there are no bounds, most exact
+    /// items that have the same options as another are left out of the scans.
     #[inline(always)]
-    fn demote_twins<S: Set>(&mut self, parent: &Self, open: &S) {
-        let (mut seen, mut kept, mut others) = ([0u128; 128], 0, self.others.len());
-        self.others.resize(others + self.exact.len(), 0);
-        for index in 0..self.exact.len() {
-            let row = self.exact[index];
-            let column = open
-                .and(parent.row(row, open))
-                .as_ref()
-                .iter()
-                .fold(0, |all, &word| all << 64 | u128::from(word));
-            let hash =
-                (column as u64 ^ ((column >> 64) as u64).rotate_left(17)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            let is_twin = std::mem::replace(&mut seen[(hash >> 57) as usize], column) == column;
-            (self.exact[kept], self.others[others]) = (row, row);
-            (kept, others) = (kept + usize::from(!is_twin), others + usize::from(is_twin));
+    fn squeeze<S: Set, const W: usize>(
+        &mut self,
+        pext: impl Fn(u64, u64) -> u64,
+        rules: &Rules,
+        parent: &Self,
+        open: &S,
+    ) {
+        let (mut shifts, mut bits) = (open.clone(), 0);
+        for shift in shifts.as_mut() {
+            (*shift, bits) = (bits, bits + u64::from(shift.count_ones()));
+        }
+        self.rows.resize(self.rows.len().max(rules.row_count * W), 0);
+        let before = parent.distinct_exact();
+        self.exact.resize(before.len(), 0);
+        self.others.resize(parent.others.len() + before.len(), 0);
+        let (rows, exact, others) =
+            (self.rows.as_chunks_mut::<W>().0, &mut self.exact[..], &mut self.others[..]);
+        let (mut seen, mut kept, mut spare) = ([[0; W]; 128], 0, 0);
+        for (is_exact, list) in [(false, &parent.others[..]), (true, before)] {
+            for &row in list {
+                let (mut low, mut both) = (0u64, 0u128);
+                for ((&word, &mask), &shift) in
+                    parent.row(row, open).iter().zip(open.as_ref()).zip(shifts.as_ref())
+                {
+                    low |= pext(word, mask).wrapping_shl(shift as u32);
+                    both |= u128::from(pext(word, mask)).wrapping_shl(shift as u32);
+                }
+                let column: [u64; W] =
+                    std::array::from_fn(|word| if W == 1 { low } else { (both >> (64 * word)) as u64 });
+                rows[row as usize] = column;
+                let folded = column.iter().fold(0, |folded: u64, word| folded.rotate_left(17) | word);
+                let mut is_scanned = false;
+                if is_exact {
+                    let twin = std::mem::replace(
+                        &mut seen[(folded.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 57) as usize],
+                        column,
+                    );
+                    is_scanned = (folded != 0) & ((twin != column) | !parent.room.is_empty());
+                    exact[kept] = row;
+                    kept += usize::from(is_scanned);
+                }
+                others[spare] = row;
+                spare += usize::from((folded != 0) & !is_scanned);
+            }
         }
         self.exact.truncate(kept);
-        self.others.truncate(others);
+        self.others.truncate(spare);
+        self.make_space(rules);
+        self.fill_groups();
     }
 
     fn distinct_exact(&self) -> &[u32] {
@@ -214,6 +262,12 @@ impl Pack {
                 self.rows[row as usize * words + bit / 64] |= 1 << (bit % 64);
             }
         }
+        self.fill_groups();
+    }
+
+    #[inline(always)]
+    fn fill_groups(&mut self) {
+        let words = self.words;
         for (group, rows) in self.groups.chunks_exact_mut(words).zip(self.exact.as_chunks::<4>().0) {
             for (word, lanes) in group.iter_mut().enumerate() {
                 lanes.0 = rows.map(|row| self.rows[row as usize * words + word]);

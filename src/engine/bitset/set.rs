@@ -63,10 +63,10 @@ pub(super) trait Set: Clone + AsRef<[u64]> + AsMut<[u64]> {
     /// the vector load that follows.
     #[inline(always)]
     fn single(words: usize, bit: usize) -> Self {
-        static SINGLES: [[u64; 32]; 64] = {
-            let (mut singles, mut bit) = ([[0; 32]; 64], 0);
+        static SINGLES: [[u64; 64]; 64] = {
+            let (mut singles, mut bit) = ([[0; 64]; 64], 0);
             while bit < 64 {
-                singles[bit][15] = 1 << bit;
+                singles[bit][31] = 1 << bit;
                 bit += 1;
             }
             singles
@@ -74,7 +74,7 @@ pub(super) trait Set: Clone + AsRef<[u64]> + AsMut<[u64]> {
         let mut set = Self::empty(words);
         match Self::WORDS {
             Some(1) => set.as_mut()[0] = 1 << (bit % 64),
-            Some(words) => set.as_mut().copy_from_slice(&SINGLES[bit % 64][15 - bit / 64 % 16..][..words]),
+            Some(words) => set.as_mut().copy_from_slice(&SINGLES[bit % 64][31 - bit / 64 % 32..][..words]),
             None => set.as_mut()[bit / 64] = 1 << (bit % 64),
         }
         set
