@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::model::matrix::Matrix;
 
 /// The share of its allowance that a sweep may spend whatever its forecast.
-const TRUST: f64 = 0.015;
+const TRUST: f64 = 0.007;
 
 struct Shared<'a> {
     watch: &'a super::watch::Watch,

@@ -138,18 +138,8 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
     #[inline(always)]
     fn expand<S: Set>(&mut self, pack: &Pack, mut node: Node<S>, may_prune: bool) -> Flow {
         let (open, fewest) = loop {
-            if S::IS_NARROW {
-                self.charge(pack, 2);
-                let Some(singles) = self.cpu.singles(&pack.groups, &node.live) else { return Continue(()) };
-                let forced = singles.minus(node.chosen.as_ref());
-                if !forced.is_clear() {
-                    // Should two forced options clash, each leaves the other's item with nothing.
-                    for bit in forced.bits() {
-                        self.meter.nodes += 1;
-                        node = self.choose(pack, &node, bit);
-                    }
-                    continue;
-                }
+            if S::IS_NARROW && !self.settle(pack, &mut node) {
+                return Continue(());
             }
             let open = node.live.minus(node.chosen.as_ref());
             if open.is_clear() && pack.needs.is_empty() {
@@ -172,12 +162,6 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
                 return Continue(());
             }
         };
-
-        // Deep in a pack of one word and few items, there is nothing left to gain by shrinking.
-        let is_small = S::WORDS == Some(1) && pack.exact.len() < MANY_ITEMS && pack.room.is_empty();
-        if is_small && !node.chosen.is_clear() && !self.settings.always_repack {
-            return self.branch_on_exact(pack, &node, open.and(pack.row(pack.exact[fewest.lane], &open)));
-        }
 
         let (mut needy, mut branches) = (None, fewest.count);
         for &(row, need) in &pack.needs {
@@ -203,7 +187,12 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
         match needy {
             Some((row, tries)) => self.branch_in_order(pack, &node, open.and(pack.row(row, &open)), tries)?,
             None if branches <= MOST_OPTIONS => {
-                self.branch_on_exact(pack, &node, open.and(pack.row(pack.exact[fewest.lane], &open)))?;
+                let column = open.and(pack.row(pack.exact[fewest.lane], &open));
+                if S::WORDS == Some(1) && pack.room.is_empty() && !self.settings.always_repack {
+                    self.branch_on_exact::<S, true>(pack, &node, column)?;
+                } else {
+                    self.branch_on_exact::<S, false>(pack, &node, column)?;
+                }
             }
             // No item needs anything, so any of the open options may join, or none.
             None => {
@@ -215,10 +204,48 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
         Continue(())
     }
 
+    /// [`Self::expand`] for a pack of one word and no bounds, where a node is so cheap
+    /// that asking whether to prune or shrink would be a large part of it.
+    fn expand_small<S: Set>(&mut self, pack: &Pack, mut node: Node<S>) -> Flow {
+        self.cpu.enter(
+            #[inline(always)]
+            move || {
+                if !self.settle(pack, &mut node) {
+                    return Continue(());
+                }
+                let open = node.live.minus(node.chosen.as_ref());
+                if open.is_clear() {
+                    self.record(pack, &node);
+                    return Continue(());
+                }
+                let item = pack.exact[self.cpu.fewest::<S, true>(&pack.groups, &open).lane];
+                self.branch_on_exact::<S, true>(pack, &node, open.and(pack.row(item, &open)))
+            },
+        )
+    }
+
+    /// Takes all forced options of a narrow node. `false` means that it has no solution.
+    #[inline(always)]
+    fn settle<S: Set>(&mut self, pack: &Pack, node: &mut Node<S>) -> bool {
+        loop {
+            self.charge(pack, 2);
+            let Some(singles) = self.cpu.singles(&pack.groups, &node.live) else { return false };
+            let forced = singles.minus(node.chosen.as_ref());
+            if forced.is_clear() {
+                return true;
+            }
+            // Should two forced options clash, each leaves the other's item with nothing.
+            for bit in forced.bits() {
+                self.meter.nodes += 1;
+                *node = self.choose(pack, node, bit);
+            }
+        }
+    }
+
     /// Tries each option of an exact item. Most children die at once, so all are first tested in
     /// a loop with no branch that depends on the outcome.
     #[inline(always)]
-    fn branch_on_exact<S: Set>(&mut self, pack: &Pack, node: &Node<S>, column: S) -> Flow {
+    fn branch_on_exact<S: Set, const SMALL: bool>(&mut self, pack: &Pack, node: &Node<S>, column: S) -> Flow {
         let mut viable = column.clone();
         self.meter.nodes += u64::from(column.size());
         if !S::IS_NARROW || pack.exact.len() < MANY_ITEMS {
@@ -228,8 +255,11 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             }
             self.charge(pack, column.size() as usize);
         }
+        let descend = |kernel: &mut Self, child| {
+            if SMALL { kernel.expand_small(pack, child) } else { kernel.visit(pack, child, true) }
+        };
         for bit in viable.clone().bits() {
-            if self.meter.must_stop() || self.visit(pack, self.choose(pack, node, bit), true).is_break() {
+            if self.meter.must_stop() || descend(self, self.choose(pack, node, bit)).is_break() {
                 return self.unwind(pack, column, viable, bit);
             }
         }

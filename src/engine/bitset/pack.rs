@@ -81,9 +81,11 @@ impl Pack {
 
     #[inline(always)]
     fn gather_clashes<S: Set>(&self, cpu: impl Cpu, rules: &Rules, option: u32, clashes: &mut S) {
-        for &row in rules.exclusive(option) {
-            cpu.unite(clashes, self.row(row, clashes), None);
-        }
+        rules.for_each_exclusive(
+            option,
+            #[inline(always)]
+            |row| cpu.unite(clashes, self.row(row, clashes), None),
+        );
         if !rules.plain {
             for &[item, colour] in rules.of(option).coloured.as_chunks::<2>().0 {
                 cpu.unite(clashes, self.row(item, clashes), Some(self.row(colour, clashes)));

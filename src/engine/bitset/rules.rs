@@ -11,6 +11,10 @@ pub(super) struct Rules {
     /// For each option, where its three lists begin in `rows`, and where the last one ends.
     spans: Vec<[u32; 4]>,
     rows: Vec<u32>,
+    /// The exclusive lists again, if they are short: one load each, and all read to one length, with
+    /// a row repeated to fill up.
+    short: Vec<[u16; 8]>,
+    short_length: usize,
     pub row_count: usize,
     /// Whether every entry is exclusive.
     pub plain: bool,
@@ -18,7 +22,7 @@ pub(super) struct Rules {
     pub exact_per_option: usize,
 }
 
-/// The rows that an option is in, besides the [exclusive](Rules::exclusive) ones.
+/// The rows that an option is in, besides the [exclusive](Rules::for_each_exclusive) ones.
 pub(super) struct Rule<'a> {
     /// Pairs of an item's row and the row of the option's colour for it.
     pub coloured: &'a [u32],
@@ -60,16 +64,38 @@ impl Rules {
             rows.append(&mut shared);
         }
         let plain = spans.iter().all(|span| span[1] == span[3]);
+        let lists = || spans.iter().map(|span| &rows[span[0] as usize..span[1] as usize]);
+        let pad = |list: &[u32]| std::array::from_fn(|place| list[place % list.len()] as u16);
+        let is_short = lists()
+            .all(|list| (1..=8).contains(&list.len()) && list.iter().all(|&row| row <= u16::MAX.into()));
+        let short = if is_short { lists().map(pad).collect() } else { Vec::new() };
+        let short_length = lists().map(<[u32]>::len).max().unwrap_or(0);
         let exact = matrix.entries().iter().filter(|entry| matrix.items[entry.item()] == Item::EXACT).count();
         let exact_per_option = 16 * exact / spans.len().max(1);
-        Self { spans, rows, row_count: matrix.items.len() + colours.len(), plain, exact_per_option }
+        Self {
+            spans,
+            rows,
+            short,
+            short_length,
+            row_count: matrix.items.len() + colours.len(),
+            plain,
+            exact_per_option,
+        }
     }
 
-    /// The items that an option has to itself.
+    /// Calls `visit`, once or more, with each item that an option has to itself.
     #[inline(always)]
-    pub fn exclusive(&self, option: u32) -> &[u32] {
-        let span = &self.spans[option as usize];
-        &self.rows[span[0] as usize..span[1] as usize]
+    pub fn for_each_exclusive(&self, option: u32, mut visit: impl FnMut(u32)) {
+        if let Some(rows) = self.short.get(option as usize) {
+            for &row in rows.iter().take(self.short_length) {
+                visit(row.into());
+            }
+        } else {
+            let span = &self.spans[option as usize];
+            for &row in &self.rows[span[0] as usize..span[1] as usize] {
+                visit(row);
+            }
+        }
     }
 
     #[inline(always)]
