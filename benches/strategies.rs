@@ -5,7 +5,7 @@ mod common;
 
 use std::time::Duration;
 
-use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use criterion::{Criterion, SamplingMode};
 use polycover::{Fill, Solver, Strategy};
 
 /// A strategy that takes longer than this on a workload sits it out.
@@ -47,9 +47,12 @@ fn fill(criterion: &mut Criterion) {
     }
 }
 
-criterion_group! {
-    name = benches;
-    config = Criterion::default().warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
-    targets = counts, fill
+fn main() {
+    let brief = Criterion::default()
+        .warm_up_time(Duration::from_millis(300))
+        .measurement_time(Duration::from_secs(1));
+    let mut criterion = brief.configure_from_args();
+    counts(&mut criterion);
+    fill(&mut criterion);
+    criterion.final_summary();
 }
-criterion_main!(benches);

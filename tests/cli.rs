@@ -127,6 +127,13 @@ fn a_stopped_count_says_so_in_json() {
 }
 
 #[test]
+fn a_limit_leaves_no_half_record_with_a_slow_reader() {
+    let line =
+        "polycover solve --board 8x8 --pieces I2:any --all --json --time-limit 0.7 | (sleep 1.6; tail -n 1)";
+    assert!(Shell::new().run(line).1.ends_with("]]}]}\n"));
+}
+
+#[test]
 fn bench_reports_each_strategy() {
     let printed = Shell::new().prints("polycover bench --board 6x6 --pieces L3:any --json");
     let laps: Vec<serde_json::Value> =

@@ -97,6 +97,17 @@ fn one_solution_of_a_large_problem() {
 }
 
 #[test]
+fn an_easy_listing_of_classes_starts_no_hopeless_sweep() {
+    let (solver, notes) =
+        decisions(tiler("30x30", "I2:any").distinct_solver(polycover::Distinct::All).memory_limit(64 << 20));
+    assert_eq!(
+        solver.solutions().unwrap().take(2500).map(Result::unwrap).collect::<HashSet<_>>().len(),
+        2500
+    );
+    assert!(!notes.lock().unwrap().contains("sweep"), "{notes:?}");
+}
+
+#[test]
 fn samples_of_a_huge_set_are_solutions() {
     let tiler = tiler("14x14", "I2:any");
     let drawn: HashSet<_> = tiler.solver().samples(1).unwrap().take(50).map(Result::unwrap).collect();

@@ -109,6 +109,22 @@ impl Matrix {
         (8 * self.entries.len() + 8 * self.starts.len() + 16 * self.items.len()) as u64
     }
 
+    /// A bound on the options in one solution.
+    pub fn most_chosen(&self) -> usize {
+        // An option is charged to its tightest item, which bounds how many such are chosen.
+        let mut charged = vec![0; self.items.len()];
+        let room = |item: usize| match self.items[item] {
+            Item::Primary { hi, .. } => hi as usize,
+            Item::Secondary => usize::MAX,
+        };
+        for option in self.options() {
+            if let Some(item) = option.iter().map(|entry| entry.item()).min_by_key(|&item| room(item)) {
+                charged[item] = room(item).min(charged[item] + 1);
+            }
+        }
+        charged.iter().sum()
+    }
+
     pub fn has_multiplicities(&self) -> bool {
         self.entries.iter().any(|&entry| entry.mark > 1 && self.is_primary(entry))
     }

@@ -12,8 +12,11 @@ use crate::engine::reduce::Residual;
 use crate::error::Result;
 use crate::symmetry::{self, Group};
 
-/// Ticks for each entry that a search must take before it is worth planning a sweep.
-const PLANNING: f64 = 1500.0;
+/// Ticks for each entry that a search must take before it is worth planning a sweep: in a shallow
+/// tree, where few states merge, and in a deep one.
+const PLANNING: [f64; 2] = [30_000.0, 1500.0];
+/// The forks on one path that make a tree deep.
+const DEEP: usize = 12;
 
 /// A problem, and the search that is set up for it.
 #[derive(Clone, Copy)]
@@ -55,6 +58,8 @@ pub(super) struct Contest<'a> {
     case: Case<'a>,
     /// The ticks that a search with no use of symmetry is thought to take.
     estimate: f64,
+    /// The ticks below which no sweep is planned.
+    planning: f64,
     sweeper: Turn<'a>,
     /// The group, and the search that uses it, once that has begun.
     search: Option<(Group, Progress)>,
@@ -75,9 +80,12 @@ impl<'a> Contest<'a> {
         if is_auto {
             case.run.note(format_args!("a probe says that a plain search takes {}", Ticks(estimate)));
         }
+        let is_deep = warm_up.jobs.iter().any(|job| job.forks() >= DEEP);
+        let planning = PLANNING[usize::from(is_deep)] * case.whole.matrix.entries().len() as f64;
         Self {
             case,
             estimate,
+            planning,
             sweeper: if is_auto { Turn::Unplanned { keep } } else { Turn::Out },
             search: None,
         }
@@ -103,7 +111,7 @@ impl<'a> Contest<'a> {
         let (run, matrix, allowed) = (self.case.run, &self.case.whole.matrix, self.search_ticks().min(most));
         let mut sweeper = match std::mem::replace(&mut self.sweeper, Turn::Out) {
             Turn::Paused(sweeper) => sweeper,
-            Turn::Unplanned { keep } if allowed > PLANNING * matrix.entries().len() as f64 || cfg!(test) => {
+            Turn::Unplanned { keep } if allowed > self.planning || cfg!(test) => {
                 let Some(sweeper) = run
                     .spare_bytes(matrix, 2)
                     .and_then(|_| Sweeper::new(run, matrix, keep).transpose())

@@ -90,7 +90,7 @@ impl Run<'_> {
         let mut contest =
             contest.map_or_else(|| case.warm_up().map(|warm_up| Contest::new(case, &warm_up, true)), Ok)?;
         let sent = opening.take_sent();
-        if opening.is_full() {
+        if opening.is_full() || opened.count >= (OPENING[0] as u64).into() {
             // Solutions come easily, so a sweep has few dead ends to save.
             contest.rule_out_sweep();
             if contest.is_endless() && classes.is_none() {

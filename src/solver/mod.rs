@@ -185,7 +185,7 @@ impl Solver {
     /// An endless stream of independent, exactly uniform random solutions; empty if there is none.
     /// It takes about as long to begin as a count takes.
     ///
-    /// One release gives the same stream for the same seed, strategy and memory limit.
+    /// One release gives the same stream for the same seed and settings.
     ///
     /// ```
     /// let model = polycover::Model::from_dlx("a\na\na\na\n")?;

@@ -2,7 +2,7 @@
 //!
 //! A sweep's layers number them directly. Failing that, a tree of jobs does: each branch is counted
 //! when a draw first goes there, and small ones are listed. Which way is taken, and the numbering,
-//! depend on neither threads nor timing, so a seed gives the same samples.
+//! do not depend on timing, so a seed gives the same samples.
 
 use std::sync::mpsc::SyncSender;
 
@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::model::{Model, Solution};
 
 /// A branch is listed if its solutions have no more than about this many options in all.
-const LISTED: u64 = if cfg!(test) { 8 } else { 1 << 20 };
+const LISTED: u64 = if cfg!(test) { 8 } else { 1 << 19 };
 
 struct Branch {
     steps: Vec<Step>,
@@ -113,7 +113,7 @@ impl Run<'_> {
     fn open(&self, whole: &Residual, tree: &mut Vec<Branch>, at: usize) -> Result<u64> {
         let Branch { steps, count, .. } = &tree[at];
         let rest = reduce(&whole.matrix, steps).expect("a branch that is drawn has a solution");
-        let length = (steps.len() + rest.matrix.items.len()) as u64 + 1;
+        let length = (steps.len() + rest.matrix.most_chosen()) as u64 + 1;
         let Some(option) = rest.tightest_option().filter(|_| count * length > LISTED.into()) else {
             let solver = Solver {
                 model: Model::nameless(rest.matrix.clone()),

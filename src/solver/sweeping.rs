@@ -85,9 +85,6 @@ impl<'a> Sweeper<'a> {
             if !on_trust && self.forecast() > allowed {
                 return Ok(Status::Paused);
             }
-            if states > 100 || self.history.len().is_multiple_of(64) {
-                self.run.watch.check()?;
-            }
             match self.sweep.step(&self.means) {
                 Ok(ticks) => self.ticks += ticks,
                 Err(halt) => return self.halted(halt).map(|()| Status::OutOfMemory),

@@ -13,6 +13,9 @@ use crate::geometry::{Cell, Lattice, Region};
 /// How long the search for a hint may take.
 const HINT_TIME: Duration = Duration::from_secs(1);
 
+/// A puzzle with more positions for its pieces than this gets no hints, since each builds a model.
+const HINT_POSITIONS: usize = 100_000;
+
 /// A cause of a puzzle's having no tiling, or a hint at a slip in it; see [`Tiler::obstacle`] and
 /// [`Tiler::hints`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -177,15 +180,17 @@ impl Tiler {
         self.obstacle.as_ref()
     }
 
-    /// For a puzzle with no tiling, the likely slips in it. Looking for each takes a search of up
+    /// For a puzzle of modest size with no tiling, the likely slips in it. Looking for each takes a search of up
     /// to a second.
     pub fn hints(&self) -> Vec<Reason> {
         let Layout { puzzle, kinds, .. } = &self.table.layout;
         let is_solvable = |puzzle: Puzzle| {
-            puzzle
-                .tiler()
-                .and_then(|tiler| tiler.solver().threads(1).time_limit(HINT_TIME).solve())
-                .is_ok_and(|found| found.is_some())
+            let orientations: usize = kinds.iter().map(|kind| kind.orientations.len()).sum();
+            orientations * puzzle.board.cells.len() <= HINT_POSITIONS
+                && puzzle
+                    .tiler()
+                    .and_then(|tiler| tiler.solver().threads(1).time_limit(HINT_TIME).solve())
+                    .is_ok_and(|found| found.is_some())
         };
         let mut reasons = Vec::new();
         if kinds.iter().any(|kind| !kind.flips) && !matches!(self.obstacle, Some(Reason::Area { .. })) {

@@ -10,6 +10,7 @@ use polycover::{Event, Solver};
 
 use crate::args::Means;
 use crate::failure::{Failure, say};
+use crate::output::between_records;
 
 const PATROL: Duration = Duration::from_millis(10);
 /// How long the solver has to stop by itself, and report what it found, before the guard steps in.
@@ -43,6 +44,7 @@ impl<'a> Limits<'a> {
                     break "memory";
                 }
             };
+            let _silence = between_records();
             process::exit(
                 Failure::Stopped(format!("the {limit} limit ended the run, so the answer is unknown"))
                     .report()

@@ -3,11 +3,19 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use polycover::{Cell, Picture};
 
 use crate::args::Results;
 use crate::failure::{Failure, Result};
+
+/// Held while results are written, so that the guard of the limits never ends the process in mid-record.
+static WRITING: Mutex<()> = Mutex::new(());
+
+pub fn between_records() -> MutexGuard<'static, ()> {
+    WRITING.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub struct Output {
     writer: BufWriter<Box<dyn Write>>,
@@ -29,10 +37,12 @@ impl Output {
 
     /// Takes whole records only, so that a run that is cut short leaves no half of one.
     pub fn write(&mut self, record: impl AsRef<[u8]>) -> Result {
+        let _writing = between_records();
         self.writer.write_all(record.as_ref()).map_err(|cause| Failure::writing(&self.name, &cause))
     }
 
     pub fn flush(&mut self) -> Result {
+        let _writing = between_records();
         self.writer.flush().map_err(|cause| Failure::writing(&self.name, &cause))
     }
 

@@ -7,7 +7,6 @@ use std::time::Duration;
 use polycover::{Board, Distinct, Format, Model, Piece, Puzzle, Solver, Tiler};
 
 use crate::failure::{Failure, Result, say};
-use crate::limits::Limits;
 use crate::{args, examples};
 
 /// The longest that looking for hints takes.
@@ -105,13 +104,13 @@ impl Problem {
         }
     }
 
-    /// Says why a finished search found nothing.
-    pub fn explain(&self, limits: &Limits) -> Failure {
+    /// Says why a finished search found nothing, with hints if there is time to look for them.
+    pub fn explain(&self, time_left: Duration) -> Failure {
         say(format_args!(
             "no solution: {}",
             self.obstacle().as_deref().unwrap_or("the search was exhaustive")
         ));
-        if let (Self::Puzzle(tiler), true) = (self, limits.release() > HINT_TIME) {
+        if let (Self::Puzzle(tiler), true) = (self, time_left > HINT_TIME) {
             tiler.hints().iter().for_each(|hint| say(format_args!("hint: {hint}")));
         }
         Failure::Negative

@@ -1,8 +1,8 @@
 //! `solve` and `sample`.
 
-use polycover::{Lattice, Model, Solution, Tiling};
+use polycover::{Distinct, Lattice, Model, Solution, Solver, Tiling};
 
-use crate::args::{self, Drawing, Results};
+use crate::args::{self, Drawing, Results, Search};
 use crate::failure::{Result, say};
 use crate::limits::Limits;
 use crate::output::{Output, check_paths, push_array, push_cells, push_number, write_svg};
@@ -12,103 +12,107 @@ use crate::problem::{Problem, needs_puzzle};
 const SHEET: usize = 1000;
 
 pub fn solve(args: &args::Solve) -> Result {
-    let limits = Limits::enforce(&args.search.means);
-    let problem = load(&args.problem, &args.results, &args.drawing)?;
-    let solver = limits.configure(problem.solver(args.classes.distinct)?.strategy(args.search.strategy));
-    let limit = args.limit.unwrap_or(if args.all { u64::MAX } else { 1 });
-    let found = if limit == 1 {
-        write_all(
-            &problem,
-            std::iter::from_fn(|| solver.solve().transpose()),
-            1,
-            &args.results,
-            &args.drawing,
-        )?
-    } else {
-        write_all(&problem, solver.solutions()?, limit, &args.results, &args.drawing)?
-    };
-    if found { Ok(()) } else { Err(problem.explain(&limits)) }
+    let listing = Listing::load(&args.problem, &args.search, &args.results, &args.drawing)?;
+    let solver = listing.solver(args.classes.distinct)?;
+    match args.limit.unwrap_or(if args.all { u64::MAX } else { 1 }) {
+        1 => listing.write(std::iter::from_fn(|| solver.solve().transpose()), 1),
+        limit => listing.write(solver.solutions()?, limit),
+    }
 }
 
 pub fn sample(args: &args::Sample) -> Result {
-    let limits = Limits::enforce(&args.search.means);
-    let problem = load(&args.problem, &args.results, &args.drawing)?;
+    let listing = Listing::load(&args.problem, &args.search, &args.results, &args.drawing)?;
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
     if args.search.means.verbose {
         say(format_args!("seed {seed}"));
     }
-    let samples = limits.configure(problem.solver(None)?.strategy(args.search.strategy)).samples(seed)?;
-    if write_all(&problem, samples, args.limit, &args.results, &args.drawing)? {
-        Ok(())
-    } else {
-        Err(problem.explain(&limits))
-    }
+    listing.write(listing.solver(None)?.samples(seed)?, args.limit)
 }
 
-fn load(problem: &args::Problem, results: &Results, drawing: &Drawing) -> Result<Problem> {
-    check_paths(problem.file.as_ref(), &[&results.output, &drawing.svg])?;
-    match Problem::load(problem)? {
-        Problem::Model(_) if drawing.svg.is_some() => Err(needs_puzzle("--svg")),
-        problem => Ok(problem),
-    }
+struct Listing<'a> {
+    problem: Problem,
+    limits: Limits<'a>,
+    search: &'a Search,
+    results: &'a Results,
+    drawing: &'a Drawing,
 }
 
-/// Writes up to `limit` solutions, and returns whether there was any.
-fn write_all(
-    problem: &Problem,
-    solutions: impl Iterator<Item = polycover::Result<Solution>>,
-    limit: u64,
-    results: &Results,
-    drawing: &Drawing,
-) -> Result<bool> {
-    let mut solutions = solutions.take(limit.try_into().unwrap_or(usize::MAX));
-    let mut output = Output::open(results)?;
-    let (mut record, mut written, mut sheet) = (String::new(), 0, Vec::new());
-    let ended = loop {
-        if solutions.size_hint().0 == 0 {
-            output.flush()?;
+impl<'a> Listing<'a> {
+    fn load(
+        problem: &args::Problem,
+        search: &'a Search,
+        results: &'a Results,
+        drawing: &'a Drawing,
+    ) -> Result<Self> {
+        let limits = Limits::enforce(&search.means);
+        check_paths(problem.file.as_ref(), &[&results.output, &drawing.svg])?;
+        match Problem::load(problem)? {
+            Problem::Model(_) if drawing.svg.is_some() => Err(needs_puzzle("--svg")),
+            problem => Ok(Self { problem, limits, search, results, drawing }),
         }
-        let solution = match solutions.next().transpose() {
-            Ok(Some(solution)) => solution,
-            other => break other.map(drop),
-        };
-        record.clear();
-        record.push_str(if written > 0 && !results.json { "\n" } else { "" });
-        match problem {
-            Problem::Model(_) if results.json => {
-                record.push_str("{\"options\": ");
-                push_array(&mut record, solution.options().iter().copied(), push_number);
-                record.push('}');
+    }
+
+    fn solver(&self, distinct: Option<Distinct>) -> Result<Solver> {
+        Ok(self.limits.configure(self.problem.solver(distinct)?.strategy(self.search.strategy)))
+    }
+
+    /// Writes up to `limit` solutions, or says why there is none.
+    fn write(&self, solutions: impl Iterator<Item = polycover::Result<Solution>>, limit: u64) -> Result {
+        let Self { problem, results, drawing, .. } = self;
+        let mut solutions = solutions.take(limit.try_into().unwrap_or(usize::MAX));
+        let mut output = Output::open(results)?;
+        let (mut record, mut written, mut sheet) = (String::new(), 0, Vec::new());
+        let ended = loop {
+            if solutions.size_hint().0 == 0 {
+                output.flush()?;
             }
-            Problem::Model(model) => push_options(&mut record, model, &solution),
-            Problem::Puzzle(tiler) => {
-                let tiling = tiler.tiling(&solution);
-                if results.json {
-                    push_pieces(&mut record, &tiling, tiler.lattice());
-                } else {
-                    // One blank line parts the layers of a box, so two part the boxes.
-                    record.push_str(if written > 0 && tiler.lattice() == Lattice::Cube { "\n" } else { "" });
-                    record.push_str(&output.draw(&tiling.picture()));
+            let solution = match solutions.next().transpose() {
+                Ok(Some(solution)) => solution,
+                other => break other.map(drop),
+            };
+            record.clear();
+            record.push_str(if written > 0 && !results.json { "\n" } else { "" });
+            match problem {
+                Problem::Model(_) if results.json => {
+                    record.push_str("{\"options\": ");
+                    push_array(&mut record, solution.options().iter().copied(), push_number);
+                    record.push('}');
                 }
-                sheet.extend((drawing.svg.is_some() && written < SHEET).then(|| tiling.picture()));
+                Problem::Model(model) => push_options(&mut record, model, &solution),
+                Problem::Puzzle(tiler) => {
+                    let tiling = tiler.tiling(&solution);
+                    if results.json {
+                        push_pieces(&mut record, &tiling, tiler.lattice());
+                    } else {
+                        // One blank line parts the layers of a box, so two part the boxes.
+                        record.push_str(if written > 0 && tiler.lattice() == Lattice::Cube {
+                            "\n"
+                        } else {
+                            ""
+                        });
+                        record.push_str(&output.draw(&tiling.picture()));
+                    }
+                    sheet.extend((drawing.svg.is_some() && written < SHEET).then(|| tiling.picture()));
+                }
+            }
+            record.push('\n');
+            output.write(&record)?;
+            written += 1;
+        };
+        let time_left = self.limits.release();
+        output.flush()?;
+        if let Some(path) = drawing.svg.as_ref().filter(|_| written > 0) {
+            write_svg(path, &sheet)?;
+            if written > SHEET {
+                say(format_args!(
+                    "warning: {} shows only the first {SHEET} of the {written} solutions",
+                    path.display()
+                ));
             }
         }
-        record.push('\n');
-        output.write(&record)?;
-        written += 1;
-    };
-    output.flush()?;
-    if let Some(path) = drawing.svg.as_ref().filter(|_| written > 0) {
-        write_svg(path, &sheet)?;
-        if written > SHEET {
-            say(format_args!(
-                "warning: {} shows only the first {SHEET} of the {written} solutions",
-                path.display()
-            ));
-        }
+        ended?;
+        if written == 0 { Err(problem.explain(time_left)) } else { Ok(()) }
     }
-    ended?;
-    Ok(written > 0)
 }
 
 /// A line for each option, as in a DLX file.

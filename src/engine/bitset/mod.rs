@@ -13,10 +13,11 @@ mod pack;
 mod rules;
 mod scratch;
 mod set;
+mod shrink;
 
 use super::job::Step;
 use super::{Meter, Trail};
-use crate::model::matrix::{Item, Matrix};
+use crate::model::matrix::Matrix;
 use cpu::Portable;
 use kernel::{Kernel, Start};
 use pack::Pack;
@@ -162,23 +163,12 @@ pub(super) struct Gate {
 
 impl Gate {
     pub fn new(matrix: &Matrix, settings: Settings) -> Self {
-        // An option is charged to its tightest item, which bounds how many such are chosen.
-        let mut charged = vec![0; matrix.items.len()];
-        let room = |item: usize| match matrix.items[item] {
-            Item::Primary { hi, .. } => hi as usize,
-            Item::Secondary => usize::MAX,
-        };
-        for option in matrix.options() {
-            if let Some(item) = option.iter().map(|entry| entry.item()).min_by_key(|&item| room(item)) {
-                charged[item] = room(item).min(charged[item] + 1);
-            }
-        }
         Self {
             most_options: if matrix.has_multiplicities() { 0 } else { settings.most_options },
             options: matrix.option_count(),
             needy: matrix.items.iter().filter(|item| item.need() > 0).count(),
             rows: matrix.items.len() + rules::colour_rows(matrix).len(),
-            depth: charged.iter().sum(),
+            depth: matrix.most_chosen(),
             length: matrix.entries().len().div_ceil(matrix.option_count().max(1)),
         }
     }

@@ -16,6 +16,8 @@ use crate::engine::frontier::{Key, Plan};
 const STRETCH: usize = 4096;
 /// States that go to a shard together.
 const BATCH: usize = 256;
+/// Moves that a worker makes before it sends their states on.
+const PENDING: u64 = 4096;
 /// A smaller layer is not worth sharing out.
 const SHARED: usize = if cfg!(test) { 4 } else { 3000 };
 
@@ -52,7 +54,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl<const N: usize> Forward<N> {
     pub fn new(plan: Plan<N>, keep: bool, means: &dyn Means) -> Self {
-        let shards = if means.workers() == 1 { 1 } else { (4 * means.workers()).next_power_of_two() };
+        // Kept layers cost memory for each shard, however few their states.
+        let most = if keep { 8 } else { 1024 };
+        let shards =
+            if means.workers() == 1 { 1 } else { (4 * means.workers()).next_power_of_two().min(most) };
         let shards: Vec<Mutex<Shard<N>>> = (0..shards).map(|_| Mutex::default()).collect();
         let mut first = Table::default().resized(2, 1);
         first.entry(Key::ZERO)[0] = 1;
@@ -73,6 +78,17 @@ impl<const N: usize> Forward<N> {
         let (mut count, mut moves) = (BigUint::ZERO, 0);
         let usual = layer.iter().map(Table::len).max().unwrap_or(0);
         let stretches = layer.iter().map(|table| table.slots().div_ceil(STRETCH)).max().unwrap_or(0);
+        // Workers start at different shards, so that they seldom wait for each other.
+        let send = |batches: &mut [Vec<Arrival<N>>], first: usize, least: usize| {
+            for shard in (first..first + shards).map(|shard| shard % shards) {
+                if batches[shard].len() >= least {
+                    self.deliver(&mut lock(&self.shards[shard]), &batches[shard], usual, means)?;
+                    batches[shard].clear();
+                }
+            }
+            if means.must_stop() { Err(Halt::Stopped) } else { Ok(()) }
+        };
+        let mut sent = 0;
         loop {
             let turn = next.fetch_add(1, Relaxed);
             let (table, start) = (&layer[turn % shards], turn / shards * STRETCH);
@@ -90,19 +106,13 @@ impl<const N: usize> Forward<N> {
                         ));
                     }
                 });
-            }
-            // Workers start at different shards, so that they seldom wait for each other.
-            for shard in (turn..turn + shards).map(|shard| shard % shards) {
-                if batches[shard].len() >= if is_last { 1 } else { BATCH } {
-                    self.deliver(&mut lock(&self.shards[shard]), &batches[shard], usual, means)?;
-                    batches[shard].clear();
+                if moves - sent > PENDING {
+                    send(&mut batches, turn, BATCH)?;
+                    sent = moves;
                 }
             }
             if is_last {
-                return Ok((count, moves));
-            }
-            if turn % 16 == 15 && means.must_stop() {
-                return Err(Halt::Stopped);
+                return send(&mut batches, turn, 1).map(|()| (count, moves));
             }
         }
     }
@@ -201,7 +211,10 @@ impl<const N: usize> Sweep for Forward<N> {
         self.count += &*lock(&count);
         self.position += 1;
         match &mut self.kept {
-            Some(kept) => kept.push(layer),
+            Some(kept) => {
+                *self.bytes.get_mut() += size_of_val(&layer[..]);
+                kept.push(layer);
+            }
             None => *self.bytes.get_mut() -= layer.into_iter().map(|table| table.bytes()).sum::<usize>(),
         }
         if self.shards.iter().any(|shard| !lock(shard).carries.is_empty()) {
