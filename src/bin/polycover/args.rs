@@ -135,6 +135,8 @@ pub struct Boardcover {
 }
 
 #[derive(Args)]
+#[command(mut_arg("verbose", |arg| arg.help("Show which piece went where on standard error, even if that is no terminal")))]
+#[command(mut_arg("threads", |arg| arg.help("The most threads; a fill takes one")))]
 pub struct Fill {
     /// The board and the table, as JSON or plain grids; `-` for standard input
     #[arg(default_value = "-")]
@@ -145,9 +147,8 @@ pub struct Fill {
     /// Let a piece lie inside a larger hole
     #[arg(long)]
     pub loose: bool,
-    /// Show which piece went where on standard error, even if that is no terminal
-    #[arg(short, long)]
-    pub verbose: bool,
+    #[command(flatten)]
+    pub means: Means,
     #[command(flatten)]
     pub results: Results,
     #[command(flatten)]

@@ -6,6 +6,7 @@ use polycover::Fill;
 
 use crate::args;
 use crate::failure::{Result, say};
+use crate::limits::Limits;
 use crate::output::{Output, check_paths, colour_columns, draw, push_array, push_cells, write_svg};
 use crate::problem::Source;
 
@@ -14,10 +15,12 @@ const SCREENFUL: usize = 6000;
 
 pub fn fill(args: &args::Fill) -> Result {
     check_paths(Some(&args.file), &[&args.results.output, &args.drawing.svg])?;
+    let limits = Limits::enforce(&args.means);
     let filling = Source::read(&args.file)?.parse(Fill::parse)?.flip(args.flip).loose(args.loose).solve();
-    if args.verbose || io::stderr().is_terminal() && !args.results.json {
+    limits.release();
+    if args.means.verbose || io::stderr().is_terminal() && !args.results.json {
         let picture = filling.picture();
-        if args.verbose || picture.to_string().len() <= SCREENFUL {
+        if args.means.verbose || picture.to_string().len() <= SCREENFUL {
             say(draw(&picture, colour_columns(&io::stderr())));
         }
     }

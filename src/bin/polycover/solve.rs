@@ -121,8 +121,15 @@ fn push_options(text: &mut String, model: &Model, solution: &Solution) {
     for (line, &option) in solution.options().iter().enumerate() {
         text.push_str(if line > 0 { "\n" } else { "" });
         for (place, (item, colour)) in model.option(option).enumerate() {
-            text.extend([if place > 0 { " " } else { "" }, item]);
-            text.extend(colour.into_iter().flat_map(|colour| [":", colour]));
+            let parts = [if place > 0 { " " } else { "" }, item]
+                .into_iter()
+                .chain(colour.into_iter().flat_map(|colour| [":", colour]));
+            // A terminal would obey a control character in a name.
+            text.extend(
+                parts
+                    .flat_map(str::chars)
+                    .map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }),
+            );
         }
     }
 }

@@ -58,7 +58,7 @@ pub(crate) struct Settings {
     pub always_repack: bool,
     /// Stay on dancing cells while more options are live.
     pub most_options: usize,
-    /// The size of each thread's memo.
+    /// The size of each thread's memo. A larger one loses more to the cache than it gains in hits.
     pub memo_bytes: usize,
 }
 
@@ -71,7 +71,7 @@ impl Default for Settings {
             least_words: 1,
             always_repack: false,
             most_options: usize::MAX,
-            memo_bytes: 4 << 20,
+            memo_bytes: 1 << 20,
         }
     }
 }
