@@ -1,4 +1,4 @@
-//! Running jobs on threads. A worker that sees an idle one hands its work back, and both take
+//! Running jobs on threads. A worker that sees the queue empty hands its work back, and all take
 //! from what it left.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -14,7 +14,7 @@ use crate::engine::{Host, Scratch, Searcher};
 
 /// Ticks between a worker's looks at the outside world.
 const QUANTUM: u64 = 50_000;
-/// A search stays on one thread for this many ticks, so a short one has one order and no start-up cost.
+/// A listing stays on one thread for this many ticks, so that a short one always has the same order.
 const SOLO: u64 = 1_000_000;
 
 /// A search in progress: what is done, and what is not.
@@ -74,7 +74,7 @@ struct Pool<'a> {
     spent: AtomicU64,
     queue: Mutex<Queue>,
     changed: Condvar,
-    /// Whether some thread is waiting for a job.
+    /// Whether the queue is empty. It is refilled before anyone has to wait, since waking is slow.
     hungry: AtomicBool,
 }
 
@@ -112,7 +112,7 @@ impl Pool<'_> {
                 let (job, rest) = if leads { job.split_deep() } else { job.split_shallow() };
                 queue.progress.jobs.extend(rest);
                 queue.busy += 1;
-                self.hungry.store(false, Relaxed);
+                self.hungry.store(queue.progress.jobs.is_empty() && self.crew.threads > 1, Relaxed);
                 self.changed.notify_one();
                 return Some((job, Busy(self)));
             }
@@ -174,12 +174,14 @@ impl Host for Worker<'_, '_> {
             return None;
         }
         self.granted += QUANTUM;
-        if pool.spent.fetch_add(QUANTUM, Relaxed) >= SOLO
+        if (pool.spent.fetch_add(QUANTUM, Relaxed) >= SOLO || self.batch.is_none())
             && let Some(scope) = self.scope.take()
         {
             // A helper that the system refuses costs speed and nothing else.
             let start = |_| search_thread().spawn_scoped(scope, || pool.work(None)).map(drop);
             let _ = (1..pool.crew.threads).try_for_each(start);
+            // A new thread can wait for milliseconds behind this one before it is moved to an idle core.
+            thread::yield_now();
         }
         Some(QUANTUM)
     }

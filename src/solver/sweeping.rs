@@ -28,6 +28,7 @@ impl Means for Shared<'_> {
             // A helper that the system refuses costs speed and nothing else.
             let _ = (1..self.threads)
                 .try_for_each(|_| thread::Builder::new().spawn_scoped(scope, work).map(drop));
+            thread::yield_now();
             work();
         });
     }

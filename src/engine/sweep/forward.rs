@@ -16,8 +16,8 @@ use crate::engine::frontier::{Key, Plan};
 const STRETCH: usize = 4096;
 /// States that go to a shard together.
 const BATCH: usize = 256;
-/// Moves that a worker makes before it sends their states on.
-const PENDING: u64 = 4096;
+/// Moves that a worker makes, for each shard, before it sends their states on.
+const PENDING: u64 = 2048;
 /// A smaller layer is not worth sharing out.
 const SHARED: usize = if cfg!(test) { 4 } else { 3000 };
 
@@ -106,7 +106,7 @@ impl<const N: usize> Forward<N> {
                         ));
                     }
                 });
-                if moves - sent > PENDING {
+                if moves - sent > PENDING * shards.min(16) as u64 {
                     send(&mut batches, turn, BATCH)?;
                     sent = moves;
                 }
