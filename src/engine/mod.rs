@@ -77,7 +77,7 @@ impl<'m> Searcher<'m> {
     pub fn new(engine: Engine, matrix: &'m Matrix) -> Option<Self> {
         let root = match engine {
             Engine::Bitset(settings) if bitset::Gate::new(matrix, settings).admits_all() => {
-                reduce(matrix, &[]).map(|whole| (bitset::Root::new(&whole.matrix, settings), whole.origin))
+                reduce(matrix, &[]).map(|whole| (bitset::Root::lasting(whole.matrix, settings), whole.origin))
             }
             _ => None,
         };
@@ -184,6 +184,8 @@ struct Meter<'a> {
     found: u64,
     nodes: u64,
     budget: i64,
+    /// The ticks spent so far, plus the budget.
+    horizon: u64,
     /// Of the node that a stopped search has unwound to, the share that is done.
     share: f64,
 }
@@ -200,6 +202,7 @@ impl<'a> Meter<'a> {
             found: 0,
             nodes: 0,
             budget: 0,
+            horizon: 0,
             share: 0.0,
         }
     }
@@ -217,7 +220,16 @@ impl<'a> Meter<'a> {
 
     #[cold]
     fn is_refused(&mut self) -> bool {
-        self.host.grant().map(|ticks| self.budget = ticks as i64).is_none()
+        self.host.grant().map(|ticks| self.set_budget(ticks)).is_none()
+    }
+
+    fn set_budget(&mut self, ticks: u64) {
+        (self.horizon, self.budget) = (self.clock() + ticks, ticks as i64);
+    }
+
+    /// The ticks spent so far.
+    fn clock(&self) -> u64 {
+        self.horizon.wrapping_add_signed(-self.budget)
     }
 
     /// Moves the share that is done up to a node, of whose `branches` so many have `passed`.
@@ -234,7 +246,7 @@ impl<'a> Meter<'a> {
             self.solution.extend(options().map(|option| self.origin[option as usize]));
             self.spend(4 * self.solution.len());
             if !self.host.solution(&self.solution) {
-                self.budget = 0;
+                self.set_budget(0);
             }
         }
     }

@@ -40,6 +40,14 @@ fn engines() -> Vec<Engine> {
         engines.extend(
             [0, 64].map(|memo_bytes| Engine::Bitset(Settings { memo_bytes, always_repack: true, ..base })),
         );
+        engines.extend([0, 3, u64::MAX].map(|nodes| {
+            Engine::Bitset(Settings {
+                bottom_nodes: Some(nodes),
+                least_words: 4,
+                always_repack: nodes == 3,
+                ..base
+            })
+        }));
         engines.extend([0, 6].map(|most_options| Engine::Bitset(Settings { most_options, ..base })));
     }
     engines

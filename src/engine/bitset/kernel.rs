@@ -39,6 +39,7 @@ pub(super) struct Start<'a> {
 pub(super) struct Kernel<'a, 'h, C> {
     pub cpu: C,
     pub settings: Settings,
+    pub root: &'a Root,
     pub rules: &'a Rules,
     pub origin: Option<&'a [u32]>,
     pub meter: &'a mut Meter<'h>,
@@ -50,7 +51,9 @@ pub(super) struct Kernel<'a, 'h, C> {
     /// The root's words, if counts are memoised.
     pub memo_words: Option<usize>,
     /// Passes over the columns so far.
-    scans: u64,
+    pub scans: u64,
+    /// The bottom may take nodes with fewer open options than this.
+    pub ceiling: usize,
 }
 
 impl<'h, C: Cpu> Kernel<'_, 'h, C> {
@@ -61,13 +64,14 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
         scratch: &mut Scratch,
         meter: &mut Meter<'h>,
     ) -> Option<Trail> {
-        let (Root { settings, rules, pack }, Start { steps, path, origin }) = (root, start);
+        let (Root { settings, rules, pack, .. }, Start { steps, path, origin }) = (root, start);
         // A root of the caller's own making is not the one that the memo was filled for.
         let memo_words = (origin.is_none() && pack.room.is_empty()).then_some(pack.words);
         let (settings, trail) = (*settings, Trail::new());
         let mut kernel = Kernel {
             cpu,
             settings,
+            root,
             rules,
             origin,
             meter,
@@ -76,8 +80,10 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             trail,
             memo_words,
             scans: 0,
+            ceiling: if root.bottom.is_some() { usize::MAX } else { 0 },
         };
         let flow = kernel.enter(pack, steps);
+        kernel.scratch.trials.earlier += kernel.meter.clock();
         *scratch = kernel.scratch;
         kernel.trail.reverse();
         flow.is_break().then_some(kernel.trail)
@@ -177,6 +183,12 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             self.prune(pack, node, size)?;
             self.scratch.learn_effort(class, self.scans - before);
             return Continue(());
+        }
+        if !S::IS_NARROW
+            && self.ceiling > 0
+            && let Some(flow) = self.offer_to_bottom(pack, &node, size)
+        {
+            return flow;
         }
         if let Some(words) = self.worthwhile_width(pack, &node, size, class) {
             return self.repack(pack, &node, &open, words);

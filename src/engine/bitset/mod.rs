@@ -6,6 +6,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod bottom;
 mod cpu;
 mod kernel;
 mod memo;
@@ -14,11 +15,15 @@ mod rules;
 mod scratch;
 mod set;
 mod shrink;
+mod trials;
+
+use std::sync::OnceLock;
 
 use super::job::Step;
 use super::{Meter, Trail};
 use crate::model::matrix::Matrix;
-use cpu::Portable;
+use bottom::Bottom;
+use cpu::{Cpu, Portable};
 use kernel::{Kernel, Start};
 use pack::Pack;
 use rules::Rules;
@@ -60,11 +65,13 @@ pub(crate) struct Settings {
     pub most_options: usize,
     /// The size of each thread's memo. A larger one loses more to the cache than it gains in hits.
     pub memo_bytes: usize,
+    /// Try the bottom at every node, whether or not it pays, for so many nodes of its own.
+    pub bottom_nodes: Option<u64>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        static FASTEST: std::sync::OnceLock<Processor> = std::sync::OnceLock::new();
+        static FASTEST: OnceLock<Processor> = OnceLock::new();
         let processor = *FASTEST.get_or_init(|| Processor::available().pop().unwrap_or(Processor::Portable));
         Self {
             processor,
@@ -72,6 +79,7 @@ impl Default for Settings {
             always_repack: false,
             most_options: usize::MAX,
             memo_bytes: 1 << 20,
+            bottom_nodes: None,
         }
     }
 }
@@ -94,12 +102,30 @@ pub(super) struct Root {
     settings: Settings,
     rules: Rules,
     pack: Pack,
+    /// The problem, if it suits a bottom, and that once a search has run long enough to want it.
+    bottom: Option<(Matrix, OnceLock<Option<Bottom>>)>,
 }
 
 impl Root {
     pub fn new(matrix: &Matrix, settings: Settings) -> Self {
         let rules = Rules::new(matrix);
-        Self { settings, pack: Pack::new(matrix, &rules, settings.width(matrix.option_count())), rules }
+        Self {
+            settings,
+            pack: Pack::new(matrix, &rules, settings.width(matrix.option_count())),
+            rules,
+            bottom: None,
+        }
+    }
+
+    /// A root for many jobs, which is worth more preparation.
+    pub fn lasting(matrix: Matrix, settings: Settings) -> Self {
+        let root = Self::new(&matrix, settings);
+        Self { bottom: Bottom::suits(&matrix).then(|| (matrix, OnceLock::new())), ..root }
+    }
+
+    fn bottom(&self, cpu: impl Cpu) -> Option<&Bottom> {
+        let (matrix, bottom) = self.bottom.as_ref()?;
+        bottom.get_or_init(|| Bottom::new(cpu, matrix)).as_ref()
     }
 
     /// Searches a plain job. Its steps are in the model's numbering, which `origin` gives for each

@@ -1,8 +1,10 @@
 //! What a thread keeps from one search to the next: spare packs, its memo, and what it has learnt
 //! about when pruning and repacking pay. Nodes are told apart by their number of open options.
 
+use super::bottom::Descent;
 use super::memo::Memo;
 use super::pack::Pack;
+use super::trials::Trials;
 
 /// How far an expected saving must outweigh the cost of a repack. Measured; it also converts units.
 const REPACK_MARGIN: usize = 200;
@@ -13,6 +15,8 @@ pub(crate) struct Scratch {
     pub(super) spare: Vec<Pack>,
     /// Valid for one root only.
     pub(super) memo: Memo,
+    pub(super) trials: Trials,
+    pub(super) descent: Descent,
     /// Eight times a running mean of the scans under a node.
     effort: [u32; 128],
     /// A running mean of the share of the open options that pruning drops, for each scan's worth of work.
@@ -21,7 +25,14 @@ pub(crate) struct Scratch {
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { spare: Vec::new(), memo: Memo::default(), effort: [1 << 10; 128], pruned: [0.002; 128] }
+        Self {
+            spare: Vec::new(),
+            memo: Memo::default(),
+            trials: Trials::default(),
+            descent: Descent::default(),
+            effort: [1 << 10; 128],
+            pruned: [0.002; 128],
+        }
     }
 }
 
@@ -35,6 +46,12 @@ impl Class {
         let size = size as u32 + 4;
         let log = size.ilog2();
         Self((4 * log + (size >> (log - 2) & 3)) as usize % 128)
+    }
+
+    /// A number below 32, with two to each doubling.
+    #[inline(always)]
+    pub fn coarse(self) -> usize {
+        (self.0 / 2).min(31)
     }
 }
 

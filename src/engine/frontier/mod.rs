@@ -12,7 +12,7 @@ mod plan;
 pub(crate) use blueprint::{Blueprint, MOST_BITS};
 pub(super) use key::Key;
 pub(crate) use order::find_order;
-pub(super) use plan::{Plan, SKIP};
+pub(super) use plan::{Plan, SKIP, fit_table};
 
 /// Evaluates `$body` with `$words` as a constant: the words in a blueprint's keys.
 macro_rules! with_words {

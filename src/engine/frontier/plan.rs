@@ -243,20 +243,26 @@ impl<const N: usize> Menu<N> {
     fn new(moves: Vec<Move<N>>, spare_tables: &mut usize) -> Self {
         let barred = moves.iter().fold(Key::ZERO, |barred, step| barred.or(step.barred));
         let bytes = || (0..8 * N).filter(|&byte| barred.byte(byte) != 0);
-        let table = |byte: usize| {
-            let mut table = [!0; 256];
-            for bit in 0..8 {
-                let allows = moves
-                    .iter()
-                    .rev()
-                    .fold(0, |allows, step| allows << 1 | (!step.barred.byte(byte) >> bit & 1) as u64);
-                let (without, with) = table.split_at_mut(1 << bit);
-                without.iter().zip(with).for_each(|(without, with)| *with = without & allows);
-            }
-            (byte, table)
-        };
+        let table = |byte: usize| (byte, fit_table(moves.iter().map(|step| step.barred.byte(byte) as u8)));
         let left = spare_tables.checked_sub(bytes().count()).filter(|_| bytes().count() < N * moves.len());
         *spare_tables = left.unwrap_or(*spare_tables);
         Self { tables: left.map(|_| bytes().map(table).collect()), all: !0 >> (64 - moves.len()), moves }
     }
+}
+
+/// For each value of a byte of a key, the moves that it allows, given the bits that bar each move.
+pub(crate) fn fit_table(barred: impl Iterator<Item = u8>) -> [u64; 256] {
+    let mut allowed = [!0u64; 8];
+    for (index, mut barred) in barred.enumerate() {
+        while barred != 0 {
+            allowed[barred.trailing_zeros() as usize] ^= 1 << index;
+            barred &= barred - 1;
+        }
+    }
+    let mut table = [!0; 256];
+    for (bit, allowed) in allowed.into_iter().enumerate() {
+        let (without, with) = table.split_at_mut(1 << bit);
+        without.iter().zip(with).for_each(|(without, with)| *with = without & allowed);
+    }
+    table
 }
