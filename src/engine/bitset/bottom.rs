@@ -111,6 +111,11 @@ impl Bottom {
         Some(Self([forward].into_iter().chain(Course::new(&pext, matrix, &order)).collect()))
     }
 
+    /// The ticks that a node takes. Measured; wider tables also miss the cache more often.
+    pub fn node_cost(&self) -> u64 {
+        1 + 3 * self.0[0].lookups as u64 / 2
+    }
+
     /// Searches under a node with these open options, whose items are just those not yet covered.
     /// Returns whether that took no more than about `most_nodes`.
     pub fn search(

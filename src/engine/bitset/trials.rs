@@ -10,8 +10,7 @@ use super::pack::Pack;
 use super::scratch::Class;
 use super::set::Set;
 
-/// The ticks that a node of the bottom takes, and that starting it takes besides its options.
-const NODE_COST: u64 = 6;
+/// The ticks that starting the bottom takes, besides those for its options.
 const START_COST: u64 = 400;
 /// The bottom cannot hand its work back, so it gives up after this many nodes.
 const MOST_NODES: u64 = 300_000;
@@ -69,7 +68,7 @@ impl<C: Cpu> Kernel<'_, '_, C> {
         };
         let open: Vec<u32> = options(pack, None, &node.live.minus(node.chosen.as_ref())).collect();
         if !is_trial {
-            let usual = record.bottom / NODE_COST / u64::from(record.trials.clamp(1, 8));
+            let usual = record.bottom / bottom.node_cost() / u64::from(record.trials.clamp(1, 8));
             match self.descend(bottom, &open, forced.unwrap_or((30 * usual).clamp(10_000, MOST_NODES))) {
                 Ok(ticks) => return Some(self.adopt(pack, node, size, ticks)),
                 Err(ticks) => self.scratch.trials.records[index].bottom += ticks / 8,
@@ -83,10 +82,10 @@ impl<C: Cpu> Kernel<'_, '_, C> {
         let bitset = self.meter.clock() - before;
         if is_trial
             && flow.is_continue()
-            && bitset < MOST_NODES * NODE_COST
+            && bitset < MOST_NODES * bottom.node_cost()
             && (wins || bitset < 4 * allowance)
         {
-            let (Ok(bottom) | Err(bottom)) = self.descend(bottom, &open, 2 * bitset / NODE_COST);
+            let (Ok(bottom) | Err(bottom)) = self.descend(bottom, &open, 2 * bitset / bottom.node_cost());
             let trials = &mut self.scratch.trials;
             trials.lost += if bottom < bitset { 0 } else { bottom };
             let record = &mut trials.records[index];
@@ -102,7 +101,7 @@ impl<C: Cpu> Kernel<'_, '_, C> {
     fn descend(&mut self, bottom: &Bottom, open: &[u32], most_nodes: u64) -> Result<u64, u64> {
         let descent = &mut self.scratch.descent;
         let is_done = bottom.search(self.cpu, open, self.meter.listing, most_nodes, descent);
-        let ticks = START_COST + 4 * open.len() as u64 + NODE_COST * descent.nodes;
+        let ticks = START_COST + 4 * open.len() as u64 + bottom.node_cost() * descent.nodes;
         self.meter.nodes += descent.nodes;
         self.meter.spend(ticks as usize);
         if is_done { Ok(ticks) } else { Err(ticks) }
