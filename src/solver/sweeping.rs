@@ -1,7 +1,9 @@
 //! Running a sweep: its threads and memory, and a forecast of its cost so that it can be paused
 //! before it wastes much.
 
-use std::thread;
+use std::sync::OnceLock;
+
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::run::{Run, out_of_memory};
 use crate::engine::frontier::{Blueprint, find_order};
@@ -16,6 +18,8 @@ struct Shared<'a> {
     watch: &'a super::watch::Watch,
     threads: usize,
     bytes: usize,
+    /// Kept from layer to layer. Helpers that the system refuses cost speed and nothing else.
+    helpers: OnceLock<Option<ThreadPool>>,
 }
 
 impl Means for Shared<'_> {
@@ -24,11 +28,12 @@ impl Means for Shared<'_> {
     }
 
     fn spread(&self, work: &(dyn Fn() + Sync)) {
-        thread::scope(|scope| {
-            // A helper that the system refuses costs speed and nothing else.
-            let _ = (1..self.threads)
-                .try_for_each(|_| thread::Builder::new().spawn_scoped(scope, work).map(drop));
-            thread::yield_now();
+        let start = || ThreadPoolBuilder::new().num_threads(self.threads - 1).build().ok();
+        let Some(helpers) = self.helpers.get_or_init(|| (self.threads > 1).then(start)?) else {
+            return work();
+        };
+        helpers.in_place_scope(|scope| {
+            scope.spawn_broadcast(|_, _| work());
             work();
         });
     }
@@ -68,6 +73,7 @@ impl<'a> Sweeper<'a> {
         let means = Shared {
             watch: run.watch,
             threads: run.threads,
+            helpers: OnceLock::new(),
             bytes: (spare / 4 * 3).try_into().unwrap_or(usize::MAX),
         };
         let ranks = find_order(matrix);

@@ -39,6 +39,8 @@ struct Shard<const N: usize> {
     tables: VecDeque<Table<N>>,
     /// States whose counts have overflowed, each owed one in the next limb.
     carries: Vec<(usize, Key<N>)>,
+    /// The memory of its last layer. Reusing it saves the mapping of fresh pages, which stalls all threads.
+    spare: Vec<u64>,
 }
 
 /// A state on its way to a shard: how many layers ahead it lies, and the count that it brings.
@@ -59,7 +61,7 @@ impl<const N: usize> Forward<N> {
         let shards =
             if means.workers() == 1 { 1 } else { (4 * means.workers()).next_power_of_two().min(most) };
         let shards: Vec<Mutex<Shard<N>>> = (0..shards).map(|_| Mutex::default()).collect();
-        let mut first = Table::default().resized(2, 1);
+        let mut first = Table::default().resized(2, 1, Vec::new());
         first.entry(Key::ZERO)[0] = 1;
         let (bytes, count) = (first.bytes().into(), u8::from(plan.end() == 0).into());
         lock(&shards[shard_of(Key::<N>::ZERO, shards.len())]).tables.push_back(first);
@@ -138,7 +140,7 @@ impl<const N: usize> Forward<N> {
                 let table = &mut tables[ahead];
                 if table.is_crowded() {
                     let slots = (2 * table.slots() + 8).max((5 * usual / 2).min(8 * table.slots()));
-                    self.resize(table, slots, self.limbs, means)?;
+                    self.resize(table, slots, self.limbs, &mut shard.spare, means)?;
                 }
                 if add(table.entry(key), ways) {
                     shard.carries.push((ahead, key));
@@ -154,13 +156,21 @@ impl<const N: usize> Forward<N> {
         table: &mut Table<N>,
         slots: usize,
         limbs: usize,
+        spare: &mut Vec<u64>,
         means: &dyn Means,
     ) -> Result<(), Halt> {
         let bytes = Table::<N>::bytes_for(slots, limbs);
-        if self.bytes.fetch_add(bytes, Relaxed) + bytes > means.bytes() {
-            return Err(Halt::OutOfMemory);
-        }
-        self.bytes.fetch_sub(std::mem::replace(table, table.resized(slots, limbs)).bytes(), Relaxed);
+        let words = if (bytes..2 * bytes).contains(&(8 * spare.capacity())) {
+            std::mem::take(spare)
+        } else {
+            // A little room to grow lets a later layer reuse it.
+            let words = (bytes + bytes / 8) / 8;
+            if self.bytes.fetch_add(8 * words, Relaxed) + 8 * words > means.bytes() {
+                return Err(Halt::OutOfMemory);
+            }
+            Vec::with_capacity(words)
+        };
+        self.bytes.fetch_sub(std::mem::replace(table, table.resized(slots, limbs, words)).bytes(), Relaxed);
         Ok(())
     }
 
@@ -168,8 +178,10 @@ impl<const N: usize> Forward<N> {
     fn widen(&mut self, means: &dyn Means) -> Result<(), Halt> {
         self.limbs += 1;
         for shard in &self.shards {
-            let Shard { tables, carries } = &mut *lock(shard);
-            tables.iter_mut().try_for_each(|table| self.resize(table, table.slots(), self.limbs, means))?;
+            let Shard { tables, carries, spare } = &mut *lock(shard);
+            tables
+                .iter_mut()
+                .try_for_each(|table| self.resize(table, table.slots(), self.limbs, spare, means))?;
             for (ahead, key) in carries.drain(..) {
                 tables[ahead].entry(key)[self.limbs - 1] += 1;
             }
@@ -215,7 +227,12 @@ impl<const N: usize> Sweep for Forward<N> {
                 *self.bytes.get_mut() += size_of_val(&layer[..]);
                 kept.push(layer);
             }
-            None => *self.bytes.get_mut() -= layer.into_iter().map(|table| table.bytes()).sum::<usize>(),
+            None => {
+                for (table, shard) in layer.into_iter().zip(&self.shards) {
+                    *self.bytes.get_mut() -=
+                        8 * std::mem::replace(&mut lock(shard).spare, table.into_words()).capacity();
+                }
+            }
         }
         if self.shards.iter().any(|shard| !lock(shard).carries.is_empty()) {
             self.widen(means)?;
@@ -232,7 +249,7 @@ impl<const N: usize> Sweep for Forward<N> {
         // No state has more completions than there are solutions.
         let limbs = self.limbs.max(self.count.bits().div_ceil(64) as usize);
         for table in tables.iter_mut().flatten().filter(|table| table.limbs() < limbs) {
-            self.resize(table, table.slots(), limbs, means)?;
+            self.resize(table, table.slots(), limbs, &mut Vec::new(), means)?;
         }
         Ok(Box::new(Layers::new(self.plan, tables, limbs, means)?))
     }

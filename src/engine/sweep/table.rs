@@ -19,9 +19,11 @@ impl<const N: usize> Table<N> {
         8 * slots * (N + limbs)
     }
 
-    /// A table with the same entries, in at least as many slots and limbs.
-    pub fn resized(&self, slots: usize, limbs: usize) -> Self {
-        let mut table = Self { words: vec![0; slots * (N + limbs)], limbs, slots, len: self.len };
+    /// A table with the same entries, in at least as many slots and limbs. It reuses `words`.
+    pub fn resized(&self, slots: usize, limbs: usize, mut words: Vec<u64>) -> Self {
+        words.clear();
+        words.resize(slots * (N + limbs), 0);
+        let mut table = Self { words, limbs, slots, len: self.len };
         for (key, count) in self.entries(0..self.slots) {
             let slot = table.find(key);
             let words = &mut table.words[slot * (N + limbs)..];
@@ -29,6 +31,10 @@ impl<const N: usize> Table<N> {
             words[N..].iter_mut().zip(count).for_each(|(word, limb)| *word = *limb);
         }
         table
+    }
+
+    pub fn into_words(self) -> Vec<u64> {
+        self.words
     }
 
     pub fn len(&self) -> usize {
@@ -44,7 +50,7 @@ impl<const N: usize> Table<N> {
     }
 
     pub fn bytes(&self) -> usize {
-        8 * self.words.len()
+        8 * self.words.capacity()
     }
 
     /// Whether another key would make probing slow.
