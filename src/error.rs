@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::count::Count;
+use crate::solution::Solution;
 
 /// The result of anything that can fail or be cut short.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -33,6 +34,8 @@ struct Details {
     file: Option<String>,
     excerpt: Option<Excerpt>,
     partial: Option<Count>,
+    unproved: Vec<Solution>,
+    lower_bound: Option<i64>,
 }
 
 /// The part of a line around a fault.
@@ -49,7 +52,15 @@ const SHOWN: usize = 48;
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, cause: cause.into(), file: None, excerpt: None, partial: None }))
+        Self(Box::new(Details {
+            kind,
+            cause: cause.into(),
+            file: None,
+            excerpt: None,
+            partial: None,
+            unproved: Vec::new(),
+            lower_bound: None,
+        }))
     }
 
     pub(crate) fn input(cause: impl Into<String>) -> Self {
@@ -110,6 +121,22 @@ impl Error {
     /// For a count that was [stopped](ErrorKind::Stopped): the answer is at least this.
     pub fn partial_count(&self) -> Option<&Count> {
         self.0.partial.as_ref()
+    }
+
+    /// For a search for the best that was [stopped](ErrorKind::Stopped): the cheapest solutions that
+    /// it had found, cheapest first. Cheaper ones may exist.
+    pub fn best_so_far(&self) -> &[Solution] {
+        &self.0.unproved
+    }
+
+    /// For a search for the best that was [stopped](ErrorKind::Stopped): no solution costs less.
+    pub fn lower_bound(&self) -> Option<i64> {
+        self.0.lower_bound
+    }
+
+    pub(crate) fn with_best(mut self, solutions: Vec<Solution>, lower_bound: i64) -> Self {
+        (self.0.unproved, self.0.lower_bound) = (solutions, Some(lower_bound));
+        self
     }
 
     /// Changes the partial count of a stopped run, as the part that it counted joins the whole.

@@ -33,6 +33,7 @@ mod model;
 #[cfg(test)]
 mod oracle;
 mod render;
+mod solution;
 mod solver;
 mod symmetry;
 mod tiling;
@@ -40,7 +41,7 @@ mod tiling;
 pub use count::Count;
 pub use error::{Error, ErrorKind, Result};
 pub use fill::{Fill, Filling, Match};
-pub use format::Format;
+pub use format::{Export, Format};
 pub use geometry::{Cell, Lattice};
 pub use model::{Model, ModelBuilder, Shortage, Solution, Violation};
 pub use render::Picture;

@@ -120,6 +120,10 @@ impl<'m> Cells<'m> {
         self.live
     }
 
+    pub fn is_live(&self, option: u32) -> bool {
+        (self.option_place[option as usize] as usize) < self.live
+    }
+
     pub fn needy(&self) -> usize {
         self.needy
     }

@@ -3,6 +3,7 @@
 //! An engine starts from a plain [`Job`], works while its [`Host`] grants it *ticks*, and hands
 //! back what it has not done as another job. A tick is roughly a nanosecond's work.
 
+pub(crate) mod best;
 pub(crate) mod bitset;
 mod cells;
 mod first;
@@ -10,6 +11,7 @@ pub(crate) mod frontier;
 pub(crate) mod hunt;
 pub(crate) mod job;
 mod links;
+mod lp;
 pub(crate) mod parts;
 mod ranking;
 pub(crate) mod reduce;
@@ -33,6 +35,11 @@ pub(crate) trait Host {
 
     /// Takes a solution, with its options in any order. `false` asks for an early call of `grant`.
     fn solution(&mut self, options: &[u32]) -> bool;
+
+    /// In a [priced](Searcher::priced) search, the most that a solution's prices may add up to.
+    fn allowance(&self) -> i128 {
+        0
+    }
 }
 
 /// A depth-first engine.
@@ -66,6 +73,7 @@ pub(crate) struct Searcher<'m> {
     root: Option<(bitset::Root, Vec<u32>)>,
     /// For `first`, each item's place in the order.
     ranks: Vec<u32>,
+    prices: &'m [u64],
 }
 
 /// What one thread keeps from job to job of one [`Searcher`].
@@ -90,7 +98,14 @@ impl<'m> Searcher<'m> {
             ranks.resize(matrix.items.len(), 0);
             whole.item_origin.iter().zip(order).for_each(|(&item, rank)| ranks[item as usize] = rank);
         }
-        Some(Self { matrix, engine, root, ranks })
+        Some(Self { matrix, engine, root, ranks, prices: &[] })
+    }
+
+    /// A `bitset` search for the solutions within the host's allowance. The options' prices must
+    /// ascend, so that those which a node can afford come first.
+    pub fn priced(matrix: &'m Matrix, prices: &'m [u64], settings: bitset::Settings) -> Self {
+        debug_assert!(prices.is_sorted() && prices.len() == matrix.option_count());
+        Self { prices, ..Self::new(Engine::Bitset(settings), matrix).expect("bitset takes any problem") }
     }
 
     pub fn matrix(&self) -> &'m Matrix {
@@ -125,7 +140,7 @@ impl<'m> Searcher<'m> {
     /// Runs a plain job. Whatever the host grants, the parts of the job handed back are smaller.
     pub fn run(&self, mut job: Job, scratch: &mut Scratch, host: &mut dyn Host) -> Report {
         let residual;
-        let mut meter = Meter::new(host);
+        let mut meter = Meter::new(host, self.prices);
         let trail = if let Some((root, origin)) = &self.root {
             meter.origin = origin;
             root.search(&job.steps, origin, &mut scratch.0, &mut meter)
@@ -134,6 +149,12 @@ impl<'m> Searcher<'m> {
             meter.origin = &residual.origin;
             meter.solution = job.steps.iter().filter_map(|step| step.forced()).collect();
             meter.forced = meter.solution.len();
+            meter.paid = meter
+                .solution
+                .iter()
+                .filter_map(|&option| self.prices.get(option as usize))
+                .map(|&price| i128::from(price))
+                .sum();
             let (matrix, rank) =
                 (&residual.matrix, |item: u32| self.ranks[residual.item_origin[item as usize] as usize]);
             match self.engine {
@@ -188,12 +209,20 @@ struct Meter<'a> {
     horizon: u64,
     /// Of the node that a stopped search has unwound to, the share that is done.
     share: f64,
+    /// By the model's numbers; empty unless the search is priced.
+    prices: &'a [u64],
+    allowance: i128,
+    /// The prices of the options chosen above the part of the engine that is at work.
+    paid: i128,
 }
 
 impl<'a> Meter<'a> {
-    fn new(host: &'a mut dyn Host) -> Self {
+    fn new(host: &'a mut dyn Host, prices: &'a [u64]) -> Self {
         let listing = host.is_listing();
         Self {
+            prices,
+            allowance: host.allowance(),
+            paid: 0,
             host,
             listing,
             origin: &[],
@@ -220,6 +249,7 @@ impl<'a> Meter<'a> {
 
     #[cold]
     fn is_refused(&mut self) -> bool {
+        self.allowance = self.host.allowance();
         self.host.grant().map(|ticks| self.set_budget(ticks)).is_none()
     }
 
@@ -230,6 +260,16 @@ impl<'a> Meter<'a> {
     /// The ticks spent so far.
     fn clock(&self) -> u64 {
         self.horizon.wrapping_add_signed(-self.budget)
+    }
+
+    #[inline(always)]
+    fn is_priced(&self) -> bool {
+        !self.prices.is_empty()
+    }
+
+    #[inline(always)]
+    fn price(&self, option: u32) -> i128 {
+        self.prices[self.origin[option as usize] as usize].into()
     }
 
     /// Moves the share that is done up to a node, of whose `branches` so many have `passed`.
@@ -248,6 +288,7 @@ impl<'a> Meter<'a> {
             if !self.host.solution(&self.solution) {
                 self.set_budget(0);
             }
+            self.allowance = self.host.allowance();
         }
     }
 }

@@ -51,38 +51,66 @@ impl Residual {
     }
 }
 
-/// Applies the steps of a plain job. `None` means that no solution is left.
-pub(crate) fn reduce(matrix: &Matrix, steps: &[Step]) -> Option<Residual> {
-    let mut items = matrix.items.clone();
-    let mut colours = vec![None; items.len()];
-    let mut decided = FixedBitSet::with_capacity(matrix.option_count());
-    let fits = |entry: &Entry, items: &[Item], colours: &[Option<u32>]| match items[entry.item()] {
-        Item::Primary { hi, .. } => entry.mark <= hi,
-        Item::Secondary => colours[entry.item()].is_none_or(|set| set != NO_COLOUR && set == entry.mark),
-    };
-    for step in steps {
-        let option = step.option();
-        decided.insert(option as usize);
-        if matches!(step, Step::Exclude(_)) {
-            continue;
-        }
-        for entry in matrix.option(option) {
-            if !fits(entry, &items, &colours) {
+/// What the options chosen so far leave of each item.
+#[derive(Clone)]
+pub(crate) struct Coverage<'m> {
+    matrix: &'m Matrix,
+    /// The bounds that remain.
+    pub items: Vec<Item>,
+    colours: Vec<Option<u32>>,
+}
+
+impl<'m> Coverage<'m> {
+    /// `None` if the options clash.
+    pub fn of(matrix: &'m Matrix, chosen: impl IntoIterator<Item = u32>) -> Option<Self> {
+        let mut coverage =
+            Self { matrix, items: matrix.items.clone(), colours: vec![None; matrix.items.len()] };
+        for &entry in chosen.into_iter().flat_map(|option| matrix.option(option)) {
+            if !coverage.has_room(entry) {
                 return None;
             }
-            match &mut items[entry.item()] {
+            match &mut coverage.items[entry.item()] {
                 Item::Primary { lo, hi } => (*lo, *hi) = (lo.saturating_sub(entry.mark), *hi - entry.mark),
-                Item::Secondary => colours[entry.item()] = Some(entry.mark),
+                Item::Secondary => coverage.colours[entry.item()] = Some(entry.mark),
+            }
+        }
+        Some(coverage)
+    }
+
+    fn has_room(&self, entry: Entry) -> bool {
+        match self.items[entry.item()] {
+            Item::Primary { hi, .. } => entry.mark <= hi,
+            Item::Secondary => {
+                self.colours[entry.item()].is_none_or(|set| set != NO_COLOUR && set == entry.mark)
             }
         }
     }
-    let is_live = |&option: &u32| {
-        matrix.option(option).iter().all(|entry| fits(entry, &items, &colours)) && matrix.is_choosable(option)
-    };
-    let live = decided.zeroes().map(|option| option as u32).filter(is_live).collect();
-    let residual = Gatherer::new(matrix).gather(live, |item| colours[item].is_none().then_some(items[item]));
-    let needy = |items: &[Item]| items.iter().filter(|item| item.need() > 0).count();
-    (needy(&residual.matrix.items) == needy(&items)).then_some(residual)
+
+    pub fn fits(&self, option: u32) -> bool {
+        self.matrix.option(option).iter().all(|&entry| self.has_room(entry))
+    }
+
+    /// Whether the chosen options are a solution.
+    pub fn is_complete(&self) -> bool {
+        self.items.iter().all(|item| item.need() == 0)
+    }
+
+    /// The problem on options that fit; `None` if some needy item has none of them.
+    pub fn residual(&self, live: Vec<u32>) -> Option<Residual> {
+        let state = |item: usize| self.colours[item].is_none().then_some(self.items[item]);
+        let residual = Gatherer::new(self.matrix).gather(live, state);
+        let needy = |items: &[Item]| items.iter().filter(|item| item.need() > 0).count();
+        (needy(&residual.matrix.items) == needy(&self.items)).then_some(residual)
+    }
+}
+
+/// Applies the steps of a plain job. `None` means that no solution is left.
+pub(crate) fn reduce(matrix: &Matrix, steps: &[Step]) -> Option<Residual> {
+    let coverage = Coverage::of(matrix, steps.iter().filter_map(|step| step.forced()))?;
+    let mut decided = FixedBitSet::with_capacity(matrix.option_count());
+    decided.extend(steps.iter().map(|step| step.option() as usize));
+    let is_live = |&option: &u32| coverage.fits(option) && matrix.is_choosable(option);
+    coverage.residual(decided.zeroes().map(|option| option as u32).filter(is_live).collect())
 }
 
 /// Cuts residual problems from one matrix, each in time that depends on its own size alone.

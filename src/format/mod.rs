@@ -1,9 +1,12 @@
-//! Reading problems from text.
+//! Reading problems from text, and writing models for other solvers.
 
 mod boardcover;
 mod dlx;
 mod drawing;
+mod export;
 mod fill;
+mod matrix;
+mod orlib;
 mod pieces;
 mod puzzle;
 mod text;
@@ -11,6 +14,7 @@ mod text;
 use std::str::FromStr;
 
 use crate::error::{Error, Result, quoted};
+pub use export::Export;
 
 /// A way of writing a problem down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,19 +24,52 @@ pub enum Format {
     Dlx,
     /// A puzzle file; see [`Puzzle::from_toml`](crate::Puzzle::from_toml).
     Puzzle,
+    /// A matrix of 0 and 1; see [`Model::from_matrix`](crate::Model::from_matrix).
+    Matrix,
+    /// OR-Library set partitioning; see [`Model::from_orlib`](crate::Model::from_orlib).
+    Orlib,
 }
 
+const NAMES: [(Format, &str); 4] =
+    [(Format::Dlx, "dlx"), (Format::Puzzle, "puzzle"), (Format::Matrix, "matrix"), (Format::Orlib, "orlib")];
+
 impl Format {
-    /// Tells the format from the content. Fails if the content is valid in more than one.
+    /// Tells the format from the content. Fails if the content is valid in more than one. Content that
+    /// is valid in none gets the format that it looks most like, so that reading it names the fault.
     pub fn detect(text: impl AsRef<[u8]>) -> Result<Self> {
-        let text = text::decode(text.as_ref())?;
-        if !puzzle::has_known_key(&text) {
-            Ok(Self::Dlx)
-        } else if dlx::parse(&text).is_ok() && puzzle::parse(&text).is_ok() {
-            Err(Error::input("this is both a valid DLX file and a valid puzzle; say which with `--format`"))
-        } else {
-            Ok(Self::Puzzle)
+        let text = &*text::decode(text.as_ref())?;
+        let is_numbers =
+            text.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace() || byte == b'-');
+        let alike = [
+            (Self::Puzzle, puzzle::has_known_key(text)),
+            (Self::Matrix, !text.trim().is_empty() && matrix::is_plausible(text)),
+            (Self::Orlib, is_numbers && text.split_ascii_whitespace().nth(1).is_some()),
+        ];
+        let alike: Vec<Self> = alike.into_iter().filter(|format| format.1).map(|format| format.0).collect();
+        let Some(&likeliest) = alike.first() else { return Ok(Self::Dlx) };
+        let is_valid = |format: &Self| match format {
+            Self::Dlx => dlx::parse(text).is_ok(),
+            Self::Puzzle => puzzle::parse(text).is_ok(),
+            Self::Matrix => matrix::parse(text, false).is_ok(),
+            Self::Orlib => orlib::parse(text).is_ok(),
+        };
+        if alike.len() == 1 && !is_valid(&Self::Dlx) {
+            return Ok(likeliest);
         }
+        match alike.into_iter().chain([Self::Dlx]).filter(is_valid).collect::<Vec<_>>()[..] {
+            [one, other, ..] => Err(Error::input(format!(
+                "this is valid both as `{one}` and as `{other}`; say which with `--format`"
+            ))),
+            // A line of a puzzle with a slip in it can pass for a line of items.
+            [valid] if likeliest != Self::Puzzle => Ok(valid),
+            _ => Ok(likeliest),
+        }
+    }
+}
+
+impl std::fmt::Display for Format {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(NAMES.iter().find(|named| named.0 == *self).map_or("", |named| named.1))
     }
 }
 
@@ -40,10 +77,9 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        match &*name.to_ascii_lowercase() {
-            "dlx" => Ok(Self::Dlx),
-            "puzzle" => Ok(Self::Puzzle),
-            _ => Err(Error::input(format!("there is no format {}; use dlx or puzzle", quoted(name)))),
-        }
+        let named = NAMES.iter().find(|named| named.1.eq_ignore_ascii_case(name));
+        named.map(|named| named.0).ok_or_else(|| {
+            Error::input(format!("there is no format {}; use dlx, puzzle, matrix or orlib", quoted(name)))
+        })
     }
 }

@@ -109,30 +109,20 @@ impl ModelBuilder {
         Ok(())
     }
 
+    /// Sets what every solution costs besides its options.
+    pub(crate) fn set_fixed_cost(&mut self, cost: i128) {
+        self.parts.fixed_cost = cost.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+    }
+
     /// The finished model. Fails if a solution's cost could pass ±2^53.
     pub fn build(self) -> Result<Model> {
-        if [1, -1].iter().any(|&sign| self.most_cost(sign) > i128::from(limits::TOTAL_COST)) {
+        let Parts { matrix, costs, fixed_cost, .. } = &self.parts;
+        let most =
+            |sign: i64| matrix.most_cost(costs, sign) + (i128::from(sign) * i128::from(*fixed_cost)).max(0);
+        if most(1).max(most(-1)) > limits::TOTAL_COST.into() {
             return Err(Error::input("the total cost of a solution could pass ±2^53"));
         }
         Ok(Model(Arc::new(self.parts)))
-    }
-
-    /// A bound on `sign` times any solution's cost. Each option is charged to its first primary
-    /// item, which at most `hi` chosen options have.
-    fn most_cost(&self, sign: i64) -> i128 {
-        let Parts { matrix, costs, .. } = &self.parts;
-        let mut charged = vec![(0, 0); if costs.is_empty() { 0 } else { matrix.items.len() }];
-        for (option, cost) in matrix.options().zip(costs) {
-            if let Some(first) = option.iter().find(|&&entry| matrix.is_primary(entry)) {
-                let (cost, (sum, dearest)) = (i128::from(cost * sign).max(0), &mut charged[first.item()]);
-                (*sum, *dearest) = (*sum + cost, cost.max(*dearest));
-            }
-        }
-        let most = |(&(sum, dearest), item): (&(i128, i128), &Item)| match *item {
-            Item::Primary { hi, .. } => sum.min(dearest * i128::from(hi)),
-            Item::Secondary => 0,
-        };
-        charged.iter().zip(&matrix.items).map(most).sum()
     }
 
     /// Declares an item and returns its number.

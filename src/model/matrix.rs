@@ -125,6 +125,23 @@ impl Matrix {
         charged.iter().sum()
     }
 
+    /// A bound on `sign` times the cost of any options that fit together. Each option is charged to
+    /// its first primary item, which at most `hi` of them have. Options past the end of `costs` are free.
+    pub fn most_cost(&self, costs: &[i64], sign: i64) -> i128 {
+        let mut charged = vec![(0, 0); if costs.is_empty() { 0 } else { self.items.len() }];
+        for (option, cost) in self.options().zip(costs) {
+            if let Some(first) = option.iter().find(|&&entry| self.is_primary(entry)) {
+                let (cost, (sum, dearest)) = (i128::from(cost * sign).max(0), &mut charged[first.item()]);
+                (*sum, *dearest) = (*sum + cost, cost.max(*dearest));
+            }
+        }
+        let most = |(&(sum, dearest), item): (&(i128, i128), &Item)| match *item {
+            Item::Primary { hi, .. } => sum.min(dearest * i128::from(hi)),
+            Item::Secondary => 0,
+        };
+        charged.iter().zip(&self.items).map(most).sum()
+    }
+
     pub fn has_multiplicities(&self) -> bool {
         self.entries.iter().any(|&entry| entry.mark > 1 && self.is_primary(entry))
     }

@@ -10,6 +10,8 @@ pub use builder::ModelBuilder;
 use matrix::{Matrix, NO_COLOUR};
 pub use verify::Violation;
 
+pub use crate::solution::Solution;
+
 type Names = indexmap::IndexSet<Box<str>, foldhash::fast::RandomState>;
 
 /// An exact-cover problem: items, and options that cover them.
@@ -28,6 +30,8 @@ struct Parts {
     colours: Names,
     /// Options past the end cost nothing.
     costs: Vec<i64>,
+    /// What every solution costs besides its options.
+    fixed_cost: i64,
 }
 
 impl Model {
@@ -42,6 +46,10 @@ impl Model {
 
     pub(crate) fn item_name(&self, item: usize) -> &str {
         &self.0.items[item]
+    }
+
+    pub(crate) fn colour_name(&self, colour: u32) -> &str {
+        &self.0.colours[colour as usize - 1]
     }
 
     /// The number of items, primary and secondary.
@@ -62,13 +70,25 @@ impl Model {
         assert!(option < self.option_count(), "there is no option {option}");
         self.matrix().option(option as u32).iter().map(|&entry| {
             let coloured = !self.matrix().is_primary(entry) && entry.mark != NO_COLOUR;
-            (self.item_name(entry.item()), coloured.then(|| &*self.0.colours[entry.mark as usize - 1]))
+            (self.item_name(entry.item()), coloured.then(|| self.colour_name(entry.mark)))
         })
     }
 
     /// An option's cost; 0 unless one was set.
     pub fn cost(&self, option: usize) -> i64 {
         self.0.costs.get(option).copied().unwrap_or(0)
+    }
+
+    /// What a solution costs: its options and, in a puzzle, the pieces that were already placed.
+    pub fn total_cost(&self, solution: &Solution) -> i64 {
+        solution
+            .options()
+            .iter()
+            .fold(self.fixed_cost(), |sum, &option| sum.saturating_add(self.cost(option)))
+    }
+
+    pub(crate) fn fixed_cost(&self) -> i64 {
+        self.0.fixed_cost
     }
 
     /// The options that have no primary item. They are never chosen.
@@ -108,22 +128,5 @@ impl std::fmt::Display for Shortage<'_> {
                 self.needed
             ),
         }
-    }
-}
-
-/// A set of options that solves a [`Model`].
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Solution(Vec<usize>);
-
-impl Solution {
-    pub(crate) fn new(options: impl IntoIterator<Item = u32>) -> Self {
-        let mut options: Vec<usize> = options.into_iter().map(|option| option as usize).collect();
-        options.sort_unstable();
-        Self(options)
-    }
-
-    /// The chosen options by position in the model, ascending.
-    pub fn options(&self) -> &[usize] {
-        &self.0
     }
 }

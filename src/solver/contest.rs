@@ -159,16 +159,7 @@ impl<'a> Contest<'a> {
         let Case { run, searcher, is_model, .. } = self.case;
         let (group, progress) = self.search.get_or_insert_with(|| {
             let matrix = searcher.matrix();
-            let has_room = run
-                .spare_bytes(matrix, 4)
-                .is_some_and(|spare| spare > 200 * matrix.option_count() as u64 + (32 << 20));
-            let group = match &run.solver.symmetries {
-                _ if run.strategy() == Strategy::Links || !has_room => Group::default(),
-                Some(given) if is_model => given(),
-                _ => symmetry::detect(matrix, (self.estimate / 10.0).clamp(4e6, 1e9) as u64, &|| {
-                    run.watch.has_ended()
-                }),
-            };
+            let group = run.group(matrix, is_model, (self.estimate / 10.0).clamp(4e6, 1e9) as u64);
             let jobs = symmetry::split(matrix, &group);
             run.note(format_args!(
                 "searching with {}; symmetries: {}; jobs: {}",

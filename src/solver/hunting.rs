@@ -1,10 +1,10 @@
 //! Hunting for a first solution on several threads, each with its own seed.
 
 use std::cell::OnceCell;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::thread;
+use std::sync::OnceLock;
 
 use super::run::Run;
+use super::threads::spread;
 use crate::engine::frontier::find_order;
 use crate::engine::hunt::{Hunt, Outcome};
 use crate::engine::reduce::Residual;
@@ -38,29 +38,16 @@ impl<'a> Hunters<'a> {
                 .rfind(|&hunters| self.run.spare_bytes(matrix, hunters as u64 + 2).is_some());
             self.hunts.extend((0..hunters.unwrap_or(1)).map(|seed| Hunt::new(tidy, seed as u64)));
         }
-        let (watch, decided) = (self.run.watch, AtomicBool::new(false));
-        let turn = |hunt: &mut Hunt| {
+        let (watch, decided) = (self.run.watch, OnceLock::new());
+        spread(&mut self.hunts, |hunt| {
             let mut left = budget;
             let outcome = hunt.advance(|| {
                 let ticks = left.min(QUANTUM);
                 left -= ticks;
-                (ticks > 0 && !decided.load(Relaxed) && !watch.has_ended()).then_some(ticks)
+                (ticks > 0 && decided.get().is_none() && !watch.has_ended()).then_some(ticks)
             });
-            decided.fetch_or(outcome.is_some(), Relaxed);
-            outcome
-        };
-        let (first, others) = self.hunts.split_at_mut(1);
-        let outcome = thread::scope(|scope| {
-            // A helper that the system refuses costs speed and nothing else.
-            let helpers: Vec<_> = others
-                .iter_mut()
-                .flat_map(|hunt| thread::Builder::new().spawn_scoped(scope, || turn(hunt)))
-                .collect();
-            let joined = |helper: thread::ScopedJoinHandle<_>| {
-                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            };
-            turn(&mut first[0]).or_else(|| helpers.into_iter().find_map(joined))
+            outcome.map(|outcome| decided.set(outcome));
         });
-        outcome.map_or_else(|| self.run.watch.check().map(|()| None), |outcome| Ok(Some(outcome)))
+        decided.into_inner().map_or_else(|| watch.check().map(|()| None), |outcome| Ok(Some(outcome)))
     }
 }

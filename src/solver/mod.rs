@@ -1,10 +1,12 @@
 //! The facade over the engines: strategy, threads and results.
 
+mod agenda;
 mod contest;
 mod counting;
 mod hunting;
 mod listing;
 mod memory;
+mod optimising;
 mod pool;
 mod run;
 mod sampling;
@@ -14,6 +16,7 @@ mod strategy;
 mod sweeping;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod watch;
 
 use std::sync::Arc;
@@ -22,13 +25,13 @@ use std::thread;
 use std::time::Duration;
 
 use crate::count::Count;
-use crate::engine::bitset::STACK_BYTES;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Model, Solution};
 use crate::symmetry::Group;
 use run::Run;
 pub use solutions::Solutions;
 pub use strategy::Strategy;
+use threads::{no_thread, search_thread};
 use watch::Watch;
 
 /// A group that is worked out only if a run turns out to need it.
@@ -161,15 +164,31 @@ impl Solver {
 
     /// The exact number of solutions.
     pub fn count(&self) -> Result<Count> {
-        if self.refuted {
-            return Ok(Count::default());
+        if self.refuted { Ok(Count::default()) } else { self.run(|run| run.count()) }
+    }
+
+    /// The `limit` cheapest solutions, or all if there are fewer, cheapest first and proved so. Which
+    /// of equally cheap ones are chosen may vary. A run that is stopped leaves what it has in
+    /// [`Error::best_so_far`] and [`Error::lower_bound`].
+    ///
+    /// ```
+    /// let model = polycover::Model::from_dlx("a b\na |4\nb |2\na b |5\n")?;
+    /// let best = polycover::Solver::new(&model).best(1)?;
+    /// assert_eq!((best[0].options(), model.total_cost(&best[0])), (&[2][..], 5));
+    /// # Ok::<(), polycover::Error>(())
+    /// ```
+    pub fn best(&self, limit: usize) -> Result<Vec<Solution>> {
+        let refuse = |cause: String| Err(Error::new(ErrorKind::Unsupported, cause));
+        match self.strategy {
+            _ if self.classes.is_some() => refuse("symmetry classes have no cheapest solution".into()),
+            Strategy::Auto | Strategy::Bitset | Strategy::Sweep if self.refuted || limit == 0 => {
+                Ok(Vec::new())
+            }
+            Strategy::Auto | Strategy::Bitset | Strategy::Sweep => self.run(|run| run.best(limit)),
+            other => {
+                refuse(format!("the strategy `{other}` knows nothing of costs; use auto, bitset or sweep"))
+            }
         }
-        let watch = Watch::start(self.time_limit);
-        thread::scope(|scope| {
-            let search =
-                search_thread().spawn_scoped(scope, || Run::new(self, &watch).count()).map_err(no_thread)?;
-            search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
     }
 
     /// One solution, or `None` if there is none.
@@ -199,6 +218,16 @@ impl Solver {
         self.stream(move |run, sender| run.sample(sender, seed))
     }
 
+    fn run<T: Send>(&self, schedule: impl FnOnce(&Run) -> Result<T> + Send) -> Result<T> {
+        let watch = Watch::start(self.time_limit);
+        thread::scope(|scope| {
+            let search = search_thread()
+                .spawn_scoped(scope, || schedule(&Run::new(self, &watch)))
+                .map_err(no_thread)?;
+            search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
     fn stream(
         &self,
         schedule: impl FnOnce(&Run, &SyncSender<Vec<Solution>>) -> Result<()> + Send + 'static,
@@ -218,13 +247,4 @@ impl std::fmt::Debug for Solver {
             .field("threads", &self.threads)
             .finish_non_exhaustive()
     }
-}
-
-/// Searches get threads of their own, since the caller's stack may be small.
-fn search_thread() -> thread::Builder {
-    thread::Builder::new().stack_size(STACK_BYTES)
-}
-
-fn no_thread(cause: std::io::Error) -> Error {
-    Error::new(ErrorKind::System, format!("cannot start a thread: {cause}"))
 }

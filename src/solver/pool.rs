@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Scope};
 
-use super::search_thread;
 use super::sink::{Batch, Sink};
+use super::threads::search_thread;
 use super::watch::Watch;
 use crate::count::Count;
 use crate::engine::job::Job;

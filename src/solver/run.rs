@@ -10,6 +10,7 @@ use crate::engine::reduce::Residual;
 use crate::engine::{Engine, Searcher};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::matrix::Matrix;
+use crate::symmetry::{self, Group};
 
 /// Ticks of plain search before anything cleverer is worth setting up.
 pub(super) const WARM_UP: u64 = if cfg!(test) { 1 } else { 300_000 };
@@ -75,6 +76,22 @@ impl<'a> Run<'a> {
             }
         };
         Searcher::new(engine, matrix).ok_or_else(|| too_wide(self.strategy()))
+    }
+
+    /// The symmetries of a matrix: an adapter's if it is the model's, or else those found in so many ticks.
+    pub fn group(&self, matrix: &Matrix, is_model: bool, ticks: u64) -> Group {
+        let has_room = self
+            .spare_bytes(matrix, 4)
+            .is_some_and(|spare| spare > 200 * matrix.option_count() as u64 + (32 << 20));
+        match &self.solver.symmetries {
+            _ if self.strategy() == Strategy::Links => Group::default(),
+            _ if !has_room => {
+                self.note(format_args!("the memory limit leaves no room to use symmetry"));
+                Group::default()
+            }
+            Some(given) if is_model => given(),
+            _ => symmetry::detect(matrix, ticks, &|| self.watch.has_ended()),
+        }
     }
 
     /// The problem without the options that can never be chosen; `None` if it plainly has no solution.

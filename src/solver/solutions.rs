@@ -3,8 +3,8 @@
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 
+use super::threads::{no_thread, search_thread};
 use super::watch::Watch;
-use super::{no_thread, search_thread};
 use crate::error::Result;
 use crate::model::Solution;
 

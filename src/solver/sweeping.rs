@@ -7,7 +7,7 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::run::{Run, out_of_memory};
 use crate::engine::frontier::{Blueprint, find_order};
-use crate::engine::sweep::{self, Halt, Index, Means, Sweep};
+use crate::engine::sweep::{self, Halt, Index, Means, Sweep, Tally, Ways};
 use crate::error::Result;
 use crate::model::matrix::Matrix;
 
@@ -68,6 +68,15 @@ pub(super) struct Sweeper<'a> {
 impl<'a> Sweeper<'a> {
     /// `None` if the frontier of the residual problem is too wide. `keep` allows [`Self::into_index`].
     pub fn new(run: &'a Run<'a>, matrix: &Matrix, keep: bool) -> Result<Option<Self>> {
+        Self::with_tally(run, matrix, Ways, keep)
+    }
+
+    pub fn with_tally(
+        run: &'a Run<'a>,
+        matrix: &Matrix,
+        tally: impl Tally,
+        keep: bool,
+    ) -> Result<Option<Self>> {
         let spare = run.spare_bytes(matrix, 2).ok_or_else(out_of_memory)?;
         // The allocator keeps some of what is freed.
         let means = Shared {
@@ -79,7 +88,7 @@ impl<'a> Sweeper<'a> {
         let ranks = find_order(matrix);
         run.watch.check()?;
         let sweep = Blueprint::new(matrix, |item| ranks[item as usize])
-            .map(|blueprint| sweep::start(matrix, &blueprint, keep, &means));
+            .map(|blueprint| sweep::start(matrix, &blueprint, tally, keep, &means));
         Ok(sweep.map(|sweep| Self { run, means, sweep, history: Vec::new(), states: 0, ticks: 0 }))
     }
 
@@ -129,6 +138,14 @@ impl<'a> Sweeper<'a> {
         match self.sweep.into_index(&self.means) {
             Ok(index) => Ok(Some(index)),
             Err(_) => self.run.watch.check().map(|()| None),
+        }
+    }
+
+    /// Gives `take` the solutions of a finished sweep, cheapest first. `false` means that memory ran out.
+    pub fn into_cheapest(self, costs: &[i64], take: &mut dyn FnMut(Vec<u32>) -> bool) -> Result<bool> {
+        match self.sweep.into_cheapest(costs, take, &self.means) {
+            Ok(()) => Ok(true),
+            Err(_) => self.run.watch.check().map(|()| false),
         }
     }
 

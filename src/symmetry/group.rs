@@ -25,6 +25,11 @@ impl Group {
         Self { by_images: elements.iter().map(images).zip(0..).collect(), base, elements }
     }
 
+    /// The elements that have a property, which products must keep.
+    pub fn subgroup(self, has: impl Fn(&[u32]) -> bool) -> Self {
+        Self::new(self.elements.into_iter().filter(|element| has(element)).collect())
+    }
+
     pub fn order(&self) -> usize {
         self.elements.len().max(1)
     }

@@ -78,6 +78,7 @@ impl Table {
                 runs.push(Run { stock, shape: shape.clone(), options: first..options });
             }
         }
+        builder.set_fixed_cost(layout.placed.iter().map(|copy| i128::from(layout.kinds[copy.0].cost)).sum());
         Ok(Self { model: builder.build()?, runs, layout })
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use polycover::{Distinct, Format, Lattice, Strategy};
+use polycover::{Distinct, Export as Target, Format, Lattice, Strategy};
 
 /// A fast exact-cover solver, with adapters for polyform tiling and hole filling.
 #[derive(Parser)]
@@ -26,6 +26,9 @@ pub enum Command {
     /// Count the solutions exactly
     #[command(after_help = "Example:\n  polycover count --board 6x10 --pieces pentominoes --distinct")]
     Count(Count),
+    /// Find the cheapest solutions, and prove that they are
+    #[command(after_help = "Example:\n  polycover best --example inventory")]
+    Best(Best),
     /// Draw independent, exactly uniform random solutions
     #[command(after_help = "Example:\n  polycover sample --board 14x14 --pieces I2:any --seed 1")]
     Sample(Sample),
@@ -37,6 +40,9 @@ pub enum Command {
         after_help = "Example:\n  polycover solve --example queens --all --json | polycover verify --example queens --solutions -"
     )]
     Verify(Verify),
+    /// Write the model for another solver
+    #[command(after_help = "Example:\n  polycover export --example soma --to cnf --output soma.cnf")]
+    Export(Export),
     /// Count the L-tromino tilings of each board in a BOARDCOVER file
     #[command(after_help = "Example:\n  polycover examples boardcover | polycover boardcover")]
     Boardcover(Boardcover),
@@ -78,6 +84,33 @@ pub struct Count {
     pub search: Search,
     #[command(flatten)]
     pub results: Results,
+}
+
+#[derive(Args)]
+pub struct Best {
+    /// The number of solutions, cheapest first
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    pub limit: u64,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// dlx for Knuth's programs, lp for integer programming, or cnf for SAT solvers and model counters
+    #[arg(long, value_name = "FORMAT")]
+    pub to: Target,
+    /// Write to FILE
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub problem: Problem,
 }
 
 #[derive(Args)]
@@ -165,7 +198,7 @@ pub struct Examples {
 #[command(next_help_heading = "Problem")]
 #[command(group = clap::ArgGroup::new("source").required(true).args(["file", "example", "board"]))]
 pub struct Problem {
-    /// A puzzle or DLX file; `-` for standard input
+    /// A puzzle, DLX, matrix or OR-Library file; `-` for standard input
     #[arg(value_name = "PROBLEM")]
     pub file: Option<PathBuf>,
     /// A bundled problem; `polycover examples` lists them
@@ -180,9 +213,12 @@ pub struct Problem {
     /// The lattice of --board: square, cube, hex or triangle
     #[arg(long, requires = "board", conflicts_with_all = ["file", "example"])]
     pub lattice: Option<Lattice>,
-    /// The file's format, dlx or puzzle [default: from its extension, or else its content]
+    /// The file's format: dlx, puzzle, matrix or orlib [default: from its extension, or else its content]
     #[arg(long, conflicts_with_all = ["example", "board"])]
     pub format: Option<Format>,
+    /// The first row of a matrix names the items, even if it has only 0 and 1
+    #[arg(long, conflicts_with_all = ["example", "board"])]
+    pub header: bool,
     /// Take the cell with this label off the board; may be repeated
     #[arg(long, value_name = "LABEL")]
     pub leave: Vec<String>,

@@ -53,7 +53,10 @@ impl From<polycover::Error> for Failure {
             (ErrorKind::Stopped, Some(count)) => {
                 Self::Stopped(format!("{error}; partial count: at least {count}"))
             }
-            (ErrorKind::Stopped, None) => Self::Stopped(error.to_string()),
+            (ErrorKind::Stopped, None) => match error.lower_bound() {
+                Some(bound) => Self::Stopped(format!("{error}; no solution costs less than {bound}")),
+                None => Self::Stopped(error.to_string()),
+            },
             _ => Self::error(error),
         }
     }

@@ -4,11 +4,13 @@ mod args;
 mod bench;
 mod count;
 mod examples;
+mod export;
 mod failure;
 mod fill;
 mod limits;
 mod output;
 mod problem;
+mod record;
 mod solve;
 mod verify;
 
@@ -26,6 +28,8 @@ fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Solve(args) => solve::solve(&args),
         Command::Count(args) => count::count(&args),
+        Command::Best(args) => solve::best(&args),
+        Command::Export(args) => export::export(&args),
         Command::Sample(args) => solve::sample(&args),
         Command::Bench(args) => bench::bench(&args),
         Command::Verify(args) => verify::verify(&args),

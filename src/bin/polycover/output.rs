@@ -21,7 +21,7 @@ pub struct Output {
     writer: BufWriter<Box<dyn Write>>,
     name: String,
     /// The width of the terminal, if results go to one that may have colour.
-    columns: Option<usize>,
+    pub columns: Option<usize>,
 }
 
 impl Output {
@@ -37,17 +37,19 @@ impl Output {
 
     /// Takes whole records only, so that a run that is cut short leaves no half of one.
     pub fn write(&mut self, record: impl AsRef<[u8]>) -> Result {
-        let _writing = between_records();
-        self.writer.write_all(record.as_ref()).map_err(|cause| Failure::writing(&self.name, &cause))
+        self.write_with(|writer| writer.write_all(record.as_ref()))
     }
 
     pub fn flush(&mut self) -> Result {
-        let _writing = between_records();
-        self.writer.flush().map_err(|cause| Failure::writing(&self.name, &cause))
+        self.write_with(Write::flush)
     }
 
-    pub fn draw(&self, picture: &Picture) -> String {
-        draw(picture, self.columns)
+    pub fn write_with(
+        &mut self,
+        write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>,
+    ) -> Result {
+        let _writing = between_records();
+        write(&mut self.writer).map_err(|cause| Failure::writing(&self.name, &cause))
     }
 }
 

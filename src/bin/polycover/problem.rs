@@ -74,17 +74,35 @@ impl Problem {
             (Some(format), _) => format,
             (_, Some(extension)) if extension == "dlx" => Format::Dlx,
             (_, Some(extension)) if extension == "toml" => Format::Puzzle,
+            (_, Some(extension)) if extension == "csv" || extension == "tsv" => Format::Matrix,
+            _ if args.header => Format::Matrix,
             _ => source.parse(Format::detect)?,
         };
+        if args.header && format != Format::Matrix {
+            return Err(Failure::error(format_args!(
+                "--header needs a matrix, and this is read as `{format}`"
+            )));
+        }
         if format == Format::Puzzle {
             return Ok(Self::Puzzle(source.parse(|text| tiler(Puzzle::from_toml(text)?, args))?));
         }
         if !args.leave.is_empty() {
             return Err(needs_puzzle("--leave"));
         }
-        let model = source.parse(Model::from_dlx)?;
+        let model = source.parse(|text| match format {
+            Format::Matrix => Model::from_matrix(text, args.header),
+            Format::Orlib => Model::from_orlib(text),
+            _ => Model::from_dlx(text),
+        })?;
         warn_of_idle_options(&model, &source.name);
         Ok(Self::Model(model))
+    }
+
+    pub fn model(&self) -> &Model {
+        match self {
+            Self::Model(model) => model,
+            Self::Puzzle(tiler) => tiler.model(),
+        }
     }
 
     pub fn solver(&self, distinct: Option<Distinct>) -> Result<Solver> {

@@ -66,8 +66,10 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
     ) -> Option<Trail> {
         let (Root { settings, rules, pack, .. }, Start { steps, path, origin }) = (root, start);
         // A root of the caller's own making is not the one that the memo was filled for.
-        let memo_words = (origin.is_none() && pack.room.is_empty()).then_some(pack.words);
+        let memo_words =
+            (origin.is_none() && pack.room.is_empty() && !meter.is_priced()).then_some(pack.words);
         let (settings, trail) = (*settings, Trail::new());
+        let ceiling = if root.bottom.is_some() && !meter.is_priced() { usize::MAX } else { 0 };
         let mut kernel = Kernel {
             cpu,
             settings,
@@ -80,7 +82,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             trail,
             memo_words,
             scans: 0,
-            ceiling: if root.bottom.is_some() { usize::MAX } else { 0 },
+            ceiling,
         };
         let flow = kernel.enter(pack, steps);
         kernel.scratch.trials.earlier += kernel.meter.clock();
@@ -141,7 +143,9 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
     #[inline(always)]
     fn expand<S: Set>(&mut self, pack: &Pack, mut node: Node<S>, may_prune: bool) -> Flow {
         let (open, fewest) = loop {
-            if S::IS_NARROW && !self.settle(pack, &mut node) {
+            if S::IS_NARROW && !self.settle(pack, &mut node)
+                || self.meter.is_priced() && !self.afford(pack, &mut node)
+            {
                 return Continue(());
             }
             let open = node.live.minus(node.chosen.as_ref());
@@ -197,7 +201,11 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             Some((row, tries)) => self.branch_in_order(pack, &node, open.and(pack.row(row, &open)), tries)?,
             None if branches <= MOST_OPTIONS => {
                 let column = open.and(pack.row(pack.exact[fewest.lane], &open));
-                if S::WORDS == Some(1) && pack.room.is_empty() && !self.settings.always_repack {
+                if S::WORDS == Some(1)
+                    && pack.room.is_empty()
+                    && !self.settings.always_repack
+                    && !self.meter.is_priced()
+                {
                     self.branch_on_exact::<S, true>(pack, &node, column)?;
                 } else {
                     self.branch_on_exact::<S, false>(pack, &node, column)?;
@@ -231,6 +239,25 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
                 self.branch_on_exact::<S, true>(pack, &node, open.and(pack.row(item, &open)))
             },
         )
+    }
+
+    /// Drops the options that a node of a priced search cannot afford. `false` means that it has no solution.
+    #[inline(always)]
+    fn afford<S: Set>(&mut self, pack: &Pack, node: &mut Node<S>) -> bool {
+        let left = self.meter.allowance - self.meter.paid - self.price(pack, &node.chosen);
+        let cut =
+            pack.options.partition_point(|&option| self.meter.price(renumbered(self.origin, option)) <= left);
+        for (index, (live, chosen)) in node.live.as_mut().iter_mut().zip(node.chosen.as_ref()).enumerate() {
+            *live &= chosen | !u64::MAX.unbounded_shl(cut.saturating_sub(64 * index) as u32);
+        }
+        self.charge(pack, 1);
+        self.meter.spend(50);
+        left >= 0 && self.cpu.all_meet(&pack.groups, &node.live)
+    }
+
+    #[inline(always)]
+    pub fn price<S: Set>(&self, pack: &Pack, set: &S) -> i128 {
+        options(pack, self.origin, set).map(|option| self.meter.price(option)).sum()
     }
 
     /// Takes all forced options of a narrow node. `false` means that it has no solution.
@@ -326,7 +353,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
     #[cold]
     fn unwind<S: Set>(&mut self, pack: &Pack, column: S, viable: S, bit: usize) -> Flow {
         self.meter.ascend(viable.clone().bits().take_while(|&done| done < bit).count() as u32, viable.size());
-        let option = |bit: usize| renumbered(pack, self.origin, bit);
+        let option = |bit: usize| renumbered(self.origin, pack.options[bit]);
         self.trail.push(Step::Fork(option(bit)));
         self.trail
             .extend(column.bits().take_while(|&done| done < bit).map(|done| Step::Exclude(option(done))));
@@ -335,10 +362,10 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
 }
 
 /// The caller's number for an option.
-fn renumbered(pack: &Pack, origin: Option<&[u32]>, bit: usize) -> u32 {
-    origin.map_or(pack.options[bit], |origin| origin[pack.options[bit] as usize])
+fn renumbered(origin: Option<&[u32]>, option: u32) -> u32 {
+    origin.map_or(option, |origin| origin[option as usize])
 }
 
 pub(super) fn options<S: Set>(pack: &Pack, origin: Option<&[u32]>, set: &S) -> impl Iterator<Item = u32> {
-    set.clone().bits().map(move |bit| renumbered(pack, origin, bit))
+    set.clone().bits().map(move |bit| renumbered(origin, pack.options[bit]))
 }

@@ -92,7 +92,11 @@ impl<C: Cpu> Kernel<'_, '_, C> {
             if self.meter.listing {
                 self.path.extend(options(pack, self.origin, &node.chosen));
             }
-            self.enter(&smaller, &[])
+            let price = if self.meter.is_priced() { self.price(pack, &node.chosen) } else { 0 };
+            self.meter.paid += price;
+            let flow = self.enter(&smaller, &[]);
+            self.meter.paid -= price;
+            flow
         };
         if let Some(words) = memo_words {
             let count = (flow.is_continue() && known.is_none()).then(|| self.meter.found - before);

@@ -1,5 +1,5 @@
 //! The forward pass. Each position has a *layer*: the states whose first open item it is, each
-//! with the number of ways to reach it. Layers are cut into shards by hash, for the workers.
+//! with its [`Tally`]. Layers are cut into shards by hash, for the workers.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -7,8 +7,10 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use num_bigint::BigUint;
 
+use super::cheapest::Routes;
 use super::layers::Layers;
-use super::table::{Table, add, to_big};
+use super::table::Table;
+use super::tally::Tally;
 use super::{Halt, Index, Means, Sweep};
 use crate::engine::frontier::{Key, Plan};
 
@@ -21,8 +23,9 @@ const PENDING: u64 = 2048;
 /// A smaller layer is not worth sharing out.
 const SHARED: usize = if cfg!(test) { 4 } else { 3000 };
 
-pub(super) struct Forward<const N: usize> {
+pub(super) struct Forward<const N: usize, T> {
     plan: Plan<N>,
+    tally: T,
     position: u32,
     shards: Vec<Mutex<Shard<N>>>,
     limbs: usize,
@@ -43,8 +46,8 @@ struct Shard<const N: usize> {
     spare: Vec<u64>,
 }
 
-/// A state on its way to a shard: how many layers ahead it lies, and the count that it brings.
-type Arrival<'a, const N: usize> = (usize, Key<N>, &'a [u64]);
+/// A state on its way to a shard: how many layers ahead it lies, and what it brings.
+type Arrival<'a, const N: usize, T> = (usize, Key<N>, <T as Tally>::Load<'a>);
 
 pub(super) fn shard_of<const N: usize>(key: Key<N>, shards: usize) -> usize {
     if shards == 1 { 0 } else { (key.hash() >> 20) as usize & (shards - 1) }
@@ -54,18 +57,18 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<const N: usize> Forward<N> {
-    pub fn new(plan: Plan<N>, keep: bool, means: &dyn Means) -> Self {
+impl<const N: usize, T: Tally> Forward<N, T> {
+    pub fn new(plan: Plan<N>, tally: T, keep: bool, means: &dyn Means) -> Self {
         // Kept layers cost memory for each shard, however few their states.
         let most = if keep { 8 } else { 1024 };
         let shards =
             if means.workers() == 1 { 1 } else { (4 * means.workers()).next_power_of_two().min(most) };
         let shards: Vec<Mutex<Shard<N>>> = (0..shards).map(|_| Mutex::default()).collect();
         let mut first = Table::default().resized(2, 1, Vec::new());
-        first.entry(Key::ZERO)[0] = 1;
+        first.entry(Key::ZERO)[0] = T::START;
         let (bytes, count) = (first.bytes().into(), u8::from(plan.end() == 0).into());
         lock(&shards[shard_of(Key::<N>::ZERO, shards.len())]).tables.push_back(first);
-        Self { plan, position: 0, shards, limbs: 1, kept: keep.then(Vec::new), bytes, count }
+        Self { plan, tally, position: 0, shards, limbs: 1, kept: keep.then(Vec::new), bytes, count }
     }
 
     /// Expands stretches of the layer until none is left. Returns the solutions reached and the moves made.
@@ -76,12 +79,12 @@ impl<const N: usize> Forward<N> {
         means: &dyn Means,
     ) -> Result<(BigUint, u64), Halt> {
         let (plan, shards) = (&self.plan, self.shards.len());
-        let mut batches: Vec<Vec<Arrival<N>>> = vec![Vec::new(); shards];
+        let mut batches: Vec<Vec<Arrival<N, T>>> = vec![Vec::new(); shards];
         let (mut count, mut moves) = (BigUint::ZERO, 0);
         let usual = layer.iter().map(Table::len).max().unwrap_or(0);
         let stretches = layer.iter().map(|table| table.slots().div_ceil(STRETCH)).max().unwrap_or(0);
         // Workers start at different shards, so that they seldom wait for each other.
-        let send = |batches: &mut [Vec<Arrival<N>>], first: usize, least: usize| {
+        let send = |batches: &mut [Vec<Arrival<N, T>>], first: usize, least: usize| {
             for shard in (first..first + shards).map(|shard| shard % shards) {
                 if batches[shard].len() >= least {
                     self.deliver(&mut lock(&self.shards[shard]), &batches[shard], usual, means)?;
@@ -95,16 +98,17 @@ impl<const N: usize> Forward<N> {
             let turn = next.fetch_add(1, Relaxed);
             let (table, start) = (&layer[turn % shards], turn / shards * STRETCH);
             let is_last = turn >= stretches * shards;
-            for (key, ways) in table.entries(start.min(table.slots())..(start + STRETCH).min(table.slots())) {
-                plan.for_each_move(self.position, key, |_, position, key| {
+            for (key, held) in table.entries(start.min(table.slots())..(start + STRETCH).min(table.slots())) {
+                plan.for_each_move(self.position, key, |(page, index), position, key| {
                     moves += 1;
+                    let Some(load) = self.tally.load(held, || plan.option(page, index)) else { return };
                     if position == plan.end() {
-                        count += to_big(ways);
+                        T::arrive(&mut count, load);
                     } else if plan.has_move(position, key) {
                         batches[shard_of(key, shards)].push((
                             (position - self.position - 1) as usize,
                             key,
-                            ways,
+                            load,
                         ));
                     }
                 });
@@ -123,7 +127,7 @@ impl<const N: usize> Forward<N> {
     fn deliver(
         &self,
         shard: &mut Shard<N>,
-        arrivals: &[Arrival<N>],
+        arrivals: &[Arrival<N, T>],
         usual: usize,
         means: &dyn Means,
     ) -> Result<(), Halt> {
@@ -136,13 +140,13 @@ impl<const N: usize> Forward<N> {
                     arrivals.iter().fold(0, |any, &(ahead, key, _)| any | tables[ahead].peek(key)),
                 );
             }
-            for &(ahead, key, ways) in arrivals {
+            for &(ahead, key, load) in arrivals {
                 let table = &mut tables[ahead];
                 if table.is_crowded() {
                     let slots = (2 * table.slots() + 8).max((5 * usual / 2).min(8 * table.slots()));
                     self.resize(table, slots, self.limbs, &mut shard.spare, means)?;
                 }
-                if add(table.entry(key), ways) {
+                if T::merge(table.entry(key), load) {
                     shard.carries.push((ahead, key));
                 }
             }
@@ -190,7 +194,7 @@ impl<const N: usize> Forward<N> {
     }
 }
 
-impl<const N: usize> Sweep for Forward<N> {
+impl<const N: usize, T: Tally> Sweep for Forward<N, T> {
     fn progress(&self) -> (usize, usize) {
         (self.position as usize, self.plan.end() as usize)
     }
@@ -242,6 +246,15 @@ impl<const N: usize> Sweep for Forward<N> {
 
     fn count(&self) -> BigUint {
         self.count.clone()
+    }
+
+    fn into_cheapest(
+        self: Box<Self>,
+        costs: &[i64],
+        take: &mut dyn FnMut(Vec<u32>) -> bool,
+        means: &dyn Means,
+    ) -> Result<(), Halt> {
+        Routes { plan: self.plan, tables: self.kept.unwrap_or_default(), costs }.visit(take, means)
     }
 
     fn into_index(mut self: Box<Self>, means: &dyn Means) -> Result<Box<dyn Index>, Halt> {

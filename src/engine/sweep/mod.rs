@@ -1,14 +1,17 @@
 //! The top-left rule, breadth first: equal states are merged and their counts added, so the cost
 //! follows the width of the frontier and not the number of solutions.
 
+mod cheapest;
 mod forward;
 mod layers;
 mod table;
+mod tally;
 
 use num_bigint::BigUint;
 
 use super::frontier::{Blueprint, Plan, with_words};
 use crate::model::matrix::Matrix;
+pub(crate) use tally::{Outlay, Tally, Ways};
 
 /// What a sweep may use.
 pub(crate) trait Means: Sync {
@@ -44,6 +47,14 @@ pub(crate) trait Sweep {
     /// The number of solutions, once every position is done.
     fn count(&self) -> BigUint;
 
+    /// Gives `take` the solutions of a finished sweep that kept its layers, cheapest first, until it returns `false`.
+    fn into_cheapest(
+        self: Box<Self>,
+        costs: &[i64],
+        take: &mut dyn FnMut(Vec<u32>) -> bool,
+        means: &dyn Means,
+    ) -> Result<(), Halt>;
+
     /// Numbers the solutions of a finished sweep that kept its layers.
     fn into_index(self: Box<Self>, means: &dyn Means) -> Result<Box<dyn Index>, Halt>;
 }
@@ -55,6 +66,12 @@ pub(crate) trait Index {
 }
 
 /// Starts a sweep of a residual problem. Keeping its layers allows [`Sweep::into_index`].
-pub(crate) fn start(matrix: &Matrix, blueprint: &Blueprint, keep: bool, means: &dyn Means) -> Box<dyn Sweep> {
-    with_words!(blueprint, N => Box::new(forward::Forward::new(Plan::<N>::new(matrix, blueprint), keep, means)))
+pub(crate) fn start(
+    matrix: &Matrix,
+    blueprint: &Blueprint,
+    tally: impl Tally,
+    keep: bool,
+    means: &dyn Means,
+) -> Box<dyn Sweep> {
+    with_words!(blueprint, N => Box::new(forward::Forward::new(Plan::<N>::new(matrix, blueprint), tally, keep, means)))
 }

@@ -1,0 +1,121 @@
+//! Where to split a node.
+//!
+//! Leaving out one option hardly moves a bound. Ryan and Foster's rule asks instead whether two items
+//! share an option, which rules many out either way.
+
+use foldhash::HashMap;
+
+use super::node::Domain;
+use super::relaxation::Relaxation;
+use super::{Decision, Problem};
+use crate::engine::lp::{Simplex, Status};
+use crate::model::matrix::Item;
+
+/// Values within this of a whole number count as whole.
+pub(super) const WHOLE: f64 = 1e-5;
+/// The most pairs of items that one option is looked at for.
+const PAIRS: usize = 4096;
+
+/// Two decisions that share a node's solutions between them, the likelier first. Each closes an open option.
+pub(super) type Split = [Decision; 2];
+
+/// Up to `most` splits of a node that has open options, the most promising first.
+pub(super) fn candidates(
+    problem: &Problem,
+    domain: &Domain,
+    support: &[(u32, f64)],
+    most: usize,
+) -> Vec<Split> {
+    let fractional = || support.iter().filter(|part| part.1 < 1.0 - WHOLE);
+    // For an exact item and another: how much they are together, and a mark of the options that they share.
+    let mut pairs = HashMap::<(u32, u32), (f64, u64)>::default();
+    let (mut covered, mut marks) = (HashMap::<u32, f64>::default(), fastrand::Rng::with_seed(0));
+    for &(option, value) in fractional() {
+        let (entries, mark) = (problem.matrix.option(option), marks.u64(..));
+        let is_exact = |item: u32| problem.matrix.items[item as usize] == Item::EXACT;
+        for exact in entries.iter().map(|entry| entry.item).filter(|&item| is_exact(item)) {
+            *covered.entry(exact).or_default() += value;
+            for other in
+                entries.iter().map(|entry| entry.item).filter(|&other| other > exact || !is_exact(other))
+            {
+                if entries.len().pow(2) <= PAIRS {
+                    let pair = pairs.entry((exact, other)).or_default();
+                    *pair = (pair.0 + value, pair.1 ^ mark);
+                }
+            }
+        }
+    }
+    let size = |item: u32| problem.columns.of(item as usize).len() as f64;
+    let mut scored: Vec<_> = pairs
+        .into_iter()
+        .filter(|&((exact, _), (together, _))| together > WHOLE && together < covered[&exact] - WHOLE)
+        .map(|(pair, (together, mark))| {
+            (
+                together.min(1.0 - together) * (size(pair.0) + size(pair.1)).powf(knob("SP", 0.0)),
+                pair,
+                together,
+                mark,
+            )
+        })
+        .collect();
+    scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    let mut seen = foldhash::HashSet::default();
+    let split = |&(_, (exact, other), together, _): &(f64, (u32, u32), f64, u64)| {
+        let [yes, no] = [Decision::Together(exact, other), Decision::Apart(exact, other)];
+        if together > 0.3 { [yes, no] } else { [no, yes] }
+    };
+    let mut splits: Vec<Split> =
+        scored.iter().filter(|pair| seen.insert(pair.3)).take(most).map(split).collect();
+    if splits.is_empty() {
+        let highest = fractional().max_by(|a, b| a.1.total_cmp(&b.1)).or(support.first());
+        let option = highest.map_or(domain.open[0], |part| part.0);
+        splits.push([Decision::Force(option), Decision::Exclude(option)]);
+    }
+    splits
+}
+
+pub fn knob(name: &str, usual: f64) -> f64 {
+    thread_local! { static K: std::cell::RefCell<HashMap<String, Option<f64>>> = Default::default(); }
+    K.with_borrow_mut(|k| {
+        if let Some(v) = k.get(name) {
+            return *v;
+        }
+        let v = std::env::var(name).ok().map(|v| v.parse().unwrap());
+        k.insert(name.into(), v);
+        v
+    })
+    .unwrap_or(usual)
+}
+
+/// Tries each split for a few pivots, and picks the one that raises both bounds the most. Adds the
+/// ticks that it takes to `spent`.
+pub(super) fn strongest(
+    problem: &Problem,
+    (relaxation, simplex): (&Relaxation, &Simplex),
+    splits: &[Split],
+    (cutoff, ticks): (f64, u64),
+    must_stop: &dyn Fn() -> bool,
+    spent: &mut u64,
+) -> Split {
+    if let [only] = splits {
+        return *only;
+    }
+    let mut gain = |decision: Decision| {
+        let (mut child, mut closed) = (simplex.clone(), Vec::new());
+        decision.for_each_closed(problem, |option| closed.extend(relaxation.column(option)));
+        child.close(closed.into_iter());
+        let status = child.solve(cutoff, ticks, must_stop);
+        *spent += child.ticks() - simplex.ticks() + relaxation.program.size() as u64;
+        let reached =
+            if matches!(status, Status::Infeasible(_)) { cutoff } else { child.objective().min(cutoff) };
+        (reached - simplex.objective()).max(1e-6)
+    };
+    let mut best = (0.0, splits[0]);
+    for &split in splits.iter().take_while(|_| !must_stop()) {
+        let gains = split.map(&mut gain);
+        if gains[0] * gains[1] > best.0 {
+            best = (gains[0] * gains[1], split);
+        }
+    }
+    best.1
+}

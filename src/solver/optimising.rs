@@ -1,0 +1,241 @@
+//! The schedule of a search for the cheapest solutions. Branch and bound, heuristics and a sweep take
+//! turns that double, and share the solutions found.
+
+use super::Strategy;
+use super::agenda::Agenda;
+use super::run::{Run, out_of_memory, too_wide};
+use super::sweeping::{Status, Sweeper};
+use super::threads::spread;
+use crate::engine::best::{Decision, Explorer, Improver, Node, Podium, Prices, Problem, knob};
+use crate::engine::job::{Job, Step};
+use crate::engine::reduce::{Coverage, Residual};
+use crate::engine::sweep::Outlay;
+use crate::error::Result;
+use crate::model::Solution;
+use crate::symmetry;
+
+/// The ticks of the first turn, besides those for the size of the problem.
+const FIRST_TURN: u64 = if cfg!(test) { 1000 } else { 20_000_000 };
+/// The most memory that waiting nodes take.
+const AGENDA_BYTES: u64 = if cfg!(test) { 2000 } else { 256 << 20 };
+
+impl Run<'_> {
+    pub fn best(&self, places: usize) -> Result<Vec<Solution>> {
+        let model = &self.solver.model;
+        let Some(whole) = self.whole(model.matrix())? else { return Ok(Vec::new()) };
+        // A relaxation takes about as much memory as two searches.
+        let workers = (1..=self.threads)
+            .rfind(|&workers| self.spare_bytes(&whole.matrix, 2 * workers as u64 + 1).is_some())
+            .ok_or_else(out_of_memory)?;
+        let problem = Problem::new(
+            &whole.matrix,
+            whole.origin.iter().map(|&option| model.cost(option as usize)).collect(),
+        );
+        let Some(prices) = Prices::by_area(&problem) else { return Ok(Vec::new()) };
+        let spare = self.spare_bytes(&whole.matrix, 2 * workers as u64).unwrap_or(0);
+        let mut search = Optimiser {
+            run: self,
+            whole: &whole,
+            problem: &problem,
+            podium: Podium::new(places, problem.ceiling),
+            agenda: Agenda::new(
+                vec![Node::new(Vec::new(), prices.bound(&problem))],
+                (spare / 4).min(AGENDA_BYTES) as usize,
+            ),
+            prices,
+            explorers: (0..workers).map(|_| Explorer::default()).collect(),
+            improvers: (0..workers).map(|seed| Improver::new(seed as u64)).collect(),
+            zeal: 0.25,
+            may_sweep: self.strategy() == Strategy::Auto,
+            symmetric: None,
+            spare,
+        };
+        let ended = search.solve();
+        self.add_nodes(search.explorers.iter().map(|explorer| explorer.nodes).sum());
+        let bound = search.agenda.bound(&search.podium);
+        let held = std::mem::take(&mut *search.podium.held());
+        let least = held.first().map_or(i64::MAX, |best| best.0);
+        let solutions = held.into_iter().map(|(_, options)| Solution::new(whole.widen(options))).collect();
+        match (ended, bound) {
+            (Err(error), Some(bound)) => {
+                Err(error.with_best(solutions, bound.min(least) + model.fixed_cost()))
+            }
+            _ => Ok(solutions),
+        }
+    }
+}
+
+struct Optimiser<'a> {
+    run: &'a Run<'a>,
+    whole: &'a Residual,
+    problem: &'a Problem<'a>,
+    podium: Podium,
+    agenda: Agenda,
+    /// The best prices for the whole problem.
+    prices: Prices,
+    explorers: Vec<Explorer>,
+    improvers: Vec<Improver>,
+    /// The heuristics' share of a turn. It grows while they find better solutions.
+    zeal: f64,
+    may_sweep: bool,
+    /// Jobs that leave out the images under symmetry, once they have been looked for and until they are used.
+    symmetric: Option<Vec<Job>>,
+    spare: u64,
+}
+
+impl Optimiser<'_> {
+    fn solve(&mut self) -> Result<()> {
+        if self.run.strategy() == Strategy::Sweep {
+            return self.only_sweep();
+        }
+        let mut turn =
+            FIRST_TURN + if cfg!(test) { 0 } else { 200 * self.whole.matrix.entries().len() as u64 };
+        while let Some(bound) = self.branch(turn)? {
+            let best = self.podium.held().first().map(|best| best.0 + self.run.solver.model.fixed_cost());
+            let best = best.map_or("none".into(), |cost| cost.to_string());
+            self.run.note(format_args!(
+                "branch and bound: lower bound {}; best so far: {best}",
+                bound + self.run.solver.model.fixed_cost()
+            ));
+            self.improve(bound, turn);
+            if self.may_sweep && self.agenda.bound(&self.podium).is_some() {
+                self.may_sweep = self.sweep(self.podium.limit(), turn as f64)? == Some(Status::Paused);
+            }
+            self.use_symmetry(turn);
+            turn = turn.saturating_mul(2);
+        }
+        Ok(())
+    }
+
+    /// A turn of branch and bound. Returns the lower bound, unless the search is over.
+    fn branch(&mut self, ticks: u64) -> Result<Option<i64>> {
+        let (watch, podium, spare) = (self.run.watch, &self.podium, self.spare);
+        let is_full = || podium.bytes() > spare / 2;
+        let must_stop = || watch.has_ended() || is_full();
+        self.agenda.advance(&mut self.explorers, (self.problem, podium), ticks, [&must_stop, &must_stop]);
+        for root in self.explorers.iter_mut().filter_map(|explorer| explorer.root.take()) {
+            if root.bound(self.problem) >= self.prices.bound(self.problem) {
+                self.prices = root;
+            }
+        }
+        let Some(bound) = self.agenda.bound(podium) else { return Ok(None) };
+        watch.check()?;
+        if is_full() { Err(out_of_memory()) } else { Ok(Some(bound)) }
+    }
+
+    /// A turn of the heuristics.
+    fn improve(&mut self, bound: i64, turn: u64) {
+        let (shared, prices, watch) = ((self.problem, &self.podium), &self.prices, self.run.watch);
+        let best = || self.podium.held().first().map(|best| best.0);
+        let (before, ticks) =
+            (best(), (turn as f64 * self.zeal * knob("Z", 1.0)) as u64 / self.improvers.len() as u64);
+        let (must_stop, leader) = (|| watch.has_ended(), &mut self.improvers[0]);
+        // Where the bound is tight, as it often is in a packing, a solution is all that is missing.
+        if bound == prices.bound(self.problem)
+            && leader.explorer.probe(shared, prices, bound, ticks / 2, &must_stop)
+        {
+            self.agenda.raise(bound + self.problem.grain);
+        }
+        if best().is_none()
+            && !leader.hunt(
+                shared,
+                prices,
+                ticks / 2 + 100 * self.whole.matrix.entries().len() as u64,
+                &must_stop,
+            )
+        {
+            self.agenda.raise(i64::MAX);
+        }
+        let Some(start) = self.agenda.nodes().min_by_key(|node| node.bound) else { return };
+        let (diver, is_empty) = (std::sync::Mutex::new(Some(start.clone())), best().is_none());
+        spread(&mut self.improvers, |improver| {
+            if let Some(start) = diver.lock().ok().and_then(|mut start| start.take()) {
+                improver.dive(shared, start, if is_empty { ticks } else { ticks / 3 }, &must_stop);
+            }
+            improver.polish(shared, prices, bound, ticks, &must_stop);
+        });
+        self.zeal =
+            (self.zeal * if best() == before && before.is_some() { 0.5 } else { 1.5 }).clamp(0.06, 1.0);
+    }
+
+    /// Sweeps for the solutions up to a cost, if that looks like taking no more than so many ticks.
+    /// `None` means that the frontier is too wide.
+    fn sweep(&mut self, target: i64, allowed: f64) -> Result<Option<Status>> {
+        let (problem, podium, matrix) = (self.problem, &self.podium, &self.whole.matrix);
+        if allowed < 1500.0 * matrix.entries().len() as f64 && !cfg!(test) {
+            return Ok(Some(Status::Paused));
+        }
+        let (options, prices): (Vec<u32>, Vec<u64>) = self.prices.affordable(target).unzip();
+        if let Some(rest) = Coverage::of(matrix, []).and_then(|coverage| coverage.residual(options)) {
+            let outlay =
+                Outlay { prices, allowance: self.prices.allowance(target).clamp(0, u64::MAX.into()) as u64 };
+            let Ok(Some(mut sweeper)) = Sweeper::with_tally(self.run, &rest.matrix, outlay, true) else {
+                return self.run.watch.check().map(|()| None);
+            };
+            match sweeper.advance(allowed)? {
+                Status::Done => self.run.note(format_args!("a sweep over (min, +) finished")),
+                status => return Ok(Some(status)),
+            }
+            let costs: Vec<i64> = rest.origin.iter().map(|&option| problem.costs[option as usize]).collect();
+            let mut take = |options: Vec<u32>| {
+                let options: Vec<u32> = rest.widen(options).collect();
+                let is_wanted = problem.cost(&options) <= target.min(podium.limit());
+                podium.offer(problem, options);
+                is_wanted
+            };
+            if !sweeper.into_cheapest(&costs, &mut take)? {
+                return Ok(Some(Status::OutOfMemory));
+            }
+        }
+        self.agenda.raise(problem.round_up(target + 1));
+        Ok(Some(Status::Done))
+    }
+
+    /// Sweeps under a rising target, since few states are within reach of a low one.
+    fn only_sweep(&mut self) -> Result<()> {
+        let mut stride = self.prices.quantile(self.whole.matrix.items.len());
+        while let Some(bound) = self.agenda.bound(&self.podium) {
+            match self.sweep(self.podium.limit().min(bound + stride), f64::INFINITY)? {
+                Some(Status::Done) => stride = 2 * stride + self.problem.grain,
+                Some(_) => return Err(out_of_memory()),
+                None => return Err(too_wide(Strategy::Sweep)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts afresh without mirror images, once the search has taken longer than that will lose.
+    /// Only a search for one solution can do without them.
+    fn use_symmetry(&mut self, turn: u64) {
+        let (run, model) = (self.run, &self.run.solver.model);
+        let Some(bound) =
+            self.agenda.bound(&self.podium).filter(|_| self.podium.places() == 1 && turn >= 4 * FIRST_TURN)
+        else {
+            return;
+        };
+        let jobs = self.symmetric.get_or_insert_with(|| {
+            let keeps_costs = |images: &[u32]| {
+                images
+                    .iter()
+                    .enumerate()
+                    .all(|(option, &image)| model.cost(option) == model.cost(image as usize))
+            };
+            let group = run.group(model.matrix(), true, turn / 20).subgroup(keeps_costs);
+            if group.order() > 1 { symmetry::split(model.matrix(), &group) } else { Vec::new() }
+        });
+        let each = 500 * self.whole.matrix.entries().len() as u64;
+        if !jobs.is_empty() && (jobs.len() as u64 * each < turn || cfg!(test)) {
+            run.note(format_args!("symmetries that keep costs cut the search into {} jobs", jobs.len()));
+            let decision = |step: Step| {
+                let option = self.whole.origin.binary_search(&step.option()).ok()? as u32;
+                Some(if step.forced().is_some() {
+                    Decision::Force(option)
+                } else {
+                    Decision::Exclude(option)
+                })
+            };
+            let node = |job: Job| Node::new(job.steps.into_iter().filter_map(decision).collect(), bound);
+            self.agenda.replace(jobs.drain(..).rev().map(node).collect());
+        }
+    }
+}
