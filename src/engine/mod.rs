@@ -272,6 +272,20 @@ impl<'a> Meter<'a> {
         self.prices[self.origin[option as usize] as usize].into()
     }
 
+    /// How many of some ascending options cost no more than `left`. `origin` renumbers them first.
+    #[inline(always)]
+    fn affordable(&self, left: i128, options: &[u32], origin: Option<&[u32]>) -> usize {
+        let left = left.clamp(0, u64::MAX.into()) as u64;
+        match origin {
+            None if self.origin.len() == self.prices.len() => {
+                options.partition_point(|&option| self.prices[option as usize] <= left)
+            }
+            _ => options.partition_point(|&option| {
+                self.price(origin.map_or(option, |origin| origin[option as usize])) <= left.into()
+            }),
+        }
+    }
+
     /// Moves the share that is done up to a node, of whose `branches` so many have `passed`.
     fn ascend(&mut self, passed: u32, branches: u32) {
         self.share = (f64::from(passed) + self.share) / f64::from(branches);

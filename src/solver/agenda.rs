@@ -7,7 +7,7 @@
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::threads::spread;
-use crate::engine::best::{Explorer, Node, Podium, Problem, knob};
+use crate::engine::best::{Explorer, Node, Podium, Quest, knob};
 
 pub(super) struct Agenda {
     /// This round's stack, and the nodes for later rounds.
@@ -59,27 +59,27 @@ impl Agenda {
         (self.now, self.later, self.later_bytes) = (nodes, Vec::new(), 0);
     }
 
-    /// Works until no node is left, about `ticks` are spent or `must_pause` says so. `must_stop` also
-    /// ends the work on a node.
+    /// Works until no node is left, about `ticks` are spent or `must_pause` says so.
     pub fn advance(
         &mut self,
         explorers: &mut [Explorer],
-        shared: (&Problem, &Podium),
+        quest: Quest,
         ticks: u64,
-        [must_pause, must_stop]: [&(dyn Fn() -> bool + Sync); 2],
+        must_pause: &(dyn Fn() -> bool + Sync),
     ) {
         let end = self.ticks.saturating_add(ticks);
         let desk = Desk { agenda: Mutex::new(self), changed: Condvar::new() };
         spread(explorers, |explorer| {
             while let Some((node, target, _busy)) =
-                desk.take(shared, |agenda| agenda.ticks >= end || must_pause())
+                desk.take(quest, |agenda| agenda.ticks >= end || must_pause())
             {
                 let before = explorer.ticks;
-                let left = explorer.explore(shared, node, target, must_stop);
+                let left = explorer.explore(quest, node, target);
                 let mut agenda = desk.lock();
                 if let Some(root) = explorer.root.as_ref().filter(|_| agenda.stride == 0) {
-                    agenda.stride = (root.quantile(2 * shared.0.matrix.items.len()) / knob("ST", 4.0) as i64)
-                        .max(shared.0.grain);
+                    agenda.stride = ((root.quantile(2 * quest.problem.matrix.items.len()) as f64
+                        * knob("ST", 0.25)) as i64)
+                        .max(quest.problem.grain);
                 }
                 agenda.file(left, explorer.ticks - before);
             }
@@ -102,7 +102,7 @@ impl Agenda {
         }
     }
 
-    fn begin_round(&mut self, (problem, podium): (&Problem, &Podium)) {
+    fn begin_round(&mut self, Quest { problem, podium, .. }: Quest) {
         self.later.retain(|node| node.bound <= podium.limit());
         let Some(least) = self.bound(podium) else { return };
         let [before, last] = self.rounds;
@@ -118,7 +118,7 @@ impl Agenda {
             );
         }
         if before > 0 && self.stride > 0 {
-            let change = (knob("G", 3.0).ln() / (last as f64 / before as f64).max(1.01).ln()).clamp(0.5, 2.0);
+            let change = (knob("G", 5.0).ln() / (last as f64 / before as f64).max(1.01).ln()).clamp(0.5, 2.0);
             self.stride = ((self.stride as f64 * change) as i64).clamp(problem.grain, 1 << 56)
                 + i64::from(change > 1.5);
         }
@@ -140,15 +140,11 @@ struct Desk<'a> {
 
 impl<'a> Desk<'a> {
     /// Waits for a node, and returns it with the target.
-    fn take(
-        &self,
-        shared: (&Problem, &Podium),
-        must_end: impl Fn(&Agenda) -> bool,
-    ) -> Option<(Node, i64, Busy<'_, 'a>)> {
+    fn take(&self, quest: Quest, must_end: impl Fn(&Agenda) -> bool) -> Option<(Node, i64, Busy<'_, 'a>)> {
         let mut agenda = self.lock();
         while !must_end(&agenda) {
             if agenda.now.is_empty() && agenda.busy == 0 {
-                agenda.begin_round(shared);
+                agenda.begin_round(quest);
                 self.changed.notify_all();
             }
             if let Some(node) = agenda.now.pop() {

@@ -6,7 +6,7 @@ use super::agenda::Agenda;
 use super::run::{Run, out_of_memory, too_wide};
 use super::sweeping::{Status, Sweeper};
 use super::threads::spread;
-use crate::engine::best::{Decision, Explorer, Improver, Node, Podium, Prices, Problem, knob};
+use crate::engine::best::{Decision, Explorer, Improver, Node, Podium, Prices, Problem, Quest, knob};
 use crate::engine::job::{Job, Step};
 use crate::engine::reduce::{Coverage, Residual};
 use crate::engine::sweep::Outlay;
@@ -37,7 +37,7 @@ impl Run<'_> {
             run: self,
             whole: &whole,
             problem: &problem,
-            podium: Podium::new(places, problem.ceiling),
+            podium: Podium::new(places, problem.ceiling.min(knob("U", 1e18) as i64)),
             agenda: Agenda::new(
                 vec![Node::new(Vec::new(), prices.bound(&problem))],
                 (spare / 4).min(AGENDA_BYTES) as usize,
@@ -112,7 +112,12 @@ impl Optimiser<'_> {
         let (watch, podium, spare) = (self.run.watch, &self.podium, self.spare);
         let is_full = || podium.bytes() > spare / 2;
         let must_stop = || watch.has_ended() || is_full();
-        self.agenda.advance(&mut self.explorers, (self.problem, podium), ticks, [&must_stop, &must_stop]);
+        self.agenda.advance(
+            &mut self.explorers,
+            Quest { problem: self.problem, podium, must_stop: &must_stop },
+            ticks,
+            &must_stop,
+        );
         for root in self.explorers.iter_mut().filter_map(|explorer| explorer.root.take()) {
             if root.bound(self.problem) >= self.prices.bound(self.problem) {
                 self.prices = root;
@@ -125,23 +130,23 @@ impl Optimiser<'_> {
 
     /// A turn of the heuristics.
     fn improve(&mut self, bound: i64, turn: u64) {
-        let (shared, prices, watch) = ((self.problem, &self.podium), &self.prices, self.run.watch);
+        let (prices, watch) = (&self.prices, self.run.watch);
         let best = || self.podium.held().first().map(|best| best.0);
         let (before, ticks) =
             (best(), (turn as f64 * self.zeal * knob("Z", 1.0)) as u64 / self.improvers.len() as u64);
-        let (must_stop, leader) = (|| watch.has_ended(), &mut self.improvers[0]);
+        let (quest, leader) = (
+            Quest { problem: self.problem, podium: &self.podium, must_stop: &|| watch.has_ended() },
+            &mut self.improvers[0],
+        );
         // Where the bound is tight, as it often is in a packing, a solution is all that is missing.
-        if bound == prices.bound(self.problem)
-            && leader.explorer.probe(shared, prices, bound, ticks / 2, &must_stop)
-        {
+        if bound == prices.bound(self.problem) && leader.explorer.probe(quest, prices, bound, ticks / 4) {
             self.agenda.raise(bound + self.problem.grain);
         }
         if best().is_none()
             && !leader.hunt(
-                shared,
+                quest,
                 prices,
                 ticks / 2 + 100 * self.whole.matrix.entries().len() as u64,
-                &must_stop,
             )
         {
             self.agenda.raise(i64::MAX);
@@ -150,9 +155,9 @@ impl Optimiser<'_> {
         let (diver, is_empty) = (std::sync::Mutex::new(Some(start.clone())), best().is_none());
         spread(&mut self.improvers, |improver| {
             if let Some(start) = diver.lock().ok().and_then(|mut start| start.take()) {
-                improver.dive(shared, start, if is_empty { ticks } else { ticks / 3 }, &must_stop);
+                improver.dive(quest, start, if is_empty { ticks } else { ticks / 3 });
             }
-            improver.polish(shared, prices, bound, ticks, &must_stop);
+            improver.polish(quest, prices, bound, ticks);
         });
         self.zeal =
             (self.zeal * if best() == before && before.is_some() { 0.5 } else { 1.5 }).clamp(0.06, 1.0);

@@ -5,9 +5,10 @@
 
 use foldhash::HashMap;
 
+use super::finish::Finish;
 use super::node::Domain;
 use super::relaxation::Relaxation;
-use super::{Decision, Problem};
+use super::{Decision, Problem, Quest};
 use crate::engine::lp::{Simplex, Status};
 use crate::model::matrix::Item;
 
@@ -87,25 +88,38 @@ pub fn knob(name: &str, usual: f64) -> f64 {
     .unwrap_or(usual)
 }
 
-/// Tries each split for a few pivots, and picks the one that raises both bounds the most. Adds the
-/// ticks that it takes to `spent`.
-pub(super) fn strongest(
-    problem: &Problem,
-    (relaxation, simplex): (&Relaxation, &Simplex),
-    splits: &[Split],
-    (cutoff, ticks): (f64, u64),
-    must_stop: &dyn Fn() -> bool,
-    spent: &mut u64,
-) -> Split {
-    if let [only] = splits {
-        return *only;
+/// The split that a plain search would make: on the cheapest option of the needy item that has the fewest.
+pub(super) fn plainest(&Finish { quest, domain, prices, target }: &Finish) -> Option<Split> {
+    let mut items = vec![(0u32, (u64::MAX, 0)); domain.coverage.items.len()];
+    for (option, price) in prices.affordable(target) {
+        for entry in quest.problem.matrix.option(option) {
+            let (size, cheapest) = &mut items[entry.item()];
+            (*size, *cheapest) = (*size + 1, (price, option).min(*cheapest));
+        }
     }
+    let needy =
+        items.into_iter().zip(&domain.coverage.items).filter(|(item, kind)| kind.need() > 0 && item.0 > 0);
+    let (_, (_, option)) = needy.map(|(item, _)| item).min()?;
+    Some([Decision::Force(option), Decision::Exclude(option)])
+}
+
+/// Tries each split for a few pivots, and returns the one that raises both bounds the most, with
+/// their mean rise in grains and the ticks that this took.
+pub(super) fn strongest(
+    finish: &Finish,
+    relaxation: &Relaxation,
+    simplex: &Simplex,
+    splits: &[Split],
+) -> (Split, f64, u64) {
+    let (Quest { problem, must_stop, .. }, mut spent) = (finish.quest, 0);
+    let (cutoff, ticks) =
+        (relaxation.cutoff(finish.target) + 1.0, knob("SI", 20.0) as u64 * relaxation.program.size() as u64);
     let mut gain = |decision: Decision| {
         let (mut child, mut closed) = (simplex.clone(), Vec::new());
         decision.for_each_closed(problem, |option| closed.extend(relaxation.column(option)));
         child.close(closed.into_iter());
         let status = child.solve(cutoff, ticks, must_stop);
-        *spent += child.ticks() - simplex.ticks() + relaxation.program.size() as u64;
+        spent += child.ticks() - simplex.ticks() + relaxation.program.size() as u64;
         let reached =
             if matches!(status, Status::Infeasible(_)) { cutoff } else { child.objective().min(cutoff) };
         (reached - simplex.objective()).max(1e-6)
@@ -117,5 +131,5 @@ pub(super) fn strongest(
             best = (gains[0] * gains[1], split);
         }
     }
-    best.1
+    (best.1, best.0.sqrt(), spent)
 }

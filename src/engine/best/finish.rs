@@ -1,13 +1,15 @@
 //! Searching a node to the end under fixed prices, with the `bitset` engine.
 
 use super::node::Domain;
-use super::{Podium, Prices, Problem};
+use super::{Prices, Quest};
 use crate::engine::bitset::Settings;
 use crate::engine::job::Job;
 use crate::engine::{Host, Scratch, Searcher};
 use crate::model::matrix::{Entry, Item, Matrix};
 
 const QUANTUM: u64 = 20_000;
+/// How many times its ticks a search may take, once it looks like ending within that.
+const OVERTIME: u64 = 8;
 /// The option of the problem that a vacancy stands for.
 const VACANCY: u32 = u32::MAX;
 
@@ -63,27 +65,33 @@ impl Market {
 
 /// One attempt to find all of a node's solutions that cost no more than `target` and are wanted.
 pub(super) struct Finish<'a> {
-    pub problem: &'a Problem<'a>,
-    pub podium: &'a Podium,
+    pub quest: Quest<'a>,
     pub domain: &'a Domain<'a>,
     pub prices: &'a Prices,
     pub target: i64,
-    pub must_stop: &'a dyn Fn() -> bool,
 }
 
 impl Finish<'_> {
-    /// Returns whether it finished within about so many ticks, and the ticks that it took.
-    pub fn run(&self, ticks: u64, settings: Settings, scratch: &mut Scratch) -> (bool, u64) {
+    /// Searches for so many ticks, and on if by then the end is in sight. Returns whether it finished,
+    /// the ticks that it took and the nodes.
+    pub fn run(&self, ticks: u64, settings: Settings, scratch: &mut Scratch) -> (bool, u64, u64) {
         let scan = 10 * (self.prices.options.len() + self.prices.vacancies.len()) as u64;
-        let Some(market) = Market::new(self.domain, self.prices, self.target) else { return (true, scan) };
+        let Some(market) = Market::new(self.domain, self.prices, self.target) else { return (true, scan, 0) };
+        let searcher = Searcher::priced(&market.matrix, &market.prices, settings);
         let mut buyer = Buyer { finish: self, market: &market, granted: 0, ticks };
-        let report = Searcher::priced(&market.matrix, &market.prices, settings).run(
-            Job::default(),
-            scratch,
-            &mut buyer,
-        );
-        let setting_up = scan + 5000 + 60 * market.matrix.entries().len() as u64;
-        (report.rest.is_none(), setting_up + buyer.granted - report.unspent)
+        let (mut jobs, mut nodes) = (vec![Job::default()], 0);
+        while let Some(job) = jobs.pop_if(|_| buyer.granted < buyer.ticks.max(1) && !(self.quest.must_stop)())
+        {
+            let (is_first, (job, rest)) = (job.steps.is_empty(), job.split_deep());
+            let report = searcher.run(job, scratch, &mut buyer);
+            jobs.extend(rest.into_iter().chain(report.rest));
+            buyer.granted = buyer.granted - report.unspent + searcher.start_cost();
+            nodes += report.nodes;
+            if is_first && report.share * OVERTIME as f64 > 1.0 {
+                buyer.ticks *= OVERTIME;
+            }
+        }
+        (jobs.is_empty(), scan + 60 * market.matrix.entries().len() as u64 + buyer.granted, nodes)
     }
 }
 
@@ -96,8 +104,8 @@ struct Buyer<'a> {
 
 impl Host for Buyer<'_> {
     fn grant(&mut self) -> Option<u64> {
-        let ticks = Some((self.ticks - self.granted).min(QUANTUM))
-            .filter(|&ticks| ticks > 0 && !(self.finish.must_stop)())?;
+        let ticks = Some(self.ticks.saturating_sub(self.granted).min(QUANTUM))
+            .filter(|&ticks| ticks > 0 && !(self.finish.quest.must_stop)())?;
         self.granted += ticks;
         Some(ticks)
     }
@@ -107,7 +115,7 @@ impl Host for Buyer<'_> {
     }
 
     fn solution(&mut self, options: &[u32]) -> bool {
-        let Finish { problem, podium, domain, .. } = self.finish;
+        let Finish { quest: Quest { problem, podium, .. }, domain, .. } = self.finish;
         podium.offer(
             problem,
             domain.forced.iter().copied().chain(self.market.widen(options.iter().copied())).collect(),
@@ -116,6 +124,6 @@ impl Host for Buyer<'_> {
     }
 
     fn allowance(&self) -> i128 {
-        self.finish.prices.allowance(self.finish.target.min(self.finish.podium.limit()))
+        self.finish.prices.allowance(self.finish.target.min(self.finish.quest.podium.limit()))
     }
 }

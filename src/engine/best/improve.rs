@@ -4,7 +4,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::finish::Market;
-use super::{Explorer, Node, Podium, Prices, Problem};
+use super::{Explorer, Node, Podium, Prices, Problem, Quest};
 use crate::engine::hunt::{Hunt, Outcome};
 use crate::engine::job::Step;
 use crate::engine::reduce::{Coverage, reduce};
@@ -26,17 +26,16 @@ pub(crate) struct Improver {
 impl Improver {
     pub fn new(seed: u64) -> Self {
         let mut explorer = Explorer::default();
-        explorer.is_thorough = false;
+        explorer.is_diver = true;
         Self { explorer, rng: fastrand::Rng::with_seed(seed), current: None, freed: 8.0, dive: Vec::new() }
     }
 
     /// Looks for any solution, trying cheap options first. `false` means that there is none.
     pub fn hunt(
         &mut self,
-        (problem, podium): (&Problem, &Podium),
+        Quest { problem, podium, must_stop }: Quest,
         prices: &Prices,
         mut ticks: u64,
-        must_stop: &dyn Fn() -> bool,
     ) -> bool {
         let market = Node::new(Vec::new(), 0)
             .domain(problem)
@@ -60,19 +59,13 @@ impl Improver {
     }
 
     /// Searches depth first for so many ticks, going on from the last dive or else from `start`.
-    pub fn dive(
-        &mut self,
-        shared: (&Problem, &Podium),
-        start: Node,
-        ticks: u64,
-        must_stop: &dyn Fn() -> bool,
-    ) {
-        let limit = shared.1.limit();
+    pub fn dive(&mut self, quest: Quest, start: Node, ticks: u64) {
+        let limit = quest.podium.limit();
         if self.dive.is_empty() {
             self.dive.push(start);
         }
-        descend(&mut self.explorer, shared, &mut self.dive, ticks, must_stop);
-        if shared.1.limit() < limit {
+        descend(&mut self.explorer, quest, &mut self.dive, ticks);
+        if quest.podium.limit() < limit {
             self.dive.clear();
         }
     }
@@ -80,11 +73,10 @@ impl Improver {
     /// Re-solves neighbourhoods of the best solution for so many ticks, or until it costs `bound`.
     pub fn polish(
         &mut self,
-        (problem, podium): (&Problem, &Podium),
+        Quest { problem, podium, must_stop }: Quest,
         prices: &Prices,
         bound: i64,
         ticks: u64,
-        must_stop: &dyn Fn() -> bool,
     ) {
         let Some(best) = podium.held().first().cloned() else { return };
         let (mut cost, mut solution) =
@@ -107,7 +99,12 @@ impl Improver {
             let (found, mut stack) =
                 (Podium::new(1, problem.cost(&freed)), vec![Node::new(Vec::new(), i64::MIN)]);
             self.explorer.forget(self.rng.u64(..));
-            descend(&mut self.explorer, (&part, &found), &mut stack, NEIGHBOURHOOD, must_stop);
+            descend(
+                &mut self.explorer,
+                Quest { problem: &part, podium: &found, must_stop },
+                &mut stack,
+                NEIGHBOURHOOD,
+            );
             self.freed = (self.freed * if stack.is_empty() { 1.05 } else { 0.85 })
                 .clamp(3.0, solution.len() as f64 + 3.0);
             if let Some((_, options)) = found.held().pop_first() {
@@ -170,15 +167,9 @@ impl Improver {
 }
 
 /// Plain depth-first branch and bound, for about so many ticks.
-fn descend(
-    explorer: &mut Explorer,
-    shared: (&Problem, &Podium),
-    stack: &mut Vec<Node>,
-    ticks: u64,
-    must_stop: &dyn Fn() -> bool,
-) {
+fn descend(explorer: &mut Explorer, quest: Quest, stack: &mut Vec<Node>, ticks: u64) {
     let end = explorer.ticks + ticks;
-    while let Some(node) = stack.pop_if(|_| explorer.ticks < end && !must_stop()) {
-        stack.extend(explorer.explore(shared, node, shared.1.limit(), must_stop));
+    while let Some(node) = stack.pop_if(|_| explorer.ticks < end && !(quest.must_stop)()) {
+        stack.extend(explorer.explore(quest, node, i64::MAX));
     }
 }

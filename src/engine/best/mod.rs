@@ -15,7 +15,7 @@ mod problem;
 mod relaxation;
 
 pub(crate) use branching::knob;
-pub(crate) use explorer::Explorer;
+pub(crate) use explorer::{Explorer, Quest};
 pub(crate) use improve::Improver;
 pub(crate) use node::{Decision, Node};
 pub(crate) use podium::Podium;

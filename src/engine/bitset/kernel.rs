@@ -245,8 +245,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
     #[inline(always)]
     fn afford<S: Set>(&mut self, pack: &Pack, node: &mut Node<S>) -> bool {
         let left = self.meter.allowance - self.meter.paid - self.price(pack, &node.chosen);
-        let cut =
-            pack.options.partition_point(|&option| self.meter.price(renumbered(self.origin, option)) <= left);
+        let cut = self.meter.affordable(left, &pack.options, self.origin);
         for (index, (live, chosen)) in node.live.as_mut().iter_mut().zip(node.chosen.as_ref()).enumerate() {
             *live &= chosen | !u64::MAX.unbounded_shl(cut.saturating_sub(64 * index) as u32);
         }
