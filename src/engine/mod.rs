@@ -13,6 +13,7 @@ pub(crate) mod job;
 mod links;
 mod lp;
 pub(crate) mod parts;
+mod purse;
 mod ranking;
 pub(crate) mod reduce;
 mod sparse;
@@ -23,6 +24,7 @@ mod tests;
 use crate::model::matrix::Matrix;
 use frontier::Blueprint;
 use job::{Job, Step};
+use purse::Purse;
 use reduce::reduce;
 
 /// The side of a search that knows about the outside world.
@@ -36,7 +38,7 @@ pub(crate) trait Host {
     /// Takes a solution, with its options in any order. `false` asks for an early call of `grant`.
     fn solution(&mut self, options: &[u32]) -> bool;
 
-    /// In a [priced](Searcher::priced) search, the most that a solution's prices may add up to.
+    /// In a [priced](Searcher::set_purse) search, the most that a solution's prices may add up to.
     fn allowance(&self) -> i128 {
         0
     }
@@ -73,7 +75,7 @@ pub(crate) struct Searcher<'m> {
     root: Option<(bitset::Root, Vec<u32>)>,
     /// For `first`, each item's place in the order.
     ranks: Vec<u32>,
-    prices: &'m [u64],
+    purse: Purse<'m>,
 }
 
 /// What one thread keeps from job to job of one [`Searcher`].
@@ -98,14 +100,13 @@ impl<'m> Searcher<'m> {
             ranks.resize(matrix.items.len(), 0);
             whole.item_origin.iter().zip(order).for_each(|(&item, rank)| ranks[item as usize] = rank);
         }
-        Some(Self { matrix, engine, root, ranks, prices: &[] })
+        Some(Self { matrix, engine, root, ranks, purse: Purse::default() })
     }
 
-    /// A `bitset` search for the solutions within the host's allowance. The options' prices must
-    /// ascend, so that those which a node can afford come first.
-    pub fn priced(matrix: &'m Matrix, prices: &'m [u64], settings: bitset::Settings) -> Self {
-        debug_assert!(prices.is_sorted() && prices.len() == matrix.option_count());
-        Self { prices, ..Self::new(Engine::Bitset(settings), matrix).expect("bitset takes any problem") }
+    /// Makes a `bitset` or `sparse` search look only for the solutions within the host's allowance.
+    pub fn set_purse(&mut self, purse: Purse<'m>) {
+        debug_assert!(purse.prices.is_sorted() && purse.prices.len() == self.matrix.option_count());
+        self.purse = purse;
     }
 
     pub fn matrix(&self) -> &'m Matrix {
@@ -140,7 +141,7 @@ impl<'m> Searcher<'m> {
     /// Runs a plain job. Whatever the host grants, the parts of the job handed back are smaller.
     pub fn run(&self, mut job: Job, scratch: &mut Scratch, host: &mut dyn Host) -> Report {
         let residual;
-        let mut meter = Meter::new(host, self.prices);
+        let mut meter = Meter::new(host, self.purse);
         let trail = if let Some((root, origin)) = &self.root {
             meter.origin = origin;
             root.search(&job.steps, origin, &mut scratch.0, &mut meter)
@@ -149,10 +150,10 @@ impl<'m> Searcher<'m> {
             meter.origin = &residual.origin;
             meter.solution = job.steps.iter().filter_map(|step| step.forced()).collect();
             meter.forced = meter.solution.len();
-            meter.paid = meter
+            meter.purse.paid = meter
                 .solution
                 .iter()
-                .filter_map(|&option| self.prices.get(option as usize))
+                .filter_map(|&option| self.purse.prices.get(option as usize))
                 .map(|&price| i128::from(price))
                 .sum();
             let (matrix, rank) =
@@ -209,20 +210,14 @@ struct Meter<'a> {
     horizon: u64,
     /// Of the node that a stopped search has unwound to, the share that is done.
     share: f64,
-    /// By the model's numbers; empty unless the search is priced.
-    prices: &'a [u64],
-    allowance: i128,
-    /// The prices of the options chosen above the part of the engine that is at work.
-    paid: i128,
+    purse: Purse<'a>,
 }
 
 impl<'a> Meter<'a> {
-    fn new(host: &'a mut dyn Host, prices: &'a [u64]) -> Self {
+    fn new(host: &'a mut dyn Host, purse: Purse<'a>) -> Self {
         let listing = host.is_listing();
         Self {
-            prices,
-            allowance: host.allowance(),
-            paid: 0,
+            purse: Purse { allowance: host.allowance(), ..purse },
             host,
             listing,
             origin: &[],
@@ -249,7 +244,7 @@ impl<'a> Meter<'a> {
 
     #[cold]
     fn is_refused(&mut self) -> bool {
-        self.allowance = self.host.allowance();
+        self.purse.allowance = self.host.allowance();
         self.host.grant().map(|ticks| self.set_budget(ticks)).is_none()
     }
 
@@ -264,21 +259,20 @@ impl<'a> Meter<'a> {
 
     #[inline(always)]
     fn is_priced(&self) -> bool {
-        !self.prices.is_empty()
+        !self.purse.prices.is_empty()
     }
 
     #[inline(always)]
     fn price(&self, option: u32) -> i128 {
-        self.prices[self.origin[option as usize] as usize].into()
+        self.purse.prices[self.origin[option as usize] as usize].into()
     }
 
     /// How many of some ascending options cost no more than `left`. `origin` renumbers them first.
     #[inline(always)]
-    fn affordable(&self, left: i128, options: &[u32], origin: Option<&[u32]>) -> usize {
-        let left = left.clamp(0, u64::MAX.into()) as u64;
+    fn affordable(&self, left: u64, options: &[u32], origin: Option<&[u32]>) -> usize {
         match origin {
-            None if self.origin.len() == self.prices.len() => {
-                options.partition_point(|&option| self.prices[option as usize] <= left)
+            None if self.origin.len() == self.purse.prices.len() => {
+                options.partition_point(|&option| self.purse.prices[option as usize] <= left)
             }
             _ => options.partition_point(|&option| {
                 self.price(origin.map_or(option, |origin| origin[option as usize])) <= left.into()
@@ -302,7 +296,7 @@ impl<'a> Meter<'a> {
             if !self.host.solution(&self.solution) {
                 self.set_budget(0);
             }
-            self.allowance = self.host.allowance();
+            self.purse.allowance = self.host.allowance();
         }
     }
 }

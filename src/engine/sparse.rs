@@ -37,9 +37,10 @@ pub(super) fn search(
     let gate = Gate::new(matrix, settings);
     let mut cells = Cells::new(matrix);
     let mut levels: Vec<Level> = Vec::new();
-    let mut purse = Purse { paid: meter.paid, options: matrix.option_count() as u32, marks: Vec::new() };
+    let mut spending =
+        Spending { paid: meter.purse.paid, options: matrix.option_count() as u32, marks: Vec::new() };
     loop {
-        let is_affordable = !meter.is_priced() || purse.afford(&mut cells, &levels, meter);
+        let is_affordable = !meter.is_priced() || spending.afford(&mut cells, &levels, meter);
         match cells.choice() {
             _ if !is_affordable => {}
             Choice::Stuck { .. } => {}
@@ -73,30 +74,30 @@ pub(super) fn search(
 }
 
 /// The prices on the path of a priced search.
-struct Purse {
+struct Spending {
     paid: i128,
     options: u32,
     /// After each level, what has been paid, and the option from which all are out of play.
     marks: Vec<(i128, u32)>,
 }
 
-impl Purse {
+impl Spending {
     /// Accounts for the last level, which is new, and removes the options that cost more than is
     /// left. Undoing that level puts them back. `false` means that the allowance is overdrawn.
     fn afford(&mut self, cells: &mut Cells, levels: &[Level], meter: &mut Meter) -> bool {
         self.marks.truncate(levels.len());
         let (paid, mut cut) = self.marks.last().copied().unwrap_or((self.paid, self.options));
-        meter.paid = paid
+        meter.purse.paid = paid
             + levels.last().and_then(|level| level.step.forced()).map_or(0, |option| meter.price(option));
-        while cut > 0 && meter.paid + meter.price(cut - 1) > meter.allowance {
+        while cut > 0 && meter.purse.paid + meter.price(cut - 1) > meter.purse.allowance {
             cut -= 1;
             meter.spend(2);
             if cells.is_live(cut) {
                 cells.remove(cut);
             }
         }
-        self.marks.push((meter.paid, cut));
-        meter.paid <= meter.allowance
+        self.marks.push((meter.purse.paid, cut));
+        meter.purse.paid <= meter.purse.allowance
     }
 }
 

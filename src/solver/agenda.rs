@@ -118,7 +118,8 @@ impl Agenda {
             );
         }
         if before > 0 && self.stride > 0 {
-            let change = (knob("G", 5.0).ln() / (last as f64 / before as f64).max(1.01).ln()).clamp(0.5, 2.0);
+            let change = (knob("G", 8.0).ln() / (last as f64 / before as f64).max(1.01).ln())
+                .clamp(0.5, if self.later.len() == 1 && last < before + before / 4 { 4.0 } else { 2.0 });
             self.stride = ((self.stride as f64 * change) as i64).clamp(problem.grain, 1 << 56)
                 + i64::from(change > 1.5);
         }

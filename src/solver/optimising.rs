@@ -45,13 +45,16 @@ impl Run<'_> {
             prices,
             explorers: (0..workers).map(|_| Explorer::default()).collect(),
             improvers: (0..workers).map(|seed| Improver::new(seed as u64)).collect(),
-            zeal: 0.25,
+            zeal: 0.25, is_relaxed: false,
             may_sweep: self.strategy() == Strategy::Auto,
             symmetric: None,
             spare,
         };
         let ended = search.solve();
         self.add_nodes(search.explorers.iter().map(|explorer| explorer.nodes).sum());
+        if knob("V", 0.0) < 0.0 {
+            println!("{}", (search.agenda.ticks + search.improvers[0].explorer.ticks) / 1000000);
+        }
         let bound = search.agenda.bound(&search.podium);
         let held = std::mem::take(&mut *search.podium.held());
         let least = held.first().map_or(i64::MAX, |best| best.0);
@@ -77,6 +80,8 @@ struct Optimiser<'a> {
     improvers: Vec<Improver>,
     /// The heuristics' share of a turn. It grows while they find better solutions.
     zeal: f64,
+    /// Whether the root's relaxation is solved.
+    is_relaxed: bool,
     may_sweep: bool,
     /// Jobs that leave out the images under symmetry, once they have been looked for and until they are used.
     symmetric: Option<Vec<Job>>,
@@ -119,6 +124,7 @@ impl Optimiser<'_> {
             &must_stop,
         );
         for root in self.explorers.iter_mut().filter_map(|explorer| explorer.root.take()) {
+self.is_relaxed = true;
             if root.bound(self.problem) >= self.prices.bound(self.problem) {
                 self.prices = root;
             }
@@ -143,16 +149,12 @@ impl Optimiser<'_> {
             self.agenda.raise(bound + self.problem.grain);
         }
         if best().is_none()
-            && !leader.hunt(
-                quest,
-                prices,
-                ticks / 2 + 100 * self.whole.matrix.entries().len() as u64,
-            )
+            && !leader.hunt(quest, prices, ticks / 2 + 100 * self.whole.matrix.entries().len() as u64)
         {
             self.agenda.raise(i64::MAX);
         }
         let Some(start) = self.agenda.nodes().min_by_key(|node| node.bound) else { return };
-        let (diver, is_empty) = (std::sync::Mutex::new(Some(start.clone())), best().is_none());
+        let (diver, is_empty) = (std::sync::Mutex::new(self.is_relaxed.then(|| start.clone())), best().is_none());
         spread(&mut self.improvers, |improver| {
             if let Some(start) = diver.lock().ok().and_then(|mut start| start.take()) {
                 improver.dive(quest, start, if is_empty { ticks } else { ticks / 3 });
@@ -160,7 +162,7 @@ impl Optimiser<'_> {
             improver.polish(quest, prices, bound, ticks);
         });
         self.zeal =
-            (self.zeal * if best() == before && before.is_some() { 0.5 } else { 1.5 }).clamp(0.06, 1.0);
+            (self.zeal * if best() == before && (before.is_some() || !self.is_relaxed) { 0.5 } else { 1.5 }).clamp(0.06, 1.0);
     }
 
     /// Sweeps for the solutions up to a cost, if that looks like taking no more than so many ticks.

@@ -67,12 +67,15 @@ pub(super) fn candidates(
     };
     let mut splits: Vec<Split> =
         scored.iter().filter(|pair| seen.insert(pair.3)).take(most).map(split).collect();
-    if splits.is_empty() {
-        let highest = fractional().max_by(|a, b| a.1.total_cmp(&b.1)).or(support.first());
-        let option = highest.map_or(domain.open[0], |part| part.0);
-        splits.push([Decision::Force(option), Decision::Exclude(option)]);
-    }
+    splits.extend(splits.is_empty().then(|| likeliest(domain, support)));
     splits
+}
+
+/// The split on the option that the relaxation has most of, short of all.
+pub(super) fn likeliest(domain: &Domain, support: &[(u32, f64)]) -> Split {
+    let highest = support.iter().filter(|part| part.1 < 1.0 - WHOLE).max_by(|a, b| a.1.total_cmp(&b.1));
+    let option = highest.or(support.first()).map_or(domain.open[0], |part| part.0);
+    [Decision::Force(option), Decision::Exclude(option)]
 }
 
 pub fn knob(name: &str, usual: f64) -> f64 {
@@ -89,7 +92,7 @@ pub fn knob(name: &str, usual: f64) -> f64 {
 }
 
 /// The split that a plain search would make: on the cheapest option of the needy item that has the fewest.
-pub(super) fn plainest(&Finish { quest, domain, prices, target }: &Finish) -> Option<Split> {
+pub(super) fn plainest(&Finish { quest, domain, prices, target, .. }: &Finish) -> Option<Split> {
     let mut items = vec![(0u32, (u64::MAX, 0)); domain.coverage.items.len()];
     for (option, price) in prices.affordable(target) {
         for entry in quest.problem.matrix.option(option) {

@@ -62,7 +62,9 @@ impl Explorer {
     /// Searches the whole problem under prices for the root, up to a cost. Returns whether it finished.
     pub fn probe(&mut self, quest: Quest, prices: &Prices, target: i64, ticks: u64) -> bool {
         let root = Node::new(Vec::new(), 0).domain(quest.problem);
-        root.is_none_or(|domain| self.run(&Finish { quest, domain: &domain, prices, target }, ticks).0)
+        root.is_none_or(|domain| {
+            self.run(&Finish { quest, domain: &domain, prices, target, pace: None }, ticks).0
+        })
     }
 
     /// Works on a node, and returns the nodes that are left of it, the most promising last. It looks
@@ -121,7 +123,8 @@ impl Explorer {
         };
         let (is_root, mut node) =
             (node.decisions.is_empty(), Node { bound, start: Some(Arc::new(start)), ..node });
-        let finish = Finish { quest, domain: &domain, prices: &prices, target: target.min(limit) };
+        let finish =
+            Finish { quest, domain: &domain, prices: &prices, target: target.min(limit), pace: None };
         let mut split = None;
         if !is_unfinished && bound <= finish.target {
             split = self.finish_or_split(&finish, (&relaxation, &simplex), is_root, ticks);
@@ -155,6 +158,9 @@ impl Explorer {
             strongest = Some(self.weigh(finish, relaxed, sunk));
         }
         let (is_weak, long) = (is_weak(self), usual.max(SLICE));
+        if is_weak || is_root && !self.is_diver {
+            self.look_ahead(finish, relaxed, long / 4);
+        }
         if is_weak && self.finish(finish, long, Some(1))
             || !is_weak && is_root && !self.is_diver && self.finish(finish, usual.max(SLICE / 4), None)
         {
@@ -168,16 +174,33 @@ impl Explorer {
         Some(plainest.or(strongest).unwrap_or_else(|| self.weigh(finish, relaxed, sunk)))
     }
 
+    /// A quick, paced search somewhat beyond the target, for a solution that lowers the limit.
+    fn look_ahead(&mut self, finish: &Finish, (relaxation, simplex): (&Relaxation, &Simplex), ticks: u64) {
+        let Quest { problem, podium, .. } = finish.quest;
+        let beyond = finish.target + (finish.target - finish.prices.bound(problem)) / knob("B", 4.0) as i64;
+        let pace = relaxation.support(simplex).iter().map(|part| part.1).sum();
+        let ahead = Finish { target: beyond.min(podium.limit()), pace: Some(pace), ..*finish };
+        if beyond > finish.target && self.reach[1].is_none_or(|reach| finish.size() <= reach) {
+            self.run(&ahead, ticks);
+        }
+    }
+
     /// The split that does most for the bound.
     fn weigh(&mut self, finish: &Finish, (relaxation, simplex): (&Relaxation, &Simplex), sunk: u64) -> Split {
-        let most = if self.is_diver { 1 } else { knob("SB", 8.0) as usize };
-        let splits =
-            branching::candidates(finish.quest.problem, finish.domain, &relaxation.support(simplex), most);
-        let (mut split, mut ticks) = (splits[0], 0);
+        let (support, mut ticks) = (relaxation.support(simplex), 0);
+        let mut split = branching::likeliest(finish.domain, &support);
         if !self.is_diver {
-            let gain;
-            (split, gain, ticks) = branching::strongest(finish, relaxation, simplex, &splits);
-            self.gain = Some(self.gain.map_or(gain, |mean| mean + (gain - mean) / 8.0));
+            let (splits, gain) = (
+                branching::candidates(
+                    finish.quest.problem,
+                    finish.domain,
+                    &support,
+                    knob("SB", 5.0) as usize,
+                ),
+                &mut 0.0,
+            );
+            (split, *gain, ticks) = branching::strongest(finish, relaxation, simplex, &splits);
+            self.gain = Some(self.gain.map_or(*gain, |mean| mean + (*gain - mean) / 8.0));
         }
         self.ticks += ticks;
         self.node_ticks += ((sunk + ticks) as f64 - self.node_ticks) / 8.0;
@@ -186,7 +209,7 @@ impl Explorer {
 
     /// Tries to finish a node in about so many ticks, unless it is out of reach.
     fn finish(&mut self, finish: &Finish, ticks: u64, reach: Option<usize>) -> bool {
-        let size = finish.prices.affordable(finish.target).count() as f64;
+        let size = finish.size();
         let most = reach.and_then(|regime| self.reach[regime]).unwrap_or(f64::INFINITY);
         let (is_done, most) = match (size <= most && (!cfg!(test) || self.nodes % 3 == 0))
             .then(|| self.run(finish, ticks))

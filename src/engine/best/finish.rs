@@ -4,7 +4,7 @@ use super::node::Domain;
 use super::{Prices, Quest};
 use crate::engine::bitset::Settings;
 use crate::engine::job::Job;
-use crate::engine::{Host, Scratch, Searcher};
+use crate::engine::{Engine, Host, Purse, Scratch, Searcher};
 use crate::model::matrix::{Entry, Item, Matrix};
 
 const QUANTUM: u64 = 20_000;
@@ -64,20 +64,33 @@ impl Market {
 }
 
 /// One attempt to find all of a node's solutions that cost no more than `target` and are wanted.
+#[derive(Clone, Copy)]
 pub(super) struct Finish<'a> {
     pub quest: Quest<'a>,
     pub domain: &'a Domain<'a>,
     pub prices: &'a Prices,
     pub target: i64,
+    /// See [`Purse::pace`]. A paced attempt proves nothing.
+    pub pace: Option<f64>,
 }
 
 impl Finish<'_> {
+    /// The options that it would search.
+    pub fn size(&self) -> f64 {
+        self.prices.affordable(self.target).count() as f64
+    }
+
     /// Searches for so many ticks, and on if by then the end is in sight. Returns whether it finished,
     /// the ticks that it took and the nodes.
     pub fn run(&self, ticks: u64, settings: Settings, scratch: &mut Scratch) -> (bool, u64, u64) {
         let scan = 10 * (self.prices.options.len() + self.prices.vacancies.len()) as u64;
-        let Some(market) = Market::new(self.domain, self.prices, self.target) else { return (true, scan, 0) };
-        let searcher = Searcher::priced(&market.matrix, &market.prices, settings);
+        let Some(market) = Market::new(self.domain, self.prices, self.target.min(self.quest.podium.limit()))
+        else {
+            return (true, scan, 0);
+        };
+        let mut searcher =
+            Searcher::new(Engine::Bitset(settings), &market.matrix).expect("bitset takes any problem");
+        searcher.set_purse(Purse { prices: &market.prices, pace: self.pace, ..Purse::default() });
         let mut buyer = Buyer { finish: self, market: &market, granted: 0, ticks };
         let (mut jobs, mut nodes) = (vec![Job::default()], 0);
         while let Some(job) = jobs.pop_if(|_| buyer.granted < buyer.ticks.max(1) && !(self.quest.must_stop)())

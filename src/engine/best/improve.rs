@@ -19,15 +19,13 @@ pub(crate) struct Improver {
     current: Option<(i64, Vec<u32>)>,
     /// How many of its options to free. That grows while the rest can be solved in time.
     freed: f64,
-    /// The dive's stack.
-    dive: Vec<Node>,
 }
 
 impl Improver {
     pub fn new(seed: u64) -> Self {
         let mut explorer = Explorer::default();
         explorer.is_diver = true;
-        Self { explorer, rng: fastrand::Rng::with_seed(seed), current: None, freed: 8.0, dive: Vec::new() }
+        Self { explorer, rng: fastrand::Rng::with_seed(seed), current: None, freed: 8.0 }
     }
 
     /// Looks for any solution, trying cheap options first. `false` means that there is none.
@@ -58,16 +56,9 @@ impl Improver {
         true
     }
 
-    /// Searches depth first for so many ticks, going on from the last dive or else from `start`.
+    /// Follows the relaxation down from a node, depth first, for so many ticks.
     pub fn dive(&mut self, quest: Quest, start: Node, ticks: u64) {
-        let limit = quest.podium.limit();
-        if self.dive.is_empty() {
-            self.dive.push(start);
-        }
-        descend(&mut self.explorer, quest, &mut self.dive, ticks);
-        if quest.podium.limit() < limit {
-            self.dive.clear();
-        }
+        descend(&mut self.explorer, quest, &mut vec![start], ticks);
     }
 
     /// Re-solves neighbourhoods of the best solution for so many ticks, or until it costs `bound`.

@@ -244,14 +244,15 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
     /// Drops the options that a node of a priced search cannot afford. `false` means that it has no solution.
     #[inline(always)]
     fn afford<S: Set>(&mut self, pack: &Pack, node: &mut Node<S>) -> bool {
-        let left = self.meter.allowance - self.meter.paid - self.price(pack, &node.chosen);
+        let chosen = self.path.len() + node.chosen.size() as usize;
+        let Some(left) = self.meter.purse.left(self.price(pack, &node.chosen), chosen) else { return false };
         let cut = self.meter.affordable(left, &pack.options, self.origin);
         for (index, (live, chosen)) in node.live.as_mut().iter_mut().zip(node.chosen.as_ref()).enumerate() {
             *live &= chosen | !u64::MAX.unbounded_shl(cut.saturating_sub(64 * index) as u32);
         }
         self.charge(pack, 1);
         self.meter.spend(50);
-        left >= 0 && self.cpu.all_meet(&pack.groups, &node.live)
+        self.cpu.all_meet(&pack.groups, &node.live)
     }
 
     #[inline(always)]

@@ -93,9 +93,9 @@ impl<C: Cpu> Kernel<'_, '_, C> {
                 self.path.extend(options(pack, self.origin, &node.chosen));
             }
             let price = if self.meter.is_priced() { self.price(pack, &node.chosen) } else { 0 };
-            self.meter.paid += price;
+            self.meter.purse.paid += price;
             let flow = self.enter(&smaller, &[]);
-            self.meter.paid -= price;
+            self.meter.purse.paid -= price;
             flow
         };
         if let Some(words) = memo_words {
