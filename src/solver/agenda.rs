@@ -126,7 +126,7 @@ impl Agenda {
         self.rounds = [last, 0];
         let target = problem.round_down(least + (self.stride - problem.grain).max(0));
         // A round that would end just short of the limit had better be the last.
-        let is_last = podium.limit() - target <= self.stride / 2;
+        let is_last = podium.limit() - target <= (self.stride as f64 * knob("L", 0.5)) as i64;
         self.target = self.target.max(if is_last { i64::MAX } else { target.max(least) });
         self.now = self.later.extract_if(.., |node| node.bound <= self.target).collect();
         self.now.sort_by_key(|node| std::cmp::Reverse(node.bound));

@@ -149,7 +149,7 @@ self.is_relaxed = true;
             self.agenda.raise(bound + self.problem.grain);
         }
         if best().is_none()
-            && !leader.hunt(quest, prices, ticks / 2 + 100 * self.whole.matrix.entries().len() as u64)
+            && !leader.hunt(quest, prices, ticks / 4 + 40 * self.whole.matrix.entries().len() as u64)
         {
             self.agenda.raise(i64::MAX);
         }

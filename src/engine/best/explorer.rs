@@ -48,6 +48,8 @@ pub(crate) struct Explorer {
     pub(super) is_diver: bool,
     /// The prices of the root, once its relaxation is solved.
     pub root: Option<Prices>,
+    /// The target that paced searches at the root have reached.
+    looked: Option<i64>,
     splits: u64,
     pub ticks: u64,
     pub nodes: u64,
@@ -123,11 +125,10 @@ impl Explorer {
         };
         let (is_root, mut node) =
             (node.decisions.is_empty(), Node { bound, start: Some(Arc::new(start)), ..node });
-        let finish =
-            Finish { quest, domain: &domain, prices: &prices, target: target.min(limit), pace: None };
+        let mut finish = Finish { quest, domain: &domain, prices: &prices, target: target.min(limit), pace: None };
         let mut split = None;
         if !is_unfinished && bound <= finish.target {
-            split = self.finish_or_split(&finish, (&relaxation, &simplex), is_root, ticks);
+            split = self.finish_or_split(&mut finish, (&relaxation, &simplex), is_root, ticks);
             node.bound = if split.is_some() { bound } else { problem.round_up(finish.target + 1) };
         }
         if is_root && !is_unfinished {
@@ -141,8 +142,7 @@ impl Explorer {
     /// `None` if the node is finished up to the target. Bounding it took `sunk` ticks.
     fn finish_or_split(
         &mut self,
-        finish: &Finish,
-        relaxed: (&Relaxation, &Simplex),
+        finish: &mut Finish, relaxed: (&Relaxation, &Simplex),
         is_root: bool,
         sunk: u64,
     ) -> Option<Split> {
@@ -158,8 +158,12 @@ impl Explorer {
             strongest = Some(self.weigh(finish, relaxed, sunk));
         }
         let (is_weak, long) = (is_weak(self), usual.max(SLICE));
-        if is_weak || is_root && !self.is_diver {
-            self.look_ahead(finish, relaxed, long / 4);
+        if is_weak && (is_root || self.reach[1].is_none_or(|reach| finish.size() <= reach)) {
+            self.look_ahead(finish, relaxed, is_root);
+        }
+        // Rather than stop just short of the limit, and do it all again.
+        if is_weak && (finish.quest.podium.limit() - finish.target) as f64 <= knob("J", 0.5) * gap * finish.quest.problem.grain as f64 {
+            finish.target = finish.quest.podium.limit();
         }
         if is_weak && self.finish(finish, long, Some(1))
             || !is_weak && is_root && !self.is_diver && self.finish(finish, usual.max(SLICE / 4), None)
@@ -174,15 +178,19 @@ impl Explorer {
         Some(plainest.or(strongest).unwrap_or_else(|| self.weigh(finish, relaxed, sunk)))
     }
 
-    /// A quick, paced search somewhat beyond the target, for a solution that lowers the limit.
-    fn look_ahead(&mut self, finish: &Finish, (relaxation, simplex): (&Relaxation, &Simplex), ticks: u64) {
-        let Quest { problem, podium, .. } = finish.quest;
-        let beyond = finish.target + (finish.target - finish.prices.bound(problem)) / knob("B", 4.0) as i64;
-        let pace = relaxation.support(simplex).iter().map(|part| part.1).sum();
-        let ahead = Finish { target: beyond.min(podium.limit()), pace: Some(pace), ..*finish };
-        if beyond > finish.target && self.reach[1].is_none_or(|reach| finish.size() <= reach) {
-            self.run(&ahead, ticks);
+    /// Paced searches beyond the target, for a solution that lowers the limit. At the root they go
+    /// further and further, for as long as they are quick.
+    fn look_ahead(&mut self, finish: &Finish, (relaxation, simplex): (&Relaxation, &Simplex), is_root: bool) {
+        let (Quest { problem, podium, .. }, end) = (finish.quest, self.ticks + SLICE);
+        let pace = Some(relaxation.support(simplex).iter().map(|part| part.1).sum());
+        let (bound, mut target) = (finish.prices.bound(problem), finish.target.max(self.looked.filter(|_| is_root).unwrap_or(i64::MIN)));
+        while target > bound && target < podium.limit() && self.ticks < end {
+            target += (target - bound) / knob("B", 4.0) as i64 + problem.grain;
+            if !self.run(&Finish { target, pace, ..*finish }, SLICE).0 || !is_root {
+                break;
+            }
         }
+        self.looked = if is_root { Some(target) } else { self.looked };
     }
 
     /// The split that does most for the bound.

@@ -251,13 +251,17 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             *live &= chosen | !u64::MAX.unbounded_shl(cut.saturating_sub(64 * index) as u32);
         }
         self.charge(pack, 1);
-        self.meter.spend(50);
+        self.meter.spend(80);
         self.cpu.all_meet(&pack.groups, &node.live)
     }
 
     #[inline(always)]
     pub fn price<S: Set>(&self, pack: &Pack, set: &S) -> i128 {
-        options(pack, self.origin, set).map(|option| self.meter.price(option)).sum()
+        let mut price = 0;
+        for bit in set.clone().bits() {
+            price += self.meter.price(renumbered(self.origin, pack.options[bit]));
+        }
+        price
     }
 
     /// Takes all forced options of a narrow node. `false` means that it has no solution.
@@ -284,7 +288,8 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
     fn branch_on_exact<S: Set, const SMALL: bool>(&mut self, pack: &Pack, node: &Node<S>, column: S) -> Flow {
         let mut viable = column.clone();
         self.meter.nodes += u64::from(column.size());
-        if !S::IS_NARROW || pack.exact.len() < MANY_ITEMS {
+        // A priced child is tested once it has dropped what it cannot afford.
+        if (!S::IS_NARROW || pack.exact.len() < MANY_ITEMS) && !self.meter.is_priced() {
             for bit in column.clone().bits() {
                 let is_dead = !self.cpu.all_meet(&pack.groups, &self.choose(pack, node, bit).live);
                 viable.as_mut()[bit / 64] ^= u64::from(is_dead) << (bit % 64);
