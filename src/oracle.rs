@@ -174,3 +174,18 @@ pub(crate) fn symmetric_matrix(seed: u64) -> (Matrix, Vec<Vec<u32>>) {
     let elements = (0..order).map(permutation).collect();
     (matrix, elements)
 }
+
+/// Seeded costs. Seeds take turns at ties, both signs, a common factor and sizes near the limit.
+pub(crate) fn costs(matrix: &Matrix, seed: u64) -> Vec<i64> {
+    let mut rng = Rng::with_seed(seed);
+    let huge = crate::limits::TOTAL_COST / (matrix.option_count() as i64 + 1) - 3;
+    let cost = |option: &[Entry]| match seed / 4 % 6 {
+        0 => rng.i64(0..2),
+        1 => rng.i64(-9..10),
+        2 => rng.i64(0..1000),
+        3 => 7 * rng.i64(-2..4) + option.len() as i64,
+        4 => huge * rng.i64(-1..2) + rng.i64(0..3),
+        _ => option.len() as i64 % 2,
+    };
+    matrix.options().map(cost).collect()
+}

@@ -245,7 +245,12 @@ impl<'a> Meter<'a> {
     #[cold]
     fn is_refused(&mut self) -> bool {
         self.purse.allowance = self.host.allowance();
-        self.host.grant().map(|ticks| self.set_budget(ticks)).is_none()
+        // One step of a priced search can overdraw by far, and its hosts rely on the ticks that they grant.
+        while self.is_priced() && self.budget < 0 {
+            let Some(ticks) = self.host.grant() else { return true };
+            (self.horizon, self.budget) = (self.horizon + ticks, self.budget + ticks as i64);
+        }
+        self.budget <= 0 && self.host.grant().map(|ticks| self.set_budget(ticks)).is_none()
     }
 
     fn set_budget(&mut self, ticks: u64) {

@@ -2,7 +2,7 @@
 
 use super::bitset::{Processor, Settings};
 use super::job::Job;
-use super::{Engine, Host, Scratch, Searcher};
+use super::{Engine, Host, Purse, Scratch, Searcher};
 use crate::model::matrix::Matrix;
 use crate::oracle::{self, Listing};
 
@@ -10,6 +10,7 @@ use crate::oracle::{self, Listing};
 struct Recorder {
     grants: u64,
     solutions: Option<Listing>,
+    allowance: i128,
 }
 
 impl Host for Recorder {
@@ -25,6 +26,10 @@ impl Host for Recorder {
     fn solution(&mut self, options: &[u32]) -> bool {
         self.solutions.as_mut().unwrap().push(options.to_vec());
         true
+    }
+
+    fn allowance(&self) -> i128 {
+        self.allowance
     }
 }
 
@@ -61,7 +66,7 @@ fn run(
     listing: bool,
     mut grants: impl FnMut() -> u64,
 ) -> (u64, Listing, usize) {
-    let mut host = Recorder { grants: 0, solutions: listing.then(Vec::new) };
+    let mut host = Recorder { grants: 0, solutions: listing.then(Vec::new), allowance: 0 };
     let (mut jobs, mut count, mut stops) = (vec![Job::default()], 0, 0);
     let (searcher, mut scratch) = (Searcher::new(engine, matrix).unwrap(), Scratch::default());
     while let Some(job) = jobs.pop() {
@@ -146,6 +151,32 @@ fn stopping_often_in_wide_problems_loses_and_repeats_nothing() {
 }
 
 #[test]
+fn a_priced_search_finds_just_the_solutions_within_its_allowance() {
+    for seed in 0..400 {
+        let matrix =
+            if seed % 20 == 0 { oracle::wide_matrix(seed / 20, 300) } else { oracle::small_matrix(seed) };
+        let all = if seed % 20 == 0 { oracle::by_backtracking(&matrix) } else { oracle::by_subsets(&matrix) };
+        let prices: Vec<u64> = (0..matrix.option_count() as u64).map(|option| option * option / 7).collect();
+        let price =
+            |solution: &Vec<u32>| solution.iter().map(|&option| i128::from(prices[option as usize])).sum();
+        let allowance = all.get(all.len() / 2).map_or(9, price);
+        let expected: Listing = all.into_iter().filter(|solution| price(solution) <= allowance).collect();
+        for engine in engines().into_iter().filter(|engine| matches!(engine, Engine::Bitset(_))) {
+            let (mut searcher, mut jobs) = (Searcher::new(engine, &matrix).unwrap(), vec![Job::default()]);
+            searcher.set_purse(Purse { prices: &prices, ..Purse::default() });
+            let mut host = Recorder { grants: 0, solutions: Some(Vec::new()), allowance };
+            while let Some((job, rest)) = jobs.pop().map(Job::split_deep) {
+                host.grants = [u64::MAX, 300][seed as usize % 3 / 2];
+                jobs.extend(
+                    rest.into_iter().chain(searcher.run(job, &mut Scratch::default(), &mut host).rest),
+                );
+            }
+            assert_eq!(oracle::sorted(host.solutions.unwrap()), expected, "seed {seed}, {engine:?}");
+        }
+    }
+}
+
+#[test]
 fn the_memo_saves_work_and_changes_no_answer() {
     let matrix = oracle::dominoes(4, 7);
     let expected = oracle::by_backtracking(&matrix);
@@ -161,7 +192,11 @@ fn the_memo_saves_work_and_changes_no_answer() {
         );
         searcher
             .unwrap()
-            .run(Job::default(), &mut Scratch::default(), &mut Recorder { grants: u64::MAX, solutions: None })
+            .run(
+                Job::default(),
+                &mut Scratch::default(),
+                &mut Recorder { grants: u64::MAX, solutions: None, allowance: 0 },
+            )
             .nodes
     };
     assert!(2 * nodes(1 << 20) < nodes(0));

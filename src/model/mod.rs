@@ -40,6 +40,11 @@ impl Model {
         Self(Arc::new(Parts { matrix, ..Parts::default() }))
     }
 
+    #[cfg(test)]
+    pub(crate) fn priced(matrix: Matrix, costs: Vec<i64>) -> Self {
+        Self(Arc::new(Parts { matrix, costs, ..Parts::default() }))
+    }
+
     pub(crate) fn matrix(&self) -> &Matrix {
         &self.0.matrix
     }

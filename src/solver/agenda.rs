@@ -2,12 +2,15 @@
 //!
 //! The search goes in rounds. Each looks, depth first, only for solutions up to a *target*, and nodes
 //! with a higher bound wait. So prices prune from the start, without a good solution to beat, and the
-//! lower bound rises as the search goes. The target moves so that each round takes a few times the last.
+//! lower bound rises as the search goes. The target moves so that each round takes several times the last.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::threads::spread;
-use crate::engine::best::{Explorer, Node, Podium, Quest, knob};
+use crate::engine::best::{Explorer, Node, Podium, Quest};
+
+/// How many times the last round each should take. Measured; 3 and 15 are not much worse.
+const GROWTH: f64 = 8.0;
 
 pub(super) struct Agenda {
     /// This round's stack, and the nodes for later rounds.
@@ -77,9 +80,8 @@ impl Agenda {
                 let left = explorer.explore(quest, node, target);
                 let mut agenda = desk.lock();
                 if let Some(root) = explorer.root.as_ref().filter(|_| agenda.stride == 0) {
-                    agenda.stride = ((root.quantile(2 * quest.problem.matrix.items.len()) as f64
-                        * knob("ST", 0.25)) as i64)
-                        .max(quest.problem.grain);
+                    agenda.stride =
+                        (root.quantile(2 * quest.problem.matrix.items.len()) / 4).max(quest.problem.grain);
                 }
                 agenda.file(left, explorer.ticks - before);
             }
@@ -106,19 +108,8 @@ impl Agenda {
         self.later.retain(|node| node.bound <= podium.limit());
         let Some(least) = self.bound(podium) else { return };
         let [before, last] = self.rounds;
-        if knob("V", 0.0) > 0.0 {
-            eprintln!(
-                "round target {} stride {} ticks {} least {} limit {} nodes {}",
-                self.target,
-                self.stride,
-                last,
-                least,
-                podium.limit(),
-                self.later.len()
-            );
-        }
         if before > 0 && self.stride > 0 {
-            let change = (knob("G", 8.0).ln() / (last as f64 / before as f64).max(1.01).ln())
+            let change = (GROWTH.ln() / (last as f64 / before as f64).max(1.01).ln())
                 .clamp(0.5, if self.later.len() == 1 && last < before + before / 4 { 4.0 } else { 2.0 });
             self.stride = ((self.stride as f64 * change) as i64).clamp(problem.grain, 1 << 56)
                 + i64::from(change > 1.5);
@@ -126,7 +117,7 @@ impl Agenda {
         self.rounds = [last, 0];
         let target = problem.round_down(least + (self.stride - problem.grain).max(0));
         // A round that would end just short of the limit had better be the last.
-        let is_last = podium.limit() - target <= (self.stride as f64 * knob("L", 0.5)) as i64;
+        let is_last = podium.limit() - target <= self.stride / 2;
         self.target = self.target.max(if is_last { i64::MAX } else { target.max(least) });
         self.now = self.later.extract_if(.., |node| node.bound <= self.target).collect();
         self.now.sort_by_key(|node| std::cmp::Reverse(node.bound));

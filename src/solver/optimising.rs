@@ -6,7 +6,7 @@ use super::agenda::Agenda;
 use super::run::{Run, out_of_memory, too_wide};
 use super::sweeping::{Status, Sweeper};
 use super::threads::spread;
-use crate::engine::best::{Decision, Explorer, Improver, Node, Podium, Prices, Problem, Quest, knob};
+use crate::engine::best::{Decision, Explorer, Improver, Node, Podium, Prices, Problem, Quest};
 use crate::engine::job::{Job, Step};
 use crate::engine::reduce::{Coverage, Residual};
 use crate::engine::sweep::Outlay;
@@ -37,7 +37,7 @@ impl Run<'_> {
             run: self,
             whole: &whole,
             problem: &problem,
-            podium: Podium::new(places, problem.ceiling.min(knob("U", 1e18) as i64)),
+            podium: Podium::new(places, problem.ceiling),
             agenda: Agenda::new(
                 vec![Node::new(Vec::new(), prices.bound(&problem))],
                 (spare / 4).min(AGENDA_BYTES) as usize,
@@ -45,16 +45,14 @@ impl Run<'_> {
             prices,
             explorers: (0..workers).map(|_| Explorer::default()).collect(),
             improvers: (0..workers).map(|seed| Improver::new(seed as u64)).collect(),
-            zeal: 0.25, is_relaxed: false,
+            zeal: 0.25,
+            is_relaxed: false,
             may_sweep: self.strategy() == Strategy::Auto,
             symmetric: None,
             spare,
         };
         let ended = search.solve();
         self.add_nodes(search.explorers.iter().map(|explorer| explorer.nodes).sum());
-        if knob("V", 0.0) < 0.0 {
-            println!("{}", (search.agenda.ticks + search.improvers[0].explorer.ticks) / 1000000);
-        }
         let bound = search.agenda.bound(&search.podium);
         let held = std::mem::take(&mut *search.podium.held());
         let least = held.first().map_or(i64::MAX, |best| best.0);
@@ -103,7 +101,7 @@ impl Optimiser<'_> {
                 bound + self.run.solver.model.fixed_cost()
             ));
             self.improve(bound, turn);
-            if self.may_sweep && self.agenda.bound(&self.podium).is_some() {
+            if self.may_sweep && !self.run.watch.has_ended() && self.agenda.bound(&self.podium).is_some() {
                 self.may_sweep = self.sweep(self.podium.limit(), turn as f64)? == Some(Status::Paused);
             }
             self.use_symmetry(turn);
@@ -124,7 +122,7 @@ impl Optimiser<'_> {
             &must_stop,
         );
         for root in self.explorers.iter_mut().filter_map(|explorer| explorer.root.take()) {
-self.is_relaxed = true;
+            self.is_relaxed = true;
             if root.bound(self.problem) >= self.prices.bound(self.problem) {
                 self.prices = root;
             }
@@ -138,31 +136,35 @@ self.is_relaxed = true;
     fn improve(&mut self, bound: i64, turn: u64) {
         let (prices, watch) = (&self.prices, self.run.watch);
         let best = || self.podium.held().first().map(|best| best.0);
-        let (before, ticks) =
-            (best(), (turn as f64 * self.zeal * knob("Z", 1.0)) as u64 / self.improvers.len() as u64);
+        let (before, ticks) = (best(), (turn as f64 * self.zeal) as u64 / self.improvers.len() as u64);
         let (quest, leader) = (
             Quest { problem: self.problem, podium: &self.podium, must_stop: &|| watch.has_ended() },
             &mut self.improvers[0],
         );
+        let descent = 40 * self.whole.matrix.entries().len() as u64;
+        if best().is_none() && !leader.hunt(quest, prices, ticks / 4 + descent) {
+            return self.agenda.raise(i64::MAX);
+        }
         // Where the bound is tight, as it often is in a packing, a solution is all that is missing.
-        if bound == prices.bound(self.problem) && leader.explorer.probe(quest, prices, bound, ticks / 4) {
+        if bound == prices.bound(self.problem)
+            && ticks > descent
+            && !watch.has_ended()
+            && leader.explorer.probe(quest, prices, bound, ticks / 4)
+        {
             self.agenda.raise(bound + self.problem.grain);
         }
-        if best().is_none()
-            && !leader.hunt(quest, prices, ticks / 4 + 40 * self.whole.matrix.entries().len() as u64)
-        {
-            self.agenda.raise(i64::MAX);
-        }
         let Some(start) = self.agenda.nodes().min_by_key(|node| node.bound) else { return };
-        let (diver, is_empty) = (std::sync::Mutex::new(self.is_relaxed.then(|| start.clone())), best().is_none());
+        let (diver, is_empty) =
+            (std::sync::Mutex::new(self.is_relaxed.then(|| start.clone())), best().is_none());
         spread(&mut self.improvers, |improver| {
             if let Some(start) = diver.lock().ok().and_then(|mut start| start.take()) {
                 improver.dive(quest, start, if is_empty { ticks } else { ticks / 3 });
             }
             improver.polish(quest, prices, bound, ticks);
         });
-        self.zeal =
-            (self.zeal * if best() == before && (before.is_some() || !self.is_relaxed) { 0.5 } else { 1.5 }).clamp(0.06, 1.0);
+        self.zeal = (self.zeal
+            * if best() == before && (before.is_some() || !self.is_relaxed) { 0.5 } else { 1.5 })
+        .clamp(0.06, 1.0);
     }
 
     /// Sweeps for the solutions up to a cost, if that looks like taking no more than so many ticks.
@@ -215,9 +217,10 @@ self.is_relaxed = true;
     /// Only a search for one solution can do without them.
     fn use_symmetry(&mut self, turn: u64) {
         let (run, model) = (self.run, &self.run.solver.model);
-        let Some(bound) =
-            self.agenda.bound(&self.podium).filter(|_| self.podium.places() == 1 && turn >= 4 * FIRST_TURN)
-        else {
+        let size = if cfg!(test) { 0 } else { self.whole.matrix.entries().len() as u64 };
+        let Some(bound) = self.agenda.bound(&self.podium).filter(|_| {
+            self.podium.places() == 1 && turn >= 4 * FIRST_TURN + 1000 * size && !run.watch.has_ended()
+        }) else {
             return;
         };
         let jobs = self.symmetric.get_or_insert_with(|| {
@@ -230,8 +233,7 @@ self.is_relaxed = true;
             let group = run.group(model.matrix(), true, turn / 20).subgroup(keeps_costs);
             if group.order() > 1 { symmetry::split(model.matrix(), &group) } else { Vec::new() }
         });
-        let each = 500 * self.whole.matrix.entries().len() as u64;
-        if !jobs.is_empty() && (jobs.len() as u64 * each < turn || cfg!(test)) {
+        if !jobs.is_empty() && jobs.len() as u64 * 500 * size < turn {
             run.note(format_args!("symmetries that keep costs cut the search into {} jobs", jobs.len()));
             let decision = |step: Step| {
                 let option = self.whole.origin.binary_search(&step.option()).ok()? as u32;

@@ -17,16 +17,15 @@ pub(super) const WHOLE: f64 = 1e-5;
 /// The most pairs of items that one option is looked at for.
 const PAIRS: usize = 4096;
 
+/// The splits that are tried at a node, and the ticks of a trial for each entry of the relaxation.
+const CANDIDATES: usize = 8;
+const TRIAL: u64 = 40;
+
 /// Two decisions that share a node's solutions between them, the likelier first. Each closes an open option.
 pub(super) type Split = [Decision; 2];
 
-/// Up to `most` splits of a node that has open options, the most promising first.
-pub(super) fn candidates(
-    problem: &Problem,
-    domain: &Domain,
-    support: &[(u32, f64)],
-    most: usize,
-) -> Vec<Split> {
+/// A few splits of a node that has open options, the most promising first.
+pub(super) fn candidates(problem: &Problem, domain: &Domain, support: &[(u32, f64)]) -> Vec<Split> {
     let fractional = || support.iter().filter(|part| part.1 < 1.0 - WHOLE);
     // For an exact item and another: how much they are together, and a mark of the options that they share.
     let mut pairs = HashMap::<(u32, u32), (f64, u64)>::default();
@@ -46,17 +45,13 @@ pub(super) fn candidates(
             }
         }
     }
+    // Items with few options are the nearest to being settled.
     let size = |item: u32| problem.columns.of(item as usize).len() as f64;
     let mut scored: Vec<_> = pairs
         .into_iter()
         .filter(|&((exact, _), (together, _))| together > WHOLE && together < covered[&exact] - WHOLE)
         .map(|(pair, (together, mark))| {
-            (
-                together.min(1.0 - together) * (size(pair.0) + size(pair.1)).powf(knob("SP", 0.0)),
-                pair,
-                together,
-                mark,
-            )
+            (together.min(1.0 - together) * (size(pair.0) + size(pair.1)).recip(), pair, together, mark)
         })
         .collect();
     scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
@@ -66,7 +61,7 @@ pub(super) fn candidates(
         if together > 0.3 { [yes, no] } else { [no, yes] }
     };
     let mut splits: Vec<Split> =
-        scored.iter().filter(|pair| seen.insert(pair.3)).take(most).map(split).collect();
+        scored.iter().filter(|pair| seen.insert(pair.3)).take(CANDIDATES).map(split).collect();
     splits.extend(splits.is_empty().then(|| likeliest(domain, support)));
     splits
 }
@@ -76,19 +71,6 @@ pub(super) fn likeliest(domain: &Domain, support: &[(u32, f64)]) -> Split {
     let highest = support.iter().filter(|part| part.1 < 1.0 - WHOLE).max_by(|a, b| a.1.total_cmp(&b.1));
     let option = highest.or(support.first()).map_or(domain.open[0], |part| part.0);
     [Decision::Force(option), Decision::Exclude(option)]
-}
-
-pub fn knob(name: &str, usual: f64) -> f64 {
-    thread_local! { static K: std::cell::RefCell<HashMap<String, Option<f64>>> = Default::default(); }
-    K.with_borrow_mut(|k| {
-        if let Some(v) = k.get(name) {
-            return *v;
-        }
-        let v = std::env::var(name).ok().map(|v| v.parse().unwrap());
-        k.insert(name.into(), v);
-        v
-    })
-    .unwrap_or(usual)
 }
 
 /// The split that a plain search would make: on the cheapest option of the needy item that has the fewest.
@@ -115,8 +97,7 @@ pub(super) fn strongest(
     splits: &[Split],
 ) -> (Split, f64, u64) {
     let (Quest { problem, must_stop, .. }, mut spent) = (finish.quest, 0);
-    let (cutoff, ticks) =
-        (relaxation.cutoff(finish.target) + 1.0, knob("SI", 20.0) as u64 * relaxation.program.size() as u64);
+    let (cutoff, ticks) = (relaxation.cutoff(finish.target) + 1.0, TRIAL * relaxation.program.size() as u64);
     let mut gain = |decision: Decision| {
         let (mut child, mut closed) = (simplex.clone(), Vec::new());
         decision.for_each_closed(problem, |option| closed.extend(relaxation.column(option)));

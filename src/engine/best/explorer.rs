@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use super::branching::{self, Split, WHOLE, knob};
+use super::branching::{self, Split, WHOLE};
 use super::finish::Finish;
 use super::node::{Domain, Start};
 use super::relaxation::Relaxation;
@@ -125,7 +125,8 @@ impl Explorer {
         };
         let (is_root, mut node) =
             (node.decisions.is_empty(), Node { bound, start: Some(Arc::new(start)), ..node });
-        let mut finish = Finish { quest, domain: &domain, prices: &prices, target: target.min(limit), pace: None };
+        let mut finish =
+            Finish { quest, domain: &domain, prices: &prices, target: target.min(limit), pace: None };
         let mut split = None;
         if !is_unfinished && bound <= finish.target {
             split = self.finish_or_split(&mut finish, (&relaxation, &simplex), is_root, ticks);
@@ -142,14 +143,15 @@ impl Explorer {
     /// `None` if the node is finished up to the target. Bounding it took `sunk` ticks.
     fn finish_or_split(
         &mut self,
-        finish: &mut Finish, relaxed: (&Relaxation, &Simplex),
+        finish: &mut Finish,
+        relaxed: (&Relaxation, &Simplex),
         is_root: bool,
         sunk: u64,
     ) -> Option<Split> {
         let gap = ((finish.target - finish.prices.bound(finish.quest.problem)) / finish.quest.problem.grain
             + 1) as f64;
-        let is_weak = |explorer: &Self| explorer.gain.is_some_and(|gain| gain < knob("W", WEAK) * gap);
-        let usual = (knob("FA", 2.0) * self.node_ticks.max(sunk as f64)) as u64;
+        let is_weak = |explorer: &Self| explorer.gain.is_some_and(|gain| gain < WEAK * gap);
+        let usual = (2.0 * self.node_ticks.max(sunk as f64)) as u64;
         let mut strongest = None;
         if self.gain.is_none() || !is_weak(self) && !is_root {
             if self.finish(finish, usual, (!is_root).then_some(0)) {
@@ -162,7 +164,10 @@ impl Explorer {
             self.look_ahead(finish, relaxed, is_root);
         }
         // Rather than stop just short of the limit, and do it all again.
-        if is_weak && (finish.quest.podium.limit() - finish.target) as f64 <= knob("J", 0.5) * gap * finish.quest.problem.grain as f64 {
+        if is_weak
+            && (finish.quest.podium.limit() - finish.target) as f64
+                <= 0.5 * gap * finish.quest.problem.grain as f64
+        {
             finish.target = finish.quest.podium.limit();
         }
         if is_weak && self.finish(finish, long, Some(1))
@@ -183,9 +188,12 @@ impl Explorer {
     fn look_ahead(&mut self, finish: &Finish, (relaxation, simplex): (&Relaxation, &Simplex), is_root: bool) {
         let (Quest { problem, podium, .. }, end) = (finish.quest, self.ticks + SLICE);
         let pace = Some(relaxation.support(simplex).iter().map(|part| part.1).sum());
-        let (bound, mut target) = (finish.prices.bound(problem), finish.target.max(self.looked.filter(|_| is_root).unwrap_or(i64::MIN)));
+        let (bound, mut target) = (
+            finish.prices.bound(problem),
+            finish.target.max(self.looked.filter(|_| is_root).unwrap_or(i64::MIN)),
+        );
         while target > bound && target < podium.limit() && self.ticks < end {
-            target += (target - bound) / knob("B", 4.0) as i64 + problem.grain;
+            target += (target - bound) / 4 + problem.grain;
             if !self.run(&Finish { target, pace, ..*finish }, SLICE).0 || !is_root {
                 break;
             }
@@ -198,17 +206,10 @@ impl Explorer {
         let (support, mut ticks) = (relaxation.support(simplex), 0);
         let mut split = branching::likeliest(finish.domain, &support);
         if !self.is_diver {
-            let (splits, gain) = (
-                branching::candidates(
-                    finish.quest.problem,
-                    finish.domain,
-                    &support,
-                    knob("SB", 5.0) as usize,
-                ),
-                &mut 0.0,
-            );
-            (split, *gain, ticks) = branching::strongest(finish, relaxation, simplex, &splits);
-            self.gain = Some(self.gain.map_or(*gain, |mean| mean + (*gain - mean) / 8.0));
+            let splits = branching::candidates(finish.quest.problem, finish.domain, &support);
+            let gain;
+            (split, gain, ticks) = branching::strongest(finish, relaxation, simplex, &splits);
+            self.gain = Some(self.gain.map_or(gain, |mean| mean + (gain - mean) / 8.0));
         }
         self.ticks += ticks;
         self.node_ticks += ((sunk + ticks) as f64 - self.node_ticks) / 8.0;

@@ -14,7 +14,6 @@ mod prices;
 mod problem;
 mod relaxation;
 
-pub(crate) use branching::knob;
 pub(crate) use explorer::{Explorer, Quest};
 pub(crate) use improve::Improver;
 pub(crate) use node::{Decision, Node};
