@@ -57,7 +57,15 @@ fn bundled_examples_have_their_known_answers() {
         ("sudoku", "", "1", ""),
         ("queens", "", "92", ""),
     ];
-    assert_eq!(shell.prints("polycover examples").lines().count(), answers.len() + 2);
+    assert_eq!(shell.prints("polycover examples").lines().count(), answers.len() + 4);
+    for (name, cost) in [("inventory", "-184"), ("crews", "2190")] {
+        assert!(shell.prints(&format!("polycover examples {name} | head -3")).contains(cost));
+        assert_eq!(
+            shell.prints(&format!("polycover best --example {name} | head -1")),
+            format!("cost {cost}")
+        );
+        shell.prints(&format!("polycover best --example {name} --limit 9 --json | polycover verify --example {name} --solutions -"));
+    }
     for (name, flags, all, distinct) in answers {
         let comments = shell.prints(&format!("polycover examples {name} | head -3"));
         assert!(comments.contains(all) && comments.contains(distinct), "{name}");
@@ -79,6 +87,7 @@ fn json_has_the_promised_form() {
     let shell = Shell::new();
     for (line, json) in [
         ("printf 'a b\\nb\\na' | polycover solve -", r#"{"options": [0, 1]}"#),
+        ("printf 'a\\na |-2' | polycover best -", r#"{"options": [0], "cost": -2, "proved": true}"#),
         ("polycover count --example queens", r#"{"count": "92", "complete": true}"#),
         (
             "polycover solve --board '#..' --pieces I2",
@@ -115,6 +124,9 @@ fn failures_have_their_statuses() {
     shell.fails("polycover count --board 40x40 --pieces I2:any --memory-limit 1M", 3, "memory limit");
     shell.fails("mkfifo never; polycover count never --time-limit 0.1", 3, "unknown");
     shell.fails("polycover sample --board 3x3 --pieces L3:3", 1, "exhaustive");
+    shell.fails("polycover best --board 3x3 --pieces L3:3", 1, "exhaustive");
+    shell.fails("polycover best --example crews --strategy links", 2, "costs");
+    shell.fails("polycover examples queens > q.dlx; polycover count q.dlx --header", 2, "--header");
     #[cfg(target_os = "linux")]
     shell.fails("polycover count --example queens > /dev/full", 2, "cannot write");
 }
@@ -124,6 +136,15 @@ fn a_stopped_count_says_so_in_json() {
     let (status, printed, _) =
         Shell::new().run("polycover count --board 40x40 --pieces I2:any --time-limit 50ms --json");
     assert!(status == 3 && printed.ends_with("\"complete\": false}\n"), "{printed}");
+}
+
+#[test]
+fn a_stopped_search_for_the_best_gives_what_it_has() {
+    let line = "printf 'board = \"40x40\"\\ngaps = true\\npieces = \"X5:any\"' | polycover best - --json --time-limit 2";
+    let (status, printed, said) = Shell::new().run(line);
+    let record: serde_json::Value = serde_json::from_str(&printed).unwrap();
+    assert!(status == 3 && record["proved"] == false && said.contains("no solution costs less"), "{said}");
+    assert!(record["lower_bound"].as_i64().unwrap() < record["cost"].as_i64().unwrap());
 }
 
 #[test]

@@ -128,3 +128,73 @@ fn formats_are_told_from_content() {
     let both = "# board = '2x2' pieces 'O4'\nboard = '2x2'\npieces = 'O4'";
     assert!(Format::detect(both).unwrap_err().to_string().contains("--format"));
 }
+
+#[test]
+fn matrices_are_read_as_their_tools_write_them() {
+    let options = |model: Model| {
+        let names = |option| Vec::from_iter(model.option(option).map(|entry| entry.0.to_owned())).join("+");
+        Vec::from_iter((0..model.option_count()).map(names)).join(" ")
+    };
+    for (text, header, expected) in [
+        ("1,0\n1,1\n", false, "0 0+1"),
+        ("1,0\n1,1\n", true, "1+0"),
+        ("a;b\n1,0;0,0\nTRUE;true\n;\n", false, "a a+b"),
+        ("a b\tc\n1\t0\n0\t1\n", false, "a b c"),
+        ("# a b\n1.0e+00 0.0e+00\n", false, "a"),
+        (",0,1\n0,1,0\n1,1,1\n", false, "0 0+1"),
+        ("0,1,2\n1,0,1\n", false, "0+2"),
+        ("name,a,b\nx,1,0\ny,0,1\n", false, "a b"),
+        ("x,1,0\ny,0,1\n", false, "0 1"),
+        ("\"a,1\",\"b\"\"\"\n\"1\",\"1\"\n", false, "a,1+b\""),
+        ("   a  b\n0  1  0\n1  0  1\n", false, "a b"),
+        ("[[1 0]\n [0 1]]\n", false, "0 1"),
+        ("a,b,\n1,0,\n", false, "a"),
+    ] {
+        assert_eq!(options(Model::from_matrix(text, header).unwrap()), expected, "{text}");
+    }
+    for (text, line, words) in [
+        ("a,b\n1,0\n1,2\n", 3, "not `2`"),
+        ("a,b,c\n1,0,1\n1,,1\n", 3, "not empty"),
+        ("a,b\n1,0\n1\n1,1\n", 3, "has 1 cells"),
+        ("a,a\n1,0\n", 1, "twice"),
+        ("1,0,2,1\n1,0,0,1\n", 1, "--header"),
+        ("1,0,2\n1,0,0\n", 1, "--header"),
+        ("1,0,x\n1,0,0\n", 1, "--header"),
+        ("1,0\n1,0,1\n", 2, "has 3 cells"),
+    ] {
+        let error = Model::from_matrix(text, false).unwrap_err();
+        assert!(error.line() == Some(line) && error.to_string().contains(words), "{text}: {error}");
+    }
+}
+
+#[test]
+fn orlib_is_read_whatever_its_line_breaks() {
+    let model = Model::from_orlib("2 3 5\n1 1 -4 1\n2\n3 2 2 1").unwrap();
+    assert_eq!(model.total_cost(&Solver::new(&model).best(1).unwrap()[0]), 1);
+    for (text, line, words) in [
+        ("2 1\n5 1 3", 2, "from 1 to 2"),
+        ("2 2\n5 1 1\n", 2, "ends before"),
+        ("2 1\n5 2 1 1", 2, "twice"),
+        ("2 1\n5 1 1\n7", 3, "goes on"),
+        ("40000000 1\n5 1 1", 1, "too short"),
+    ] {
+        let error = Model::from_orlib(text).unwrap_err();
+        assert!(error.line() == Some(line) && error.to_string().contains(words), "{text}: {error}");
+    }
+}
+
+#[test]
+fn content_that_is_valid_twice_is_refused() {
+    use polycover::Format;
+    for (text, format) in [
+        ("a,b\n1,0\n", Format::Matrix),
+        ("2 1\n5 2 1 2\n", Format::Orlib),
+        ("a b\na\nb\n", Format::Dlx),
+        ("1 2 3\n1 2\n3\n", Format::Dlx),
+    ] {
+        assert_eq!(Format::detect(text).unwrap(), format, "{text}");
+    }
+    for text in ["0 1\n1 0\n", "3 1 2\n1\n2\n"] {
+        assert!(Format::detect(text).unwrap_err().to_string().contains("--format"), "{text}");
+    }
+}

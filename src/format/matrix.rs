@@ -97,13 +97,14 @@ pub(super) fn parse(text: &str, header: bool) -> Result<Model> {
     let lacks_corner = cells.len() == first.len() + 1 && !first.iter().all(is_bit) | header;
     let has_labels = has_corner || lacks_corner || cells.len() > 1 && cells.first().is_some_and(is_word);
     let names = &first[usize::from(has_labels && !lacks_corner).min(first.len())..];
-    let has_header =
-        header || has_corner || lacks_corner || uncommented.is_some() || !names.iter().all(is_bit);
+    let is_declared = header || has_corner || lacks_corner || uncommented.is_some();
+    let has_header = is_declared || !names.iter().all(is_bit);
+    // A row that is mostly 0 and 1 is more likely data with a slip in it than names, unless it counts up as pandas does.
+    let counts_up = names.iter().enumerate().all(|(column, name)| unquoted(name) == column.to_string());
     if has_header
-        && !header
-        && !has_corner
-        && !names.iter().any(is_word)
-        && names.iter().filter(|name| is_bit(name)).count() > 2
+        && !is_declared
+        && !counts_up
+        && 2 * names.iter().filter(|name| is_bit(name)).count() > names.len()
     {
         let odd = names.iter().find(|name| !is_bit(name)).unwrap_or(&first_row);
         return Err(not_a_bit(odd).noting("if this row names the items, use `--header`").on(text, odd));
