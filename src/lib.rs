@@ -35,6 +35,7 @@ mod oracle;
 mod render;
 mod solution;
 mod solver;
+mod store;
 mod symmetry;
 mod tiling;
 
@@ -45,7 +46,7 @@ pub use format::{Export, Format};
 pub use geometry::{Cell, Lattice};
 pub use model::{Model, ModelBuilder, Shortage, Solution, Violation};
 pub use render::Picture;
-pub use solver::{Event, Solutions, Solver, Strategy};
+pub use solver::{Estimate, Event, JobFolder, Progress, Solutions, Solver, Stopper, Strategy};
 pub use tiling::{Board, Distinct, Piece, Placement, Puzzle, Reason, Tiler, Tiling};
 
 /// Runs the code in the manual as tests.

@@ -1,7 +1,6 @@
 //! The top-left rule, depth first: many nodes, each of them a few table look-ups.
 
 use super::frontier::{Blueprint, Key, Plan, SKIP, with_words};
-use super::job::Step;
 use super::{Meter, Trail};
 use crate::model::matrix::Matrix;
 
@@ -71,10 +70,5 @@ fn trail<const N: usize>(plan: &Plan<N>, levels: &[Level<N>], meter: &mut Meter)
         let moves = plan.fitting(level.page, level.key).count_ones();
         meter.ascend(moves - level.fitting.count_ones() - 1, moves * plan.pages(level.position).len() as u32);
     }
-    let mut trail = Trail::new();
-    for &Level { position, page, index, .. } in levels {
-        trail.extend(plan.options_before(position, page, index).iter().copied().map(Step::Exclude));
-        trail.extend(Some(plan.option(page, index)).filter(|&option| option != SKIP).map(Step::Fork));
-    }
-    trail
+    levels.iter().flat_map(|level| plan.steps(level.position, level.page, level.index)).collect()
 }

@@ -79,6 +79,16 @@ impl Job {
         (self, rest)
     }
 
+    /// The plain jobs that it stands for.
+    pub fn into_plain(self) -> impl Iterator<Item = Self> {
+        let mut rest = Some(self);
+        std::iter::from_fn(move || {
+            let plain;
+            (plain, rest) = rest.take()?.split_shallow();
+            Some(plain)
+        })
+    }
+
     fn other_branch(&self, fork: usize) -> Self {
         let mut steps = self.steps[..=fork].to_vec();
         if let Step::Fork(option) = steps[fork] {

@@ -20,6 +20,7 @@ mod sparse;
 pub(crate) mod sweep;
 #[cfg(test)]
 mod tests;
+pub(crate) mod walk;
 
 use crate::model::matrix::Matrix;
 use frontier::Blueprint;

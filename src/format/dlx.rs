@@ -1,5 +1,6 @@
 //! Knuth's DLX text.
 
+use super::export::{BANNER, COST};
 use super::text::decode;
 use crate::error::{Error, Result, quoted};
 use crate::model::{Model, ModelBuilder};
@@ -18,7 +19,13 @@ impl Model {
 }
 
 pub(super) fn parse(text: &str) -> Result<Model> {
-    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('|'));
+    let is_export = text
+        .trim_start()
+        .strip_prefix("| ")
+        .is_some_and(|rest| rest.lines().next().map(str::trim_end) == Some(BANNER));
+    let counts =
+        |line: &&str| !line.is_empty() && !line.starts_with('|') || is_export && line.starts_with(COST);
+    let mut lines = text.lines().map(str::trim).filter(counts).peekable();
     let header =
         lines.next().ok_or_else(|| Error::input("there are no items: the first line must name them"))?;
     let mut builder = ModelBuilder::new();
@@ -26,7 +33,7 @@ pub(super) fn parse(text: &str) -> Result<Model> {
     for word in header.split_whitespace() {
         declare(&mut builder, word, &mut secondary).map_err(|error| error.on(text, word))?;
     }
-    for line in lines {
+    while let Some(line) = lines.next() {
         let (mut draft, mut cost) = (builder.draft(), 0i64);
         for word in line.split_whitespace() {
             let read = match (word.strip_prefix('|'), word.split_once(':')) {
@@ -40,6 +47,9 @@ pub(super) fn parse(text: &str) -> Result<Model> {
                 _ => builder.extend(&mut draft, word, None),
             };
             read.map_err(|error| doubt_header(error, header).on(text, word))?;
+        }
+        if let Some(comment) = lines.next_if(|line| line.starts_with(COST)) {
+            add_cost(&mut cost, &comment[COST.len()..]).map_err(|error| error.on(text, comment))?;
         }
         let added = builder.finish(draft).and_then(|option| builder.set_cost(option, cost));
         added.map_err(|error| error.on(text, line))?;

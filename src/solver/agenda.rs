@@ -57,25 +57,26 @@ impl Agenda {
         self.now.iter_mut().chain(&mut self.later).for_each(|node| node.bound = node.bound.max(bound));
     }
 
-    /// Begins again with other nodes for the same solutions, at the same target.
+    /// Begins again with other nodes for the same solutions.
     pub fn replace(&mut self, nodes: Vec<Node>) {
-        (self.now, self.later, self.later_bytes) = (nodes, Vec::new(), 0);
+        (self.now, self.later, self.later_bytes) = (Vec::new(), nodes, 0);
     }
 
-    /// Works until no node is left, about `ticks` are spent or `must_pause` says so.
+    /// Works until no node is left, the ticks reach `end` or `must_pause` says so.
     pub fn advance(
         &mut self,
         explorers: &mut [Explorer],
         quest: Quest,
-        ticks: u64,
+        end: u64,
         must_pause: &(dyn Fn() -> bool + Sync),
     ) {
-        let end = self.ticks.saturating_add(ticks);
+        // However soon it must pause, it gets some work done.
+        let start = self.ticks;
         let desk = Desk { agenda: Mutex::new(self), changed: Condvar::new() };
         spread(explorers, |explorer| {
-            while let Some((node, target, _busy)) =
-                desk.take(quest, |agenda| agenda.ticks >= end || must_pause())
-            {
+            while let Some((node, target, _busy)) = desk.take(quest, |agenda| {
+                agenda.ticks >= end || (quest.must_stop)() || agenda.ticks > start && must_pause()
+            }) {
                 let before = explorer.ticks;
                 let left = explorer.explore(quest, node, target);
                 let mut agenda = desk.lock();

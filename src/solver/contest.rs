@@ -1,11 +1,14 @@
 //! The heart of `auto`: a depth-first search and a sweep take turns, each for as long as forecasts
 //! say that it could win. A wrong forecast costs a constant factor, never the run.
 
-use super::Strategy;
-use super::pool::{Crew, Progress};
+use std::time::Duration;
+
+use super::pool::{Backlog, Crew};
 use super::run::{Run, Ticks, WARM_UP};
 use super::sink::Sink;
+use super::survey::Surveyor;
 use super::sweeping::{Status, Sweeper};
+use super::{Progress, Strategy};
 use crate::engine::Searcher;
 use crate::engine::job::Job;
 use crate::engine::reduce::Residual;
@@ -27,29 +30,49 @@ pub(super) struct Case<'a> {
     pub whole: &'a Residual,
     /// Whether that matrix is the solver's model, whose symmetries an adapter may have given.
     pub is_model: bool,
+    /// Its fingerprint, if the search is saved.
+    pub key: Option<&'a str>,
 }
 
 impl Case<'_> {
     /// A short search on one thread, which ends the same way every time.
-    pub fn warm_up(&self) -> Result<Progress> {
-        let mut progress = Progress::new(vec![Job::default()]);
-        self.work(1, &mut progress, None, WARM_UP + 3 * self.searcher.start_cost())?;
-        Ok(progress)
+    pub fn warm_up(&self) -> Result<Backlog> {
+        let (mut backlog, watch) =
+            (Backlog::new(vec![Job::default()]), self.run.watch.at_most(Duration::MAX));
+        Crew { searcher: self.searcher, threads: 1, watch: &watch, sink: None }
+            .advance(&mut backlog, WARM_UP + 3 * self.searcher.start_cost());
+        self.run.add_nodes(backlog.nodes);
+        if backlog.is_done() { Ok(backlog) } else { watch.check().map(|()| backlog) }
     }
 
-    /// Searches for about `budget` ticks.
-    pub fn advance(&self, progress: &mut Progress, sink: Option<&Sink>, budget: u64) -> Result<()> {
-        self.work(self.run.workers(self.searcher.matrix())?, progress, sink, budget)
-    }
-
-    fn work(&self, threads: usize, progress: &mut Progress, sink: Option<&Sink>, budget: u64) -> Result<()> {
-        let nodes = progress.nodes;
-        Crew { searcher: self.searcher, threads, watch: self.run.watch, sink }.advance(progress, budget);
-        self.run.add_nodes(progress.nodes - nodes);
-        if progress.is_done() {
-            Ok(())
-        } else {
-            self.run.watch.check().map_err(|error| error.map_partial(|_| progress.count.clone()))
+    /// Searches for about `budget` ticks, with pauses to report and to save.
+    pub fn advance(&self, backlog: &mut Backlog, sink: Option<&Sink>, budget: u64) -> Result<()> {
+        let (run, end) = (self.run, backlog.ticks.saturating_add(budget));
+        let crew = Crew {
+            searcher: self.searcher,
+            threads: run.workers(self.searcher.matrix())?,
+            watch: run.watch,
+            sink,
+        };
+        let mut surveyor = Surveyor::new(self.searcher, 0);
+        run.forget_estimates();
+        loop {
+            let nodes = backlog.nodes;
+            crew.advance(backlog, end.saturating_sub(backlog.ticks));
+            run.add_nodes(backlog.nodes - nodes);
+            if backlog.is_done() {
+                return Ok(());
+            }
+            run.report(|time| {
+                let left = surveyor.survey(&backlog.jobs, &run.watch.at_most(time)).seconds.mean();
+                (Progress { solutions: backlog.count.clone(), ..Progress::default() }, left.map(f64::exp))
+            });
+            run.resume(|journal| journal.set_open(backlog))
+                .map_err(|error| error.map_partial(|_| backlog.count.clone()))?;
+            if backlog.ticks >= end || sink.is_some_and(Sink::is_full) {
+                run.journal(|journal| journal.set_open(backlog));
+                return Ok(());
+            }
         }
     }
 }
@@ -62,7 +85,7 @@ pub(super) struct Contest<'a> {
     planning: f64,
     sweeper: Turn<'a>,
     /// The group, and the search that uses it, once that has begun.
-    search: Option<(Group, Progress)>,
+    search: Option<(Group, Backlog)>,
 }
 
 enum Turn<'a> {
@@ -73,7 +96,7 @@ enum Turn<'a> {
 
 impl<'a> Contest<'a> {
     /// `warm_up` is from [`Case::warm_up`]. `keep` is passed to the sweep.
-    pub fn new(case: Case<'a>, warm_up: &Progress, keep: bool) -> Self {
+    pub fn new(case: Case<'a>, warm_up: &Backlog, keep: bool) -> Self {
         let estimate = warm_up.ticks as f64 / if warm_up.is_done() { 1.0 } else { warm_up.share };
         let estimate = estimate.max(warm_up.ticks_owed());
         let is_auto = case.run.strategy() == Strategy::Auto;
@@ -91,6 +114,12 @@ impl<'a> Contest<'a> {
         }
     }
 
+    /// Goes on with a search that was saved.
+    pub fn resume(&mut self, group: Group, backlog: Backlog) {
+        self.case.run.note(format_args!("resuming {} jobs from the checkpoint", backlog.jobs.len()));
+        self.search = Some((group, backlog));
+    }
+
     /// Whether no use of symmetry could bring the search's end within reach.
     pub fn is_endless(&self) -> bool {
         self.estimate > 1e18
@@ -99,9 +128,10 @@ impl<'a> Contest<'a> {
     /// The ticks that the search is thought to take. Before the group is known, it is assumed to help.
     pub fn search_ticks(&self) -> f64 {
         match &self.search {
-            Some((group, progress)) => (self.estimate / (group.order() as f64).powf(0.9))
-                .max(2.0 * progress.ticks as f64)
-                .max(progress.ticks_owed()),
+            Some((_, backlog)) => (self.estimate
+                / (backlog.jobs.iter().map(|job| job.images.len()).fold(1, usize::max) as f64).powf(0.9))
+            .max(2.0 * backlog.ticks as f64)
+            .max(backlog.ticks_owed()),
             None => self.estimate / 16.0,
         }
     }
@@ -111,13 +141,17 @@ impl<'a> Contest<'a> {
         let (run, matrix, allowed) = (self.case.run, &self.case.whole.matrix, self.search_ticks().min(most));
         let mut sweeper = match std::mem::replace(&mut self.sweeper, Turn::Out) {
             Turn::Paused(sweeper) => sweeper,
-            Turn::Unplanned { keep } if allowed > self.planning || cfg!(test) => {
+            Turn::Unplanned { keep }
+                if allowed > self.planning
+                    || run.journal(|journal| journal.has_snapshot()) == Some(true)
+                    || cfg!(test) =>
+            {
                 let Some(sweeper) = run
                     .spare_bytes(matrix, 2)
                     .and_then(|_| Sweeper::new(run, matrix, keep).transpose())
                     .transpose()?
                 else {
-                    run.note(format_args!("no sweep: the frontier is too wide"));
+                    run.note(format_args!("no sweep: the frontier is too wide, or memory is short"));
                     return Ok(None);
                 };
                 sweeper
@@ -155,9 +189,9 @@ impl<'a> Contest<'a> {
     }
 
     /// The group and the search, which begins by finding the group.
-    pub fn search(&mut self) -> (&Group, &mut Progress) {
-        let Case { run, searcher, is_model, .. } = self.case;
-        let (group, progress) = self.search.get_or_insert_with(|| {
+    pub fn search(&mut self) -> (&Group, &mut Backlog) {
+        let Case { run, searcher, is_model, key, .. } = self.case;
+        let (group, backlog) = self.search.get_or_insert_with(|| {
             let matrix = searcher.matrix();
             let group = run.group(matrix, is_model, (self.estimate / 10.0).clamp(4e6, 1e9) as u64);
             let jobs = symmetry::split(matrix, &group);
@@ -167,8 +201,8 @@ impl<'a> Contest<'a> {
                 group.order(),
                 jobs.len()
             ));
-            (group, Progress::new(jobs))
+            (group, Backlog { key: key.map(String::from), ..Backlog::new(jobs) })
         });
-        (group, progress)
+        (group, backlog)
     }
 }

@@ -2,60 +2,115 @@
 
 use super::Strategy;
 use super::contest::{Case, Contest};
-use super::run::{Run, too_wide};
+use super::pool::Backlog;
+use super::run::{Run, WARM_UP, out_of_memory, too_wide};
 use super::sweeping::{Status, Sweeper};
 use crate::count::Count;
-use crate::engine::job::Step;
+use crate::engine::job::{Job, Step};
 use crate::engine::parts::independent_parts;
 use crate::engine::reduce::{Residual, reduce};
 use crate::error::Result;
 use crate::model::matrix::Matrix;
-use crate::symmetry;
+use crate::symmetry::Group;
+use crate::{store, symmetry};
 
 impl Run<'_> {
     pub fn count(&self) -> Result<Count> {
+        if let Some(result) = self.journal(|journal| journal.record.result.clone()).flatten() {
+            return Ok(result.0);
+        }
+        let count = self.count_classes()?;
+        self.conclude(count.clone()).map(|()| count)
+    }
+
+    fn count_classes(&self) -> Result<Count> {
         let matrix = self.solver.model.matrix();
         let all = self.count_matrix(matrix, true);
-        let Some(classes) = self
-            .solver
-            .classes
-            .as_ref()
-            .filter(|_| all.as_ref().is_ok_and(|all| *all != 0))
-            .map(|classes| classes())
+        let Some(classes) = self.solver.classes.as_ref().filter(|_| !all.as_ref().is_ok_and(|all| *all == 0))
         else {
-            // A class has no more members than there are motions of any lattice.
-            let members = if self.solver.classes.is_some() { 48u8 } else { 1 };
-            return all.map_err(|error| error.map_partial(|all| Count(all.0 / members)));
+            return all;
         };
         // Burnside's lemma. Conjugate elements fix equally many solutions.
-        let mut sum = all?.0;
+        let mut sum = all
+            .map_err(|error| {
+                error.map_partial(|all| if all == 0 { all } else { Count(all.0 / classes.order()) })
+            })?
+            .0;
         for (element, size) in classes.conjugacy_classes().into_iter().skip(1) {
             self.note(format_args!("counting the solutions that a symmetry fixes"));
-            let fixed = self.count_matrix(&symmetry::fixed_by(matrix, &classes, element), false);
+            let fixed = self.count_matrix(&symmetry::fixed_by(matrix, classes, element), false);
             sum += fixed.map_err(|error| error.map_partial(|_| Count(&sum / classes.order())))?.0 * size;
         }
         Ok(Count(sum / classes.order()))
     }
 
+    /// Counts a matrix, or the share of it that the checkpoint has, from where the checkpoint has got to.
     pub fn count_matrix(&self, matrix: &Matrix, is_model: bool) -> Result<Count> {
+        let Some(key) = self.journal(|_| store::fingerprint(store::words(matrix))) else {
+            return self.count_afresh(matrix, is_model, None, None);
+        };
+        if let Some(count) = self.journal(|journal| journal.counted(&key)).flatten() {
+            return Ok(count);
+        }
+        let saved = self.journal(|journal| journal.resume(&key, matrix, usize::MAX)).transpose()?.flatten();
+        let (was_saved, start) = (saved.is_some(), self.watch.elapsed());
+        let count = self.count_afresh(matrix, is_model, Some(&key), saved);
+        // A great many tiny parts are quicker to count again than to look up.
+        if let Some(count) = count
+            .as_ref()
+            .ok()
+            .filter(|_| was_saved || (self.watch.elapsed() - start).as_nanos() > (10 * WARM_UP).into())
+        {
+            self.journal(|journal| journal.set_counted(&key, count));
+            if self.watch.must_pause() {
+                self.resume(|_| {})?;
+            }
+        }
+        count
+    }
+
+    fn count_afresh(
+        &self,
+        matrix: &Matrix,
+        is_model: bool,
+        key: Option<&str>,
+        saved: Option<Backlog>,
+    ) -> Result<Count> {
         let Some(whole) = self.whole(matrix)? else { return Ok(Count::default()) };
         if matches!(self.strategy(), Strategy::Auto | Strategy::Sweep)
+            && saved.is_none()
             && let Some(parts) = independent_parts(&whole.matrix)
         {
             return self.multiply(&parts);
         }
-        if self.strategy() == Strategy::Sweep {
-            return self.count_by_sweeps(&whole);
+        if self.prefers_sweeps(saved.as_ref()) {
+            let mut backlog = saved.unwrap_or_else(|| Backlog {
+                key: key.map(String::from),
+                ..Backlog::new(vec![Job::default()])
+            });
+            let swept =
+                self.sweep_jobs(matrix, &mut backlog, false, |sweeper, _, _| Ok(Some(sweeper.count())));
+            return swept
+                .map(|()| backlog.count.clone())
+                .map_err(|error| error.map_partial(|_| backlog.count));
         }
 
         let searcher = self.searcher(matrix)?;
-        let case = Case { run: self, searcher: &searcher, whole: &whole, is_model };
+        let case = Case { run: self, searcher: &searcher, whole: &whole, is_model, key };
+        let saved = match saved {
+            Some(mut share) if share.is_share => {
+                return case.advance(&mut share, None, u64::MAX).map(|()| share.count);
+            }
+            saved => saved,
+        };
         let warm_up = case.warm_up()?;
         if warm_up.is_done() {
             return Ok(warm_up.count);
         }
         let mut contest = Contest::new(case, &warm_up, false);
-        if let Some(sweeper) = contest.sweep(f64::MAX)? {
+        if let Some(backlog) = saved {
+            contest.resume(Group::default(), backlog);
+        } else if let Some(sweeper) = contest.sweep(f64::MAX)? {
             return Ok(sweeper.count());
         }
         loop {
@@ -63,12 +118,17 @@ impl Run<'_> {
             if let Some(sweeper) = contest.sweep(f64::MAX).map_err(|error| error.map_partial(|_| so_far))? {
                 return Ok(sweeper.count());
             }
-            let (turn, (_, progress)) = (contest.turn(), contest.search());
-            case.advance(progress, None, turn)?;
-            if progress.is_done() {
-                return Ok(progress.count.clone());
+            let (turn, (_, backlog)) = (contest.turn(), contest.search());
+            case.advance(backlog, None, turn)?;
+            if backlog.is_done() {
+                return Ok(backlog.count.clone());
             }
         }
+    }
+
+    pub fn prefers_sweeps(&self, saved: Option<&Backlog>) -> bool {
+        self.strategy() == Strategy::Sweep
+            || self.strategy() == Strategy::Auto && saved.is_some_and(|saved| saved.is_swept)
     }
 
     fn multiply(&self, parts: &[Matrix]) -> Result<Count> {
@@ -90,37 +150,40 @@ impl Run<'_> {
         Ok(Count(factors.remove(0)))
     }
 
-    fn count_by_sweeps(&self, whole: &Residual) -> Result<Count> {
-        let mut total = Count::default();
-        let swept = self.sweep_jobs(whole, false, |sweeper, _, _| {
-            total += sweeper.count();
-            Ok(true)
-        });
-        swept.map_err(|error| error.map_partial(|_| total.clone()))?;
-        Ok(total)
-    }
-
-    /// Sweeps a problem, and cuts it into jobs wherever it outgrows memory. `finish` gets each
-    /// finished sweep, with its job and problem, and says whether it had the memory to deal with it.
+    /// Sweeps each job, and cuts it in two if it outgrows memory. `finish` gets each finished sweep,
+    /// with its problem and the backlog whose last job it is, and returns its count if it had the
+    /// memory to deal with it.
     pub fn sweep_jobs(
         &self,
-        whole: &Residual,
+        matrix: &Matrix,
+        backlog: &mut Backlog,
         keep: bool,
-        mut finish: impl FnMut(Sweeper, &[Step], &Residual) -> Result<bool>,
+        mut finish: impl FnMut(Sweeper, &Residual, &Backlog) -> Result<Option<Count>>,
     ) -> Result<()> {
-        let mut jobs = vec![Vec::new()];
-        while let Some(steps) = jobs.pop() {
-            let Some(rest) = reduce(&whole.matrix, &steps) else { continue };
+        backlog.is_swept = true;
+        while let Some((job, others)) = backlog.jobs.pop().map(Job::split_deep) {
+            backlog.jobs.extend(others);
+            let Some(rest) = reduce(matrix, &job.steps) else { continue };
+            backlog.jobs.push(job.clone());
+            self.journal(|journal| journal.set_open(backlog));
             let mut sweeper =
                 Sweeper::new(self, &rest.matrix, keep)?.ok_or_else(|| too_wide(Strategy::Sweep))?;
-            if sweeper.advance(f64::INFINITY)? == Status::Done && finish(sweeper, &steps, &rest)? {
-                continue;
+            let count = if sweeper.advance(f64::INFINITY)? == Status::Done {
+                finish(sweeper, &rest, backlog)?
+            } else {
+                None
+            };
+            backlog.jobs.pop();
+            if let Some(count) = count {
+                backlog.count.0 += count.0 * job.images.len();
+            } else {
+                self.note(format_args!("the sweep outgrew the memory limit, so it is cut in two"));
+                let fork = Step::Fork(rest.tightest_option().ok_or_else(out_of_memory)?);
+                backlog.jobs.push(Job { steps: [&job.steps[..], &[fork]].concat(), ..job });
             }
-            self.note(format_args!("the sweep outgrew the memory limit, so it is cut in two"));
-            let option = rest.tightest_option().ok_or_else(super::run::out_of_memory)?;
-            jobs.extend(
-                [Step::Exclude(option), Step::Force(option)].map(|step| [&steps[..], &[step]].concat()),
-            );
+            if self.watch.must_pause() && !backlog.is_done() {
+                self.resume(|journal| journal.set_open(backlog))?;
+            }
         }
         Ok(())
     }

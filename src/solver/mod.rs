@@ -3,24 +3,30 @@
 mod agenda;
 mod contest;
 mod counting;
+mod estimating;
+mod folder;
 mod hunting;
+mod journal;
 mod listing;
 mod memory;
 mod optimising;
+mod pausing;
 mod pool;
 mod run;
 mod sampling;
 mod sink;
 mod solutions;
+mod splitting;
 mod strategy;
+mod survey;
 mod sweeping;
 #[cfg(test)]
 mod tests;
 mod threads;
 mod watch;
 
-use std::sync::Arc;
-use std::sync::mpsc::SyncSender;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::Duration;
 
@@ -28,16 +34,22 @@ use crate::count::Count;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Model, Solution};
 use crate::symmetry::Group;
+pub use estimating::Estimate;
+pub use folder::JobFolder;
+use journal::Journal;
+pub use pausing::Progress;
 use run::Run;
 pub use solutions::Solutions;
 pub use strategy::Strategy;
 use threads::{no_thread, search_thread};
+pub use watch::Stopper;
 use watch::Watch;
 
 /// A group that is worked out only if a run turns out to need it.
-type LazyGroup = Arc<dyn Fn() -> Group + Send + Sync>;
+type LazyGroup = Arc<LazyLock<Group, Box<dyn FnOnce() -> Group + Send>>>;
 
 type Observer = Arc<dyn Fn(Event) + Send + Sync>;
+type Reporter = Arc<dyn Fn(&Progress) + Send + Sync>;
 
 /// News from a run; see [`Solver::observe`]. The words and numbers may change between releases.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +57,10 @@ type Observer = Arc<dyn Fn(Event) + Send + Sync>;
 pub enum Event<'a> {
     /// What the solver chose, and why.
     Decision(&'a str),
+    /// The checkpoint is about to be written.
+    Saving,
+    /// Writing the checkpoint is over, or has failed.
+    Saved,
     /// The run is over, finished or not.
     #[non_exhaustive]
     Ended {
@@ -80,6 +96,10 @@ pub struct Solver {
     time_limit: Option<Duration>,
     memory_limit: Option<u64>,
     observer: Option<Observer>,
+    reporter: Option<Reporter>,
+    stopper: Stopper,
+    checkpoint: Option<PathBuf>,
+    checkpoint_every: Duration,
     /// An adapter has proved that there is no solution.
     refuted: bool,
     symmetries: Option<LazyGroup>,
@@ -97,6 +117,10 @@ impl Solver {
             time_limit: None,
             memory_limit: None,
             observer: None,
+            reporter: None,
+            stopper: Stopper::new(),
+            checkpoint: None,
+            checkpoint_every: Duration::from_secs(60),
             refuted: false,
             symmetries: None,
             classes: None,
@@ -145,6 +169,37 @@ impl Solver {
         self
     }
 
+    /// Calls `reporter` about once a second during a long run, from one of the search's threads. The
+    /// estimates take about a hundredth of the time.
+    #[must_use]
+    pub fn on_progress(mut self, reporter: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        self.reporter = Some(Arc::new(reporter));
+        self
+    }
+
+    /// Lets another thread end each run, as the time limit would.
+    #[must_use]
+    pub fn stopper(mut self, stopper: &Stopper) -> Self {
+        self.stopper = stopper.clone();
+        self
+    }
+
+    /// Makes [`count`](Self::count), [`best`](Self::best) and the listings save their state in a file,
+    /// now and then and when they stop, and resume from it if it exists. A finished run leaves its
+    /// result there. A file that is damaged, or is for another problem or task, is refused and left as it is.
+    #[must_use]
+    pub fn checkpoint(mut self, path: impl Into<PathBuf>) -> Self {
+        self.checkpoint = Some(path.into());
+        self
+    }
+
+    /// Sets the time from one save to the next. The default is a minute.
+    #[must_use]
+    pub fn checkpoint_every(mut self, interval: Duration) -> Self {
+        self.checkpoint_every = interval;
+        self
+    }
+
     pub(crate) fn refuted(mut self, refuted: bool) -> Self {
         self.refuted = refuted;
         self
@@ -152,19 +207,19 @@ impl Solver {
 
     /// Gives the model's symmetries, so that the search need not look for them.
     pub(crate) fn symmetries(mut self, group: impl Fn() -> Group + Send + Sync + 'static) -> Self {
-        self.symmetries = Some(Arc::new(group));
+        self.symmetries = Some(Arc::new(LazyLock::new(Box::new(group))));
         self
     }
 
     /// Asks for one solution from each orbit of a group of symmetries.
     pub(crate) fn classes(mut self, group: impl Fn() -> Group + Send + Sync + 'static) -> Self {
-        self.classes = Some(Arc::new(group));
+        self.classes = Some(Arc::new(LazyLock::new(Box::new(group))));
         self
     }
 
     /// The exact number of solutions.
     pub fn count(&self) -> Result<Count> {
-        if self.refuted { Ok(Count::default()) } else { self.run(|run| run.count()) }
+        self.run(Journal::of(self, "count", std::iter::empty())?, |run| run.count())
     }
 
     /// The `limit` cheapest solutions, or all if there are fewer, cheapest first and proved so. Which
@@ -181,24 +236,61 @@ impl Solver {
         let refuse = |cause: String| Err(Error::new(ErrorKind::Unsupported, cause));
         match self.strategy {
             _ if self.classes.is_some() => refuse("symmetry classes have no cheapest solution".into()),
-            Strategy::Auto | Strategy::Bitset | Strategy::Sweep if self.refuted || limit == 0 => {
-                Ok(Vec::new())
+            Strategy::Auto | Strategy::Bitset | Strategy::Sweep if limit == 0 => Ok(Vec::new()),
+            Strategy::Auto | Strategy::Bitset | Strategy::Sweep => {
+                let costs = (0..self.model.option_count()).map(|option| self.model.cost(option) as u64);
+                self.run(Journal::of(self, &format!("best {limit}"), costs)?, |run| run.best(limit))
             }
-            Strategy::Auto | Strategy::Bitset | Strategy::Sweep => self.run(|run| run.best(limit)),
             other => {
                 refuse(format!("the strategy `{other}` knows nothing of costs; use auto, bitset or sweep"))
             }
         }
     }
 
-    /// One solution, or `None` if there is none.
+    /// One solution, or `None` if there is none. It uses no checkpoint.
     pub fn solve(&self) -> Result<Option<Solution>> {
-        self.stream(|run, sender| run.list(sender, true))?.next().transpose()
+        Solutions::start(self, None, |run, sender| run.list(sender, true))?.next().transpose()
     }
 
     /// Every solution once, lazily.
+    ///
+    /// With a [checkpoint](Self::checkpoint), a solution counts as delivered once the next is asked for. A
+    /// listing that is dropped or killed repeats those since the last save; [`Self::write_solutions`] never does.
     pub fn solutions(&self) -> Result<Solutions> {
-        self.stream(|run, sender| run.list(sender, false))
+        Solutions::start(self, Journal::of(self, "list", std::iter::empty())?, |run, sender| {
+            run.list(sender, false)
+        })
+    }
+
+    /// Writes every solution to a file, and returns how many it holds. `record` appends a solution's
+    /// text, given how many came before it.
+    ///
+    /// With a [checkpoint](Self::checkpoint), the file ends up with each solution exactly once, however
+    /// often the run is stopped or killed. `format` names the kind of text, so that a run is not
+    /// resumed with another.
+    pub fn write_solutions(
+        &self,
+        path: impl AsRef<Path>,
+        format: &str,
+        record: impl FnMut(&mut String, &Solution, u64),
+    ) -> Result<u64> {
+        let journal = Journal::of(self, &format!("list to a file as {format}"), std::iter::empty())?;
+        Solutions::write(self, journal, path.as_ref(), record)
+    }
+
+    /// Forecasts the count and its time, in about the time given.
+    pub fn estimate(&self, effort: Duration) -> Result<Estimate> {
+        self.run(None, |run| run.estimate(effort))
+    }
+
+    /// Cuts the count into so many jobs of about equal work, in a new or empty folder. Some may have no work.
+    pub fn split(&self, folder: impl AsRef<Path>, jobs: usize) -> Result<JobFolder> {
+        JobFolder::create(self, folder.as_ref(), jobs, false)
+    }
+
+    /// The same as [`Self::split`], for the listing of every solution.
+    pub fn split_listing(&self, folder: impl AsRef<Path>, jobs: usize) -> Result<JobFolder> {
+        JobFolder::create(self, folder.as_ref(), jobs, true)
     }
 
     /// An endless stream of independent, exactly uniform random solutions; empty if there is none.
@@ -215,27 +307,24 @@ impl Solver {
         if self.classes.is_some() {
             return Err(Error::new(ErrorKind::Unsupported, "symmetry classes cannot be sampled"));
         }
-        self.stream(move |run, sender| run.sample(sender, seed))
+        Solutions::start(self, None, move |run, sender| run.sample(sender, seed))
     }
 
-    fn run<T: Send>(&self, schedule: impl FnOnce(&Run) -> Result<T> + Send) -> Result<T> {
-        let watch = Watch::start(self.time_limit);
+    fn watch(&self) -> Watch {
+        Watch::start(self.time_limit, &self.stopper)
+    }
+
+    fn run<T: Send>(
+        &self,
+        journal: Option<Journal>,
+        schedule: impl FnOnce(&Run) -> Result<T> + Send,
+    ) -> Result<T> {
+        let watch = self.watch();
         thread::scope(|scope| {
             let search = search_thread()
-                .spawn_scoped(scope, || schedule(&Run::new(self, &watch)))
+                .spawn_scoped(scope, || schedule(&Run::new(self, &watch, journal)))
                 .map_err(no_thread)?;
             search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
-    }
-
-    fn stream(
-        &self,
-        schedule: impl FnOnce(&Run, &SyncSender<Vec<Solution>>) -> Result<()> + Send + 'static,
-    ) -> Result<Solutions> {
-        let (solver, watch) = (self.clone(), Watch::start(self.time_limit));
-        Solutions::start(watch.clone(), move |sender| {
-            let result = if solver.refuted { Ok(()) } else { schedule(&Run::new(&solver, &watch), sender) };
-            result.map_err(Error::without_partial)
         })
     }
 }

@@ -1,28 +1,33 @@
 //! The schedule of a search for the cheapest solutions. Branch and bound, heuristics and a sweep take
 //! turns that double, and share the solutions found.
 
-use super::Strategy;
 use super::agenda::Agenda;
 use super::run::{Run, out_of_memory, too_wide};
 use super::sweeping::{Status, Sweeper};
 use super::threads::spread;
+use super::{Progress, Strategy};
+use crate::count::Count;
 use crate::engine::best::{Decision, Explorer, Improver, Node, Podium, Prices, Problem, Quest};
 use crate::engine::job::{Job, Step};
 use crate::engine::reduce::{Coverage, Residual};
 use crate::engine::sweep::Outlay;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::model::Solution;
+use crate::store;
 use crate::symmetry;
 
 /// The ticks of the first turn, besides those for the size of the problem.
 const FIRST_TURN: u64 = if cfg!(test) { 1000 } else { 20_000_000 };
+/// Heuristics do not pause to report or save, so turns stop growing here.
+const LONGEST_TURN: u64 = 4_000_000_000;
 /// The most memory that waiting nodes take.
 const AGENDA_BYTES: u64 = if cfg!(test) { 2000 } else { 256 << 20 };
 
 impl Run<'_> {
     pub fn best(&self, places: usize) -> Result<Vec<Solution>> {
         let model = &self.solver.model;
-        let Some(whole) = self.whole(model.matrix())? else { return Ok(Vec::new()) };
+        let nothing = || self.conclude(Count::default()).map(|()| Vec::new());
+        let Some(whole) = self.whole(model.matrix())? else { return nothing() };
         // A relaxation takes about as much memory as two searches.
         let workers = (1..=self.threads)
             .rfind(|&workers| self.spare_bytes(&whole.matrix, 2 * workers as u64 + 1).is_some())
@@ -31,7 +36,7 @@ impl Run<'_> {
             &whole.matrix,
             whole.origin.iter().map(|&option| model.cost(option as usize)).collect(),
         );
-        let Some(prices) = Prices::by_area(&problem) else { return Ok(Vec::new()) };
+        let Some(prices) = Prices::by_area(&problem) else { return nothing() };
         let spare = self.spare_bytes(&whole.matrix, 2 * workers as u64).unwrap_or(0);
         let mut search = Optimiser {
             run: self,
@@ -51,9 +56,15 @@ impl Run<'_> {
             symmetric: None,
             spare,
         };
+        search.load()?;
         let ended = search.solve();
         self.add_nodes(search.explorers.iter().map(|explorer| explorer.nodes).sum());
         let bound = search.agenda.bound(&search.podium);
+        if ended.as_ref().is_err_and(|error| error.kind() != ErrorKind::Stopped) {
+            return ended.map(|()| Vec::new());
+        }
+        self.journal(|journal| journal.record.best = Some(search.record()));
+        if bound.is_none() { self.conclude(Count::default()) } else { self.save(None, |_| {}) }?;
         let held = std::mem::take(&mut *search.podium.held());
         let least = held.first().map_or(i64::MAX, |best| best.0);
         let solutions = held.into_iter().map(|(_, options)| Solution::new(whole.widen(options))).collect();
@@ -93,19 +104,24 @@ impl Optimiser<'_> {
         }
         let mut turn =
             FIRST_TURN + if cfg!(test) { 0 } else { 200 * self.whole.matrix.entries().len() as u64 };
+        let mut swept = 0;
         while let Some(bound) = self.branch(turn)? {
-            let best = self.podium.held().first().map(|best| best.0 + self.run.solver.model.fixed_cost());
-            let best = best.map_or("none".into(), |cost| cost.to_string());
-            self.run.note(format_args!(
-                "branch and bound: lower bound {}; best so far: {best}",
-                bound + self.run.solver.model.fixed_cost()
-            ));
+            let [best, least] = <[_; 2]>::from(self.standing())
+                .map(|cost| cost.map_or("none".into(), |cost| cost.to_string()));
+            self.run.note(format_args!("branch and bound: lower bound {least}; best so far: {best}"));
+            self.pause()?;
             self.improve(bound, turn);
-            if self.may_sweep && !self.run.watch.has_ended() && self.agenda.bound(&self.podium).is_some() {
-                self.may_sweep = self.sweep(self.podium.limit(), turn as f64)? == Some(Status::Paused);
+            if self.may_sweep
+                && self.agenda.ticks / 2 >= swept
+                && !self.run.watch.has_ended()
+                && self.agenda.bound(&self.podium).is_some()
+            {
+                self.may_sweep =
+                    self.sweep(self.podium.limit(), self.agenda.ticks as f64 / 2.0)? == Some(Status::Paused);
+                swept = self.agenda.ticks - self.agenda.ticks / 8;
             }
-            self.use_symmetry(turn);
-            turn = turn.saturating_mul(2);
+            self.use_symmetry(self.agenda.ticks / 2);
+            turn = (2 * turn).min(LONGEST_TURN.max(turn));
         }
         Ok(())
     }
@@ -115,12 +131,17 @@ impl Optimiser<'_> {
         let (watch, podium, spare) = (self.run.watch, &self.podium, self.spare);
         let is_full = || podium.bytes() > spare / 2;
         let must_stop = || watch.has_ended() || is_full();
-        self.agenda.advance(
-            &mut self.explorers,
+        let (quest, end) = (
             Quest { problem: self.problem, podium, must_stop: &must_stop },
-            ticks,
-            &must_stop,
+            self.agenda.ticks.saturating_add(ticks),
         );
+        loop {
+            self.agenda.advance(&mut self.explorers, quest, end, &|| watch.must_pause() || is_full());
+            if self.agenda.ticks >= end || must_stop() || self.agenda.bound(podium).is_none() {
+                break;
+            }
+            self.pause()?;
+        }
         for root in self.explorers.iter_mut().filter_map(|explorer| explorer.root.take()) {
             self.is_relaxed = true;
             if root.bound(self.problem) >= self.prices.bound(self.problem) {
@@ -130,6 +151,87 @@ impl Optimiser<'_> {
         let Some(bound) = self.agenda.bound(podium) else { return Ok(None) };
         watch.check()?;
         if is_full() { Err(out_of_memory()) } else { Ok(Some(bound)) }
+    }
+
+    /// The least cost so far, and the lower bound.
+    fn standing(&self) -> (Option<i64>, Option<i64>) {
+        let (fixed, best) =
+            (self.run.solver.model.fixed_cost(), self.podium.held().first().map(|best| best.0));
+        (
+            best.map(|cost| cost + fixed),
+            self.agenda.bound(&self.podium).into_iter().chain(best).min().map(|bound| bound + fixed),
+        )
+    }
+
+    fn pause(&self) -> Result<()> {
+        let (best_cost, lower_bound) = self.standing();
+        self.run.report(|_| (Progress { best_cost, lower_bound, ..Progress::default() }, None));
+        self.run.resume(|journal| journal.record.best = Some(self.record()))
+    }
+
+    /// The search, in the model's numbering.
+    fn record(&self) -> store::Best {
+        let (options, items) = (&self.whole.origin, &self.whole.item_origin);
+        let code = |decision: &Decision| match *decision {
+            Decision::Force(option) => [0, options[option as usize], 0],
+            Decision::Exclude(option) => [1, options[option as usize], 0],
+            Decision::Together(a, b) => [2, items[a as usize], items[b as usize]],
+            Decision::Apart(a, b) => [3, items[a as usize], items[b as usize]],
+        };
+        let wanted = self.agenda.nodes().filter(|node| node.bound <= self.podium.limit());
+        store::Best {
+            solutions: self
+                .podium
+                .held()
+                .iter()
+                .map(|held| self.whole.widen(held.1.iter().copied()).collect())
+                .collect(),
+            nodes: wanted.map(|node| (node.bound, node.decisions.iter().map(code).collect())).collect(),
+        }
+    }
+
+    /// Takes up the search in the checkpoint, if there is one.
+    fn load(&mut self) -> Result<()> {
+        let Some((Some(saved), damaged)) =
+            self.run.journal(|journal| (journal.record.best.clone(), journal.damaged()))
+        else {
+            return Ok(());
+        };
+        let find = |list: &[u32], number: u32| {
+            list.binary_search(&number).map(|place| place as u32).map_err(|_| damaged.clone())
+        };
+        let (option, item) =
+            (|number| find(&self.whole.origin, number), |number| find(&self.whole.item_origin, number));
+        for solution in saved.solutions {
+            let options: Vec<u32> = solution.into_iter().map(option).collect::<Result<_>>()?;
+            Coverage::of(&self.whole.matrix, options.iter().copied())
+                .filter(Coverage::is_complete)
+                .ok_or_else(|| damaged.clone())?;
+            self.podium.offer(self.problem, options);
+        }
+        let decision = |&[kind, a, b]: &[u32; 3]| match kind {
+            0 => option(a).map(Decision::Force),
+            1 => option(a).map(Decision::Exclude),
+            2 => Ok(Decision::Together(item(a)?, item(b)?)),
+            3 => Ok(Decision::Apart(item(a)?, item(b)?)),
+            _ => Err(damaged.clone()),
+        };
+        let node = |(bound, decisions): &(i64, Vec<[u32; 3]>)| {
+            Ok(Node::new(
+                decisions.iter().map(decision).collect::<Result<_>>()?,
+                (*bound).clamp(-1 << 60, 1 << 60),
+            ))
+        };
+        self.agenda.replace(saved.nodes.iter().map(node).collect::<Result<_>>()?);
+        // The root's prices are not saved, and its basis is a good start for every node.
+        let (watch, leader) = (self.run.watch, &mut self.explorers[0]);
+        let quest = Quest { problem: self.problem, podium: &self.podium, must_stop: &|| watch.has_ended() };
+        let mut root =
+            saved.nodes.iter().any(|node| !node.1.is_empty()).then(|| Node::new(Vec::new(), i64::MIN));
+        while let Some(node) = root.filter(|_| leader.root.is_none() && !watch.has_ended()) {
+            root = leader.explore(quest, node, i64::MIN).pop();
+        }
+        Ok(())
     }
 
     /// A turn of the heuristics.

@@ -17,18 +17,26 @@ const QUANTUM: u64 = 50_000;
 /// A listing stays on one thread for this many ticks, so that a short one always has the same order.
 const SOLO: u64 = 1_000_000;
 
-/// A search in progress: what is done, and what is not.
+/// A search under way: what is done, and what is not.
 #[derive(Default)]
-pub(super) struct Progress {
+pub(super) struct Backlog {
     pub jobs: Vec<Job>,
     pub count: Count,
     pub nodes: u64,
     pub ticks: u64,
     /// A guess at the share that was done of the last job to be handed back.
     pub share: f64,
+    /// The fingerprint of its matrix, if it is to be saved.
+    pub key: Option<String>,
+    /// It is for only a share of the matrix's solutions.
+    pub is_share: bool,
+    /// Its jobs are swept, not searched.
+    pub is_swept: bool,
+    /// What the threads have learnt, from one turn to the next.
+    pub scratches: Vec<Scratch>,
 }
 
-impl Progress {
+impl Backlog {
     pub fn new(mut jobs: Vec<Job>) -> Self {
         jobs.reverse();
         Self { jobs, ..Self::default() }
@@ -57,14 +65,14 @@ pub(super) struct Crew<'a> {
 
 impl Crew<'_> {
     /// Works until the jobs are done, about `budget` ticks are spent, the sink is full or the watch
-    /// says stop. The calling thread leads, and must be a [`search_thread`].
-    pub fn advance(self, progress: &mut Progress, budget: u64) {
-        let queue = Queue { progress: std::mem::take(progress), busy: 0 };
+    /// says pause. The calling thread leads, and must be a [`search_thread`].
+    pub fn advance(self, backlog: &mut Backlog, budget: u64) {
+        let queue = Queue { backlog: std::mem::take(backlog), busy: 0 };
         let (changed, spent) = Default::default();
         let pool = Pool { crew: self, budget, spent, queue: queue.into(), changed, hungry: false.into() };
         thread::scope(|scope| pool.work(Some(scope)));
-        *progress = std::mem::take(&mut pool.lock().progress);
-        progress.ticks += pool.spent.load(Relaxed);
+        *backlog = std::mem::take(&mut pool.lock().backlog);
+        backlog.ticks += pool.spent.load(Relaxed);
     }
 }
 
@@ -79,14 +87,14 @@ struct Pool<'a> {
 }
 
 struct Queue {
-    progress: Progress,
+    backlog: Backlog,
     busy: usize,
 }
 
 impl Pool<'_> {
     /// The leader has the scope in which to start the helpers.
     fn work<'s>(&'s self, scope: Option<&'s Scope<'s, '_>>) {
-        let (leads, mut scratch) = (scope.is_some(), Scratch::default());
+        let (leads, mut scratch) = (scope.is_some(), self.lock().backlog.scratches.pop().unwrap_or_default());
         let batch = self.crew.sink.map(Sink::batch);
         let mut worker = Worker { pool: self, scope, granted: 0, images: Vec::new(), batch };
         while let Some((job, _busy)) = self.take(leads) {
@@ -96,23 +104,25 @@ impl Pool<'_> {
             let report = self.crew.searcher.run(job, &mut scratch, &mut worker);
             worker.flush();
             self.spent.fetch_sub(report.unspent, Relaxed);
-            let progress = &mut self.lock().progress;
-            progress.count.0 += u128::from(report.found) * worker.images.len() as u128;
-            progress.nodes += report.nodes;
-            progress.share = report.share;
-            progress.jobs.extend(report.rest);
+            let backlog = &mut self.lock().backlog;
+            backlog.count.0 += u128::from(report.found) * worker.images.len() as u128;
+            backlog.nodes += report.nodes;
+            backlog.share = report.share;
+            backlog.jobs.extend(report.rest);
         }
+        self.lock().backlog.scratches.push(scratch);
     }
 
     /// Waits for a plain job. The leader goes on depth first; the others take the largest parts.
     fn take(&self, leads: bool) -> Option<(Job, Busy<'_>)> {
         let mut queue = self.lock();
-        while !self.must_end() {
-            if let Some(job) = queue.progress.jobs.pop() {
+        // However soon the alarm rings, a turn gets some work done.
+        while !self.must_end() || self.spent.load(Relaxed) == 0 && !self.crew.watch.has_ended() {
+            if let Some(job) = queue.backlog.jobs.pop() {
                 let (job, rest) = if leads { job.split_deep() } else { job.split_shallow() };
-                queue.progress.jobs.extend(rest);
+                queue.backlog.jobs.extend(rest);
                 queue.busy += 1;
-                self.hungry.store(queue.progress.jobs.is_empty() && self.crew.threads > 1, Relaxed);
+                self.hungry.store(queue.backlog.jobs.is_empty() && self.crew.threads > 1, Relaxed);
                 self.changed.notify_one();
                 return Some((job, Busy(self)));
             }
@@ -127,7 +137,7 @@ impl Pool<'_> {
 
     fn must_end(&self) -> bool {
         self.spent.load(Relaxed) >= self.budget
-            || self.crew.watch.has_ended()
+            || self.crew.watch.must_pause()
             || self.crew.sink.is_some_and(Sink::is_full)
     }
 

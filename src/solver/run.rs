@@ -1,8 +1,10 @@
 //! One run of a solver: its limits and means, shared by the schedules for counts, listings and samples.
 
+use std::cell::{Cell, RefCell};
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::journal::Journal;
+use super::pausing::Reports;
 use super::watch::Watch;
 use super::{Event, Solver, Strategy};
 use crate::engine::bitset::Settings;
@@ -21,20 +23,35 @@ pub(super) struct Run<'a> {
     pub solver: &'a Solver,
     pub watch: &'a Watch,
     pub threads: usize,
-    nodes: AtomicU64,
+    pub journal: RefCell<Option<Journal>>,
+    pub reports: Cell<Reports>,
+    nodes: Cell<u64>,
 }
 
 impl<'a> Run<'a> {
-    pub fn new(solver: &'a Solver, watch: &'a Watch) -> Self {
+    pub fn new(solver: &'a Solver, watch: &'a Watch, journal: Option<Journal>) -> Self {
         let threads = match solver.threads {
             0 => std::thread::available_parallelism().map_or(1, std::num::NonZero::get),
             threads => threads,
         };
-        Self { solver, watch, threads, nodes: 0.into() }
+        let run = Self {
+            solver,
+            watch,
+            threads,
+            journal: journal.into(),
+            reports: Cell::default(),
+            nodes: 0.into(),
+        };
+        run.set_alarm();
+        run
     }
 
     pub fn strategy(&self) -> Strategy {
         self.solver.strategy
+    }
+
+    pub fn tell(&self, event: Event) {
+        self.solver.observer.iter().for_each(|observer| observer(event));
     }
 
     pub fn note(&self, decision: fmt::Arguments) {
@@ -44,7 +61,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn add_nodes(&self, nodes: u64) {
-        self.nodes.fetch_add(nodes, Relaxed);
+        self.nodes.set(self.nodes.get() + nodes);
     }
 
     /// The bytes that are left once the model and `copies` searches of `matrix` are allowed for.
@@ -89,13 +106,16 @@ impl<'a> Run<'a> {
                 self.note(format_args!("the memory limit leaves no room to use symmetry"));
                 Group::default()
             }
-            Some(given) if is_model => given(),
+            Some(given) if is_model => Group::clone(given),
             _ => symmetry::detect(matrix, ticks, &|| self.watch.has_ended()),
         }
     }
 
     /// The problem without the options that can never be chosen; `None` if it plainly has no solution.
     pub fn whole(&self, matrix: &Matrix) -> Result<Option<Residual>> {
+        if self.solver.refuted {
+            return Ok(None);
+        }
         self.workers(matrix)?;
         self.watch.check()?;
         Ok(crate::engine::reduce::reduce(matrix, &[]))
@@ -104,9 +124,7 @@ impl<'a> Run<'a> {
 
 impl Drop for Run<'_> {
     fn drop(&mut self) {
-        if let Some(observer) = &self.solver.observer {
-            observer(Event::Ended { nodes: *self.nodes.get_mut() });
-        }
+        self.tell(Event::Ended { nodes: self.nodes.get() });
     }
 }
 

@@ -70,7 +70,7 @@ impl Run<'_> {
         let sweeper = match self.strategy() {
             Strategy::Auto => {
                 let searcher = self.searcher(&whole.matrix)?;
-                let case = Case { run: self, searcher: &searcher, whole, is_model: false };
+                let case = Case { run: self, searcher: &searcher, whole, is_model: false, key: None };
                 let allowed = Contest::new(case, &case.warm_up()?, true).search_ticks();
                 Sweeper::new(self, &whole.matrix, true).ok().flatten().map(|sweeper| (sweeper, 8.0 * allowed))
             }
@@ -119,10 +119,11 @@ impl Run<'_> {
                 model: Model::nameless(rest.matrix.clone()),
                 symmetries: None,
                 observer: None,
+                reporter: None,
                 ..self.solver.clone()
             };
             let (sender, receiver) = std::sync::mpsc::sync_channel(usize::try_from(count).unwrap_or(0) + 1);
-            Run::new(&solver, self.watch).list(&sender, false)?;
+            Run::new(&solver, &self.watch.at_most(std::time::Duration::MAX), None).list(&sender, false)?;
             let forced = || steps.iter().filter_map(|step| step.forced());
             let mut solutions: Vec<Solution> = receiver.try_iter().flatten().collect();
             solutions.sort_unstable();

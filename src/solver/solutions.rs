@@ -1,12 +1,17 @@
 //! The caller's end of a listing.
 
+use std::path::Path;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 
+use super::Solver;
+use super::journal::{Journal, Reader};
+use super::run::Run;
 use super::threads::{no_thread, search_thread};
 use super::watch::Watch;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::Solution;
+use crate::store::{Bookmark, ListingFile};
 
 /// Solutions as the search finds them; see [`Solver::solutions`](super::Solver::solutions).
 ///
@@ -17,11 +22,15 @@ use crate::model::Solution;
 pub struct Solutions {
     ready: std::vec::IntoIter<Solution>,
     search: Option<Search>,
+    earlier: u64,
+    delivered: u64,
 }
 
 #[derive(Debug)]
 struct Search {
     receiver: Receiver<Vec<Solution>>,
+    /// See [`Reader`].
+    answers: SyncSender<Result<Bookmark>>,
     watch: Watch,
     thread: JoinHandle<Result<()>>,
 }
@@ -29,20 +38,80 @@ struct Search {
 impl Search {
     fn end(self) -> thread::Result<Result<()>> {
         self.watch.close();
-        drop(self.receiver);
+        drop((self.receiver, self.answers));
         self.thread.join()
     }
 }
 
 impl Solutions {
-    /// Runs `search` on a thread of its own. It must end soon after `watch` is closed.
+    /// Runs a schedule on a thread of its own.
     pub(super) fn start(
-        watch: Watch,
-        search: impl FnOnce(&SyncSender<Vec<Solution>>) -> Result<()> + Send + 'static,
+        solver: &Solver,
+        mut journal: Option<Journal>,
+        schedule: impl FnOnce(&Run, &SyncSender<Vec<Solution>>) -> Result<()> + Send + 'static,
     ) -> Result<Self> {
-        let (sender, receiver) = sync_channel(8);
-        let thread = search_thread().spawn(move || search(&sender)).map_err(no_thread)?;
-        Ok(Self { ready: Vec::new().into_iter(), search: Some(Search { receiver, watch, thread }) })
+        let ((sender, receiver), (answers, answered)) = (sync_channel(8), sync_channel(1));
+        let earlier = journal.as_ref().map_or(0, |journal| journal.record.bookmark.solutions);
+        if let Some(journal) = &mut journal {
+            journal.reader = Some(Reader { sender: sender.clone(), answers: answered });
+        }
+        let (solver, watch) = (solver.clone(), solver.watch());
+        let seen = watch.clone();
+        let search =
+            move || schedule(&Run::new(&solver, &seen, journal), &sender).map_err(Error::without_partial);
+        let thread = search_thread().spawn(search).map_err(no_thread)?;
+        Ok(Self {
+            ready: Vec::new().into_iter(),
+            search: Some(Search { receiver, answers, watch, thread }),
+            earlier,
+            delivered: 0,
+        })
+    }
+
+    /// The solutions that earlier runs on the same checkpoint delivered, and that will not come again.
+    pub fn earlier(&self) -> u64 {
+        self.earlier
+    }
+
+    /// Lists into a file, from the journal's bookmark on. Returns the number of solutions in the file.
+    pub(super) fn write(
+        solver: &Solver,
+        journal: Option<Journal>,
+        path: &Path,
+        mut record: impl FnMut(&mut String, &Solution, u64),
+    ) -> Result<u64> {
+        let bookmark = journal.as_ref().map(|journal| journal.record.bookmark.clone());
+        if let Some(finished) =
+            journal.as_ref().map(|journal| &journal.record).filter(|record| record.result.is_some())
+        {
+            return ListingFile::read(path, &finished.bookmark).map(|_| finished.bookmark.solutions);
+        }
+        let (mut file, mut text) = (ListingFile::open(path, bookmark.unwrap_or_default())?, String::new());
+        let mut solutions = Self::start(solver, journal, |run, sender| run.list(sender, false))?;
+        while let Some(solution) = solutions.next_marking(|| file.mark()) {
+            let solution = solution.or_else(|error| file.mark().and(Err(error)))?;
+            text.clear();
+            record(&mut text, &solution, file.solutions());
+            file.push(&text)?;
+        }
+        file.mark().map(|bookmark| bookmark.solutions)
+    }
+
+    fn next_marking(&mut self, mut mark: impl FnMut() -> Result<Bookmark>) -> Option<Result<Solution>> {
+        while self.ready.len() == 0 {
+            let search = self.search.as_ref()?;
+            let Ok(batch) = search.receiver.recv() else {
+                let ended = self.search.take()?.end();
+                return ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).err().map(Err);
+            };
+            if batch.is_empty() {
+                // The search waits for the answer, so this cannot fail.
+                let _ = search.answers.send(mark());
+            }
+            self.ready = batch.into_iter();
+        }
+        self.delivered += 1;
+        self.ready.next().map(Ok)
     }
 }
 
@@ -50,14 +119,8 @@ impl Iterator for Solutions {
     type Item = Result<Solution>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.ready.len() == 0 {
-            let Ok(batch) = self.search.as_ref()?.receiver.recv() else {
-                let ended = self.search.take()?.end();
-                return ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).err().map(Err);
-            };
-            self.ready = batch.into_iter();
-        }
-        self.ready.next().map(Ok)
+        let solutions = self.earlier + self.delivered;
+        self.next_marking(|| Ok(Bookmark { solutions, ..Bookmark::default() }))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

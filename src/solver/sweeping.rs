@@ -5,11 +5,13 @@ use std::sync::OnceLock;
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
+use super::Progress;
 use super::run::{Run, out_of_memory};
 use crate::engine::frontier::{Blueprint, find_order};
-use crate::engine::sweep::{self, Halt, Index, Means, Sweep, Tally, Ways};
+use crate::engine::sweep::{self, Index, Means, Sweep, Tally, Ways};
 use crate::error::Result;
 use crate::model::matrix::Matrix;
+use crate::store::{self, Attachment};
 
 /// The share of its allowance that a sweep may spend whatever its forecast.
 const TRUST: f64 = 0.007;
@@ -42,6 +44,10 @@ impl Means for Shared<'_> {
         self.watch.has_ended()
     }
 
+    fn must_pause(&self) -> bool {
+        self.watch.must_pause()
+    }
+
     fn bytes(&self) -> usize {
         self.bytes
     }
@@ -63,12 +69,26 @@ pub(super) struct Sweeper<'a> {
     history: Vec<usize>,
     states: u64,
     ticks: u64,
+    /// What its snapshots go by, if it is saved.
+    key: Option<String>,
+    /// The ticks and the seconds that this run has spent on it.
+    pace: (f64, f64),
 }
 
 impl<'a> Sweeper<'a> {
     /// `None` if the frontier of the residual problem is too wide. `keep` allows [`Self::into_index`].
     pub fn new(run: &'a Run<'a>, matrix: &Matrix, keep: bool) -> Result<Option<Self>> {
-        Self::with_tally(run, matrix, Ways, keep)
+        let Some(mut sweeper) = Self::with_tally(run, matrix, Ways, keep)? else { return Ok(None) };
+        if let Some(snapshot) =
+            sweeper.key.as_ref().and_then(|key| run.journal(|journal| journal.take_snapshot(key))?)
+        {
+            if sweeper.restore(snapshot).is_none() {
+                run.note(format_args!("the saved sweep cannot be used, so it starts again"));
+                return Self::with_tally(run, matrix, Ways, keep);
+            }
+            run.note(format_args!("resuming a sweep from the checkpoint"));
+        }
+        Ok(Some(sweeper))
     }
 
     pub fn with_tally(
@@ -87,9 +107,33 @@ impl<'a> Sweeper<'a> {
         };
         let ranks = find_order(matrix);
         run.watch.check()?;
-        let sweep = Blueprint::new(matrix, |item| ranks[item as usize])
-            .map(|blueprint| sweep::start(matrix, &blueprint, tally, keep, &means));
-        Ok(sweep.map(|sweep| Self { run, means, sweep, history: Vec::new(), states: 0, ticks: 0 }))
+        let Some(blueprint) = Blueprint::new(matrix, |item| ranks[item as usize]) else { return Ok(None) };
+        // Kept layers are too many to save.
+        let key = run
+            .journal(|_| {
+                (!keep).then(|| store::fingerprint(store::words(matrix).chain(blueprint.signature())))
+            })
+            .flatten();
+        let sweep = sweep::start(matrix, &blueprint, tally, keep, &means);
+        Ok(Some(Self { run, means, sweep, history: Vec::new(), states: 0, ticks: 0, key, pace: (0.0, 0.0) }))
+    }
+
+    /// A snapshot is what the forecast needs, and then the sweep's own words.
+    fn save(&self, write: &mut dyn FnMut(u64)) {
+        let recent = &self.history[self.history.len().saturating_sub(32)..];
+        [self.states, self.ticks, recent.len() as u64]
+            .into_iter()
+            .chain(recent.iter().map(|&states| states as u64))
+            .for_each(&mut *write);
+        self.sweep.save(write);
+    }
+
+    fn restore(&mut self, mut snapshot: Attachment) -> Option<()> {
+        (self.states, self.ticks) = (snapshot.word()?, snapshot.word()?);
+        self.history = (0..snapshot.word()?)
+            .map(|_| snapshot.word().map(|states| states as usize))
+            .collect::<Option<_>>()?;
+        self.sweep.restore(&mut || snapshot.word(), &self.means)
     }
 
     /// Sweeps on while the whole is forecast to take no more than `allowed` ticks.
@@ -101,13 +145,26 @@ impl<'a> Sweeper<'a> {
             if !on_trust && self.forecast() > allowed {
                 return Ok(Status::Paused);
             }
-            match self.sweep.step(&self.means) {
-                Ok(ticks) => self.ticks += ticks,
-                Err(halt) => return self.halted(halt).map(|()| Status::OutOfMemory),
+            let (position, start) = (self.sweep.progress().0, self.run.watch.elapsed());
+            let Ok(ticks) = self.sweep.step(&self.means) else { return Ok(Status::OutOfMemory) };
+            self.ticks += ticks;
+            self.pace =
+                (self.pace.0 + ticks as f64, self.pace.1 + (self.run.watch.elapsed() - start).as_secs_f64());
+            if self.sweep.progress().0 > position {
+                self.history.push(states);
+                self.states += states as u64;
+                self.run.add_nodes(states as u64);
             }
-            self.history.push(states);
-            self.states += states as u64;
-            self.run.add_nodes(states as u64);
+            if self.run.watch.must_pause() {
+                self.run.forget_estimates();
+                self.run
+                    .report(|_| (Progress::default(), Some(self.seconds_left() * self.run.threads as f64)));
+                self.run.resume_sweep(
+                    |_| {},
+                    self.key.as_deref(),
+                    |write| self.key.iter().for_each(|_| self.save(write)),
+                )?;
+            }
         }
         Ok(Status::Done)
     }
@@ -123,6 +180,10 @@ impl<'a> Sweeper<'a> {
         let spans_to_middle = (all / 2).saturating_sub(done) as f64 / span as f64;
         let growth = (now / before.max(1.0)).clamp(1.0, 8.0).powf(spans_to_middle.min(3.0));
         0.6 * (all - done) as f64 * now * growth * self.ticks_per_state()
+    }
+
+    pub fn seconds_left(&self) -> f64 {
+        self.forecast() / 0.6 * self.pace.1 / self.pace.0.max(1.0)
     }
 
     fn ticks_per_state(&self) -> f64 {
@@ -146,13 +207,6 @@ impl<'a> Sweeper<'a> {
         match self.sweep.into_cheapest(costs, take, &self.means) {
             Ok(()) => Ok(true),
             Err(_) => self.run.watch.check().map(|()| false),
-        }
-    }
-
-    fn halted(&self, halt: Halt) -> Result<()> {
-        match halt {
-            Halt::Stopped => self.run.watch.check(),
-            Halt::OutOfMemory => Ok(()),
         }
     }
 }

@@ -157,7 +157,7 @@ fn a_sweep_that_outgrows_memory_is_cut_into_jobs() {
         .strategy(Strategy::Sweep)
         .threads(1)
         .observe(move |event| *heard.lock().unwrap() += &format!("{event:?}"));
-    let floor = Run::new(&solver.clone().memory_limit(1 << 30), &Watch::start(None))
+    let floor = Run::new(&solver.clone().memory_limit(1 << 30), &solver.watch(), None)
         .spare_bytes(model.matrix(), 2)
         .map(|spare| (1 << 30) - spare);
     assert_eq!(solver.clone().memory_limit(floor.unwrap() + 1500).count().unwrap(), 12_988_816);

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 /// Elements go by index; 0 is the identity.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Group {
     elements: Vec<Vec<u32>>,
     /// Options whose images tell all elements apart, and the element that has each list of images.
@@ -28,6 +28,11 @@ impl Group {
     /// The elements that have a property, which products must keep.
     pub fn subgroup(self, has: impl Fn(&[u32]) -> bool) -> Self {
         Self::new(self.elements.into_iter().filter(|element| has(element)).collect())
+    }
+
+    /// Every element; none for the group of the identity alone.
+    pub fn permutations(&self) -> &[Vec<u32>] {
+        if self.order() == 1 { &[] } else { &self.elements }
     }
 
     pub fn order(&self) -> usize {

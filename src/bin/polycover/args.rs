@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use polycover::{Distinct, Export as Target, Format, Lattice, Strategy};
+use polycover::{Distinct, Export as Target, Format, Lattice, Solver, Strategy};
 
 /// A fast exact-cover solver, with adapters for polyform tiling and hole filling.
 #[derive(Parser)]
@@ -35,6 +35,18 @@ pub enum Command {
     /// Race the strategies on a count, and check that they agree
     #[command(after_help = "Example:\n  polycover bench --example soma --strategy bitset,links")]
     Bench(Bench),
+    /// Forecast the count and the time that it takes
+    #[command(after_help = "Example:\n  polycover estimate --board 5x18 --pieces one-sided-pentominoes")]
+    Estimate(Estimate),
+    /// Cut a count or a listing into a folder of jobs, with a Slurm script
+    #[command(after_help = "Example:\n  polycover split --example pentominoes --jobs 12 --out jobs")]
+    Split(Split),
+    /// Run one job of a folder, or resume it
+    #[command(after_help = "Example:\n  seq 0 11 | parallel polycover work jobs --threads 1 --job")]
+    Work(Work),
+    /// Add up the results in a folder of jobs, or name the jobs that are missing
+    #[command(after_help = "Example:\n  polycover merge jobs")]
+    Merge(Merge),
     /// Check solutions in the form that `solve --json` writes
     #[command(
         after_help = "Example:\n  polycover solve --example queens --all --json | polycover verify --example queens --solutions -"
@@ -52,6 +64,9 @@ pub enum Command {
     /// List the bundled problems, or print one's file to start from
     #[command(after_help = "Example:\n  polycover examples calendar > calendar.toml")]
     Examples(Examples),
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(polycover completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -72,10 +87,90 @@ pub struct Solve {
     pub results: Results,
     #[command(flatten)]
     pub drawing: Drawing,
+    #[command(flatten)]
+    pub saving: Saving,
 }
 
 #[derive(Args)]
 pub struct Count {
+    #[command(flatten)]
+    pub classes: Classes,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub saving: Saving,
+}
+
+#[derive(Args)]
+pub struct Split {
+    /// The number of jobs; some may have no work
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pub jobs: u32,
+    /// A new or empty folder for them
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// List every solution, rather than count them
+    #[arg(long)]
+    pub all: bool,
+    #[command(flatten)]
+    pub classes: Classes,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub search: Search,
+}
+
+#[derive(Args)]
+pub struct Work {
+    /// The folder that `split` made
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+    /// The job to run, from 0
+    #[arg(long, value_name = "K")]
+    pub job: usize,
+    /// The time between saves [default: 1m]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    pub checkpoint_every: Option<Duration>,
+    #[command(flatten)]
+    pub search: Search,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    /// The folder that `split` made
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Long runs")]
+pub struct Saving {
+    /// Save the run in FILE, now and then and on any stop, and resume from it if it exists
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+    /// The time between saves [default: 1m]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, requires = "checkpoint")]
+    pub checkpoint_every: Option<Duration>,
+}
+
+impl Saving {
+    pub fn configure(&self, solver: Solver) -> Solver {
+        let solver = self.checkpoint.iter().fold(solver, Solver::checkpoint);
+        self.checkpoint_every.into_iter().fold(solver, Solver::checkpoint_every)
+    }
+}
+
+#[derive(Args)]
+#[command(mut_arg("time_limit", |arg| arg.help("Take about this long, such as 1.5s or 10m [default: 3s]")))]
+pub struct Estimate {
     #[command(flatten)]
     pub classes: Classes,
     #[command(flatten)]
@@ -99,6 +194,8 @@ pub struct Best {
     pub results: Results,
     #[command(flatten)]
     pub drawing: Drawing,
+    #[command(flatten)]
+    pub saving: Saving,
 }
 
 #[derive(Args)]
@@ -194,7 +291,7 @@ pub struct Examples {
     pub name: Option<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Problem")]
 #[command(group = clap::ArgGroup::new("source").required(true).args(["file", "example", "board"]))]
 pub struct Problem {

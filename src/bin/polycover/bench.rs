@@ -27,10 +27,14 @@ pub fn bench(args: &args::Bench) -> Result {
     let limits = Limits::until(&args.means, None);
     let solver = limits.configure(Problem::load(&args.problem)?.solver(args.classes.distinct)?);
     let solver = solver.time_limit(args.means.time_limit.unwrap_or(TIME_LIMIT));
-    let mut output = Output::open(&args.results)?;
     let strategies = if args.strategy.is_empty() { Strategy::ALL } else { &args.strategy };
     let laps: Vec<Lap> =
         strategies.iter().map(|&strategy| lap(&solver, strategy, args.means.verbose)).collect();
+    if let Some(Err(error)) = laps.last().map(|lap| &lap.count).filter(|_| crate::limits::signal().is_some())
+    {
+        return Err(error.clone().into());
+    }
+    let mut output = Output::open(&args.results)?;
     output.write(if args.results.json { records(&laps) } else { table(&laps) })?;
     output.flush()?;
     if contradict(&laps) {

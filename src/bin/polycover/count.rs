@@ -1,19 +1,33 @@
-//! `count` and `boardcover`.
+//! `count`, `estimate` and `boardcover`.
 
-use polycover::{Count, Puzzle, Solver};
+use std::time::Duration;
+
+use polycover::{Count, Puzzle};
 
 use crate::args;
 use crate::failure::{Result, say};
 use crate::limits::Limits;
 use crate::output::{Output, check_paths};
 use crate::problem::{Problem, Source};
+use crate::progress::{rough, span};
+
+/// The time that an estimate takes.
+const EFFORT: Duration = Duration::from_secs(3);
 
 pub fn count(args: &args::Count) -> Result {
-    check_paths(args.problem.file.as_ref(), &[&args.results.output])?;
+    check_paths(args.problem.file.as_ref(), &[&args.results.output, &args.saving.checkpoint])?;
     let limits = Limits::enforce(&args.search.means);
     let problem = Problem::load(&args.problem)?;
     let solver = limits.configure(problem.solver(args.classes.distinct)?.strategy(args.search.strategy));
-    if write_count(&solver, &mut Output::open(&args.results)?, args.results.json)? == 0
+    let count = args.saving.configure(solver).count();
+    limits.release();
+    // A run that gives nothing leaves an earlier result in its file.
+    if let Some(error) =
+        count.as_ref().err().filter(|error| error.partial_count().is_none() || !args.results.json)
+    {
+        return Err(error.clone().into());
+    }
+    if write_count(count, &mut Output::open(&args.results)?, args.results.json)? == 0
         && let Some(obstacle) = problem.obstacle()
     {
         say(format_args!("no solution: {obstacle}"));
@@ -30,13 +44,59 @@ pub fn boardcover(args: &args::Boardcover) -> Result {
     for case in cases {
         let solver =
             limits.configure(source.parse(|_| case.tiler())?.solver().strategy(args.search.strategy));
-        write_count(&solver, &mut output, args.results.json)?;
+        write_count(solver.count(), &mut output, args.results.json)?;
     }
     Ok(())
 }
 
-fn write_count(solver: &Solver, output: &mut Output, json: bool) -> Result<Count> {
-    let result = solver.count();
+pub fn estimate(args: &args::Estimate) -> Result {
+    check_paths(args.problem.file.as_ref(), &[&args.results.output])?;
+    let limits = Limits::until(&args.search.means, None);
+    let solver = limits.configure(
+        Problem::load(&args.problem)?.solver(args.classes.distinct)?.strategy(args.search.strategy),
+    );
+    let estimate = solver.estimate(args.search.means.time_limit.unwrap_or(EFFORT))?;
+    let (counts, seconds) = (estimate.count_range.as_ref(), &estimate.seconds_range);
+    let text = if args.results.json {
+        let record = serde_json::json!({
+            "exact": estimate.is_exact,
+            "count": estimate.count.to_string(),
+            "count_low": counts.map(|range| range.start().to_string()),
+            "count_high": counts.map(|range| range.end().to_string()),
+            "seconds": estimate.seconds,
+            "seconds_low": seconds.start(),
+            "seconds_high": seconds.end(),
+        });
+        format!("{record}\n")
+    } else if estimate.is_exact {
+        format!("count  {}, exactly\ntime   {}\n", estimate.count, span(estimate.seconds))
+    } else {
+        let count = match counts {
+            Some(range) => format!(
+                "about {} ({} to {})",
+                rough(&estimate.count),
+                rough(range.start()),
+                rough(range.end())
+            ),
+            None if estimate.count == 0 => "unknown: no sample met a solution".into(),
+            None => format!(
+                "very roughly {}; the samples are too uneven for an error bar, and it may be far more",
+                rough(&estimate.count)
+            ),
+        };
+        format!(
+            "count  {count}\ntime   about {} ({} to {})\n",
+            span(estimate.seconds),
+            span(*seconds.start()),
+            span(*seconds.end())
+        )
+    };
+    let mut output = Output::open(&args.results)?;
+    output.write(text)?;
+    output.flush()
+}
+
+pub fn write_count(result: polycover::Result<Count>, output: &mut Output, json: bool) -> Result<Count> {
     let record =
         |count: &Count, complete: bool| format!("{{\"count\": \"{count}\", \"complete\": {complete}}}\n");
     match (&result, json) {

@@ -13,7 +13,7 @@ pub enum Failure {
     Negative,
     /// Bad usage, bad input, or a failed read or write.
     Error(String),
-    /// A limit ended the run.
+    /// A limit or a signal ended the run.
     Stopped(String),
     ClosedPipe,
 }
@@ -40,7 +40,7 @@ impl Failure {
             }
             Self::Stopped(message) => {
                 say(format_args!("stopped: {message}"));
-                3
+                crate::limits::signal().map_or(3, |signal| 128 + signal)
             }
             Self::ClosedPipe => 141,
         }
@@ -64,5 +64,6 @@ impl From<polycover::Error> for Failure {
 
 /// Writes a line to standard error. If that fails, there is nowhere left to say so.
 pub fn say(line: impl Display) {
+    crate::progress::clear();
     let _ = writeln!(io::stderr(), "{line}");
 }

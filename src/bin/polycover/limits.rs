@@ -1,25 +1,43 @@
-//! Time and memory limits for the whole process. The solver keeps within them by itself; a guard
-//! covers the phases around it, such as reading the input and building the model.
+//! Limits and signals for the whole process. The solver heeds them by itself; a guard covers the
+//! phases around it, such as reading the input and building the model.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 use std::{fs, process, thread};
 
-use polycover::{Event, Solver};
+use polycover::{Event, Solver, Stopper};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::args::Means;
 use crate::failure::{Failure, say};
 use crate::output::between_records;
+use crate::progress;
 
 const PATROL: Duration = Duration::from_millis(10);
 /// How long the solver has to stop by itself, and report what it found, before the guard steps in.
-const GRACE: Duration = Duration::from_millis(500);
+const GRACE: Duration = Duration::from_millis(600);
+
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+/// The signal that has asked the process to stop.
+pub fn signal() -> Option<u8> {
+    Some(SIGNAL.load(Relaxed) as u8).filter(|&signal| signal > 0)
+}
 
 pub struct Limits<'a> {
     means: &'a Means,
+    guard: Arc<Guard>,
+}
+
+struct Guard {
     deadline: Option<Instant>,
-    released: Arc<AtomicBool>,
+    memory: u64,
+    stopper: Stopper,
+    /// The answer is known, so only a signal still ends the process.
+    is_released: AtomicBool,
+    /// A checkpoint is being written, which is worth waiting for.
+    is_saving: AtomicBool,
 }
 
 impl<'a> Limits<'a> {
@@ -29,55 +47,81 @@ impl<'a> Limits<'a> {
 
     /// Guards the memory limit, and the given deadline in place of the time limit.
     pub fn until(means: &'a Means, deadline: Option<Instant>) -> Self {
-        let (released, memory) = (Arc::<AtomicBool>::default(), means.memory_limit);
-        let is_released = released.clone();
-        let guard = move || {
-            let limit = loop {
-                thread::sleep(PATROL);
-                if is_released.load(Relaxed) {
-                    return;
-                } else if deadline.is_some_and(|deadline| deadline.elapsed() > GRACE) {
-                    break "time";
-                } else if resident_bytes()
-                    .is_some_and(|bytes| bytes > memory.unwrap_or_else(Solver::default_memory_limit))
-                {
-                    break "memory";
-                }
-            };
-            let _silence = between_records();
-            process::exit(
-                Failure::Stopped(format!("the {limit} limit ended the run, so the answer is unknown"))
-                    .report()
-                    .into(),
-            );
-        };
-        // Without the guard, the limits still hold in the search.
-        let _ = thread::Builder::new().stack_size(1 << 17).spawn(guard);
-        Self { means, deadline, released }
+        let memory = means.memory_limit.unwrap_or(0);
+        let guard = Arc::new(Guard {
+            deadline,
+            memory,
+            stopper: Stopper::new(),
+            is_released: false.into(),
+            is_saving: false.into(),
+        });
+        let patrolling = guard.clone();
+        // Without the guard, the limits still hold in the search, and a signal ends the process at once.
+        if thread::Builder::new().stack_size(1 << 17).spawn(move || patrolling.patrol()).is_ok() {
+            for signal in [SIGINT, SIGTERM] {
+                let _ = signal_hook::flag::register_usize(signal, SIGNAL.clone(), signal as usize);
+            }
+        }
+        Self { means, guard }
     }
 
-    pub fn configure(&self, mut solver: Solver) -> Solver {
-        if let Some(bytes) = self.means.memory_limit {
-            solver = solver.memory_limit(bytes);
-        }
-        if self.means.verbose {
-            solver = solver.observe(|event| match event {
-                Event::Decision(decision) => say(decision),
-                Event::Ended { nodes, .. } => say(format_args!("{nodes} nodes")),
-                _ => {}
+    pub fn configure(&self, solver: Solver) -> Solver {
+        let (guard, is_verbose) = (self.guard.clone(), self.means.verbose);
+        let solver =
+            self.means.memory_limit.into_iter().fold(solver, Solver::memory_limit).observe(move |event| {
+                match event {
+                    Event::Saving | Event::Saved => {
+                        guard.is_saving.store(matches!(event, Event::Saving), Relaxed)
+                    }
+                    Event::Decision(decision) if is_verbose => say(decision),
+                    Event::Ended { nodes, .. } if is_verbose => say(format_args!("{nodes} nodes")),
+                    _ => {}
+                }
             });
-        }
+        let solver = progress::show(solver).stopper(&self.guard.stopper);
         solver.threads(self.means.threads.map_or(0, usize::from)).time_limit(self.time_left())
     }
 
-    /// Dismisses the guard, once the answer is known. Returns the time that is left.
+    /// Dismisses the guard of the limits, once the answer is known. Returns the time that is left.
     pub fn release(&self) -> Duration {
-        self.released.store(true, Relaxed);
+        self.guard.is_released.store(true, Relaxed);
         self.time_left()
     }
 
     fn time_left(&self) -> Duration {
-        self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
+        self.guard
+            .deadline
+            .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+}
+
+impl Guard {
+    fn patrol(&self) {
+        let mut waited = Duration::ZERO;
+        let cause = loop {
+            let start = Instant::now();
+            thread::sleep(PATROL);
+            let is_limited = !self.is_released.load(Relaxed);
+            let memory = if self.memory > 0 { self.memory } else { Solver::default_memory_limit() };
+            let cause = if signal().is_some() {
+                self.stopper.stop();
+                "the run was interrupted"
+            } else if is_limited && resident_bytes().is_some_and(|bytes| bytes > memory) {
+                break "the memory limit ended the run";
+            } else if is_limited && self.deadline.is_some_and(|deadline| start > deadline) {
+                "the time limit ended the run"
+            } else {
+                continue;
+            };
+            waited =
+                if self.is_saving.load(Relaxed) { waited.min(GRACE / 2) } else { waited + start.elapsed() };
+            if waited > GRACE {
+                break cause;
+            }
+        };
+        // After a signal, a reader that has stopped reading must not keep the process alive.
+        let _silence = between_records(signal().map(|_| GRACE / 4));
+        process::exit(Failure::Stopped(format!("{cause}, so the answer is unknown")).report().into());
     }
 }
 

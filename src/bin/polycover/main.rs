@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod cluster;
 mod count;
 mod examples;
 mod export;
@@ -10,6 +11,7 @@ mod fill;
 mod limits;
 mod output;
 mod problem;
+mod progress;
 mod record;
 mod solve;
 mod verify;
@@ -17,7 +19,7 @@ mod verify;
 use std::process::ExitCode;
 
 use args::{Arguments, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use failure::Failure;
 
 fn main() -> ExitCode {
@@ -30,6 +32,11 @@ fn main() -> ExitCode {
         Command::Count(args) => count::count(&args),
         Command::Best(args) => solve::best(&args),
         Command::Export(args) => export::export(&args),
+        Command::Estimate(args) => count::estimate(&args),
+        Command::Split(args) => cluster::split(&args),
+        Command::Work(args) => cluster::work(&args),
+        Command::Merge(args) => cluster::merge(&args),
+        Command::Completions { shell } => completions(shell),
         Command::Sample(args) => solve::sample(&args),
         Command::Bench(args) => bench::bench(&args),
         Command::Verify(args) => verify::verify(&args),
@@ -37,5 +44,13 @@ fn main() -> ExitCode {
         Command::Fill(args) => fill::fill(&args),
         Command::Examples(args) => examples::examples(&args),
     };
+    progress::clear();
     result.map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
+}
+
+fn completions(shell: clap_complete::Shell) -> failure::Result {
+    let (mut script, mut output) = (Vec::new(), output::Output::open(&args::Results::default())?);
+    clap_complete::generate(shell, &mut Arguments::command(), "polycover", &mut script);
+    output.write(script)?;
+    output.flush()
 }

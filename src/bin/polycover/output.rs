@@ -3,7 +3,8 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
 use polycover::{Cell, Picture};
 
@@ -13,13 +14,20 @@ use crate::failure::{Failure, Result};
 /// Held while results are written, so that the guard of the limits never ends the process in mid-record.
 static WRITING: Mutex<()> = Mutex::new(());
 
-pub fn between_records() -> MutexGuard<'static, ()> {
-    WRITING.lock().unwrap_or_else(PoisonError::into_inner)
+/// Waits for the record that is being written, for ever or for so long.
+pub fn between_records(patience: Option<Duration>) -> Option<MutexGuard<'static, ()>> {
+    let Some(patience) = patience else { return WRITING.lock().ok() };
+    let start = Instant::now();
+    std::iter::repeat_with(|| WRITING.try_lock().ok())
+        .take_while(|_| start.elapsed() < patience)
+        .flatten()
+        .next()
 }
 
 pub struct Output {
     writer: BufWriter<Box<dyn Write>>,
     name: String,
+    is_terminal: bool,
     /// The width of the terminal, if results go to one that may have colour.
     pub columns: Option<usize>,
 }
@@ -32,7 +40,12 @@ impl Output {
             }
             _ => (Box::new(io::stdout()), "standard output".into(), colour_columns(&io::stdout())),
         };
-        Ok(Self { writer: BufWriter::with_capacity(1 << 16, writer), name, columns })
+        Ok(Self {
+            writer: BufWriter::with_capacity(1 << 16, writer),
+            name,
+            columns,
+            is_terminal: io::stdout().is_terminal(),
+        })
     }
 
     /// Takes whole records only, so that a run that is cut short leaves no half of one.
@@ -48,7 +61,10 @@ impl Output {
         &mut self,
         write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>,
     ) -> Result {
-        let _writing = between_records();
+        let _writing = between_records(None);
+        if self.is_terminal {
+            crate::progress::clear();
+        }
         write(&mut self.writer).map_err(|cause| Failure::writing(&self.name, &cause))
     }
 }

@@ -51,24 +51,30 @@ impl Source {
     }
 }
 
+/// A problem's file, and the path whose extension tells its format; `None` for `--board`.
+pub fn source(args: &args::Problem) -> Result<Option<(Source, &Path)>> {
+    match (&args.file, &args.example) {
+        (Some(path), _) if !path.exists() && examples::has(path) => Err(Failure::error(format_args!(
+            "there is no file {0}; for the bundled problem, use `--example {0}`",
+            path.display()
+        ))),
+        (Some(path), _) => Ok(Some((Source::read(path)?, path))),
+        (_, name) => name.as_deref().map(examples::problem).transpose(),
+    }
+}
+
 impl Problem {
     pub fn load(args: &args::Problem) -> Result<Self> {
-        let (source, path) = match (&args.file, &args.example, args.board.as_ref().zip(args.pieces.as_ref()))
-        {
-            (Some(path), ..) if !path.exists() && examples::has(path) => {
-                return Err(Failure::error(format_args!(
-                    "there is no file {0}; for the bundled problem, use `--example {0}`",
-                    path.display()
-                )));
-            }
-            (Some(path), ..) => (Source::read(path)?, &**path),
-            (_, Some(name), _) => examples::problem(name)?,
-            (.., Some((board, pieces))) => {
-                let board = Board::parse(board, args.lattice).map_err(|error| error.in_file("--board"))?;
-                let pieces = Piece::built_in(pieces).map_err(|error| error.in_file("--pieces"))?;
-                return Ok(Self::Puzzle(tiler(Puzzle::new(board).pieces(pieces), args)?));
-            }
-            _ => return Err(Failure::error("give a file, `--example NAME`, or `--board` and `--pieces`")),
+        Ok(Self::parse(args, source(args)?.as_ref())?.0)
+    }
+
+    /// Also returns the format that it was read in.
+    pub fn parse(args: &args::Problem, source: Option<&(Source, &Path)>) -> Result<(Self, Format)> {
+        let Some((source, path)) = source else {
+            let [board, pieces] = [&args.board, &args.pieces].map(|text| text.as_deref().unwrap_or_default());
+            let board = Board::parse(board, args.lattice).map_err(|error| error.in_file("--board"))?;
+            let pieces = Piece::built_in(pieces).map_err(|error| error.in_file("--pieces"))?;
+            return Ok((Self::Puzzle(tiler(Puzzle::new(board).pieces(pieces), args)?), Format::Puzzle));
         };
         let format = match (args.format, path.extension().map(|extension| extension.to_ascii_lowercase())) {
             (Some(format), _) => format,
@@ -84,7 +90,7 @@ impl Problem {
             )));
         }
         if format == Format::Puzzle {
-            return Ok(Self::Puzzle(source.parse(|text| tiler(Puzzle::from_toml(text)?, args))?));
+            return Ok((Self::Puzzle(source.parse(|text| tiler(Puzzle::from_toml(text)?, args))?), format));
         }
         if !args.leave.is_empty() {
             return Err(needs_puzzle("--leave"));
@@ -95,7 +101,7 @@ impl Problem {
             _ => Model::from_dlx(text),
         })?;
         warn_of_idle_options(&model, &source.name);
-        Ok(Self::Model(model))
+        Ok((Self::Model(model), format))
     }
 
     pub fn model(&self) -> &Model {

@@ -1,9 +1,58 @@
-//! A solution as it is printed.
+//! Solutions as they are printed.
 
 use polycover::{Lattice, Model, Solution, Tiling};
 
-use crate::output::{draw, push_array, push_cells, push_number};
+use crate::args::{Drawing, Results};
+use crate::failure::{Result, say};
+use crate::output::{Output, draw, push_array, push_cells, push_number, write_svg};
 use crate::problem::Problem;
+
+/// The most pictures on one SVG sheet.
+const SHEET: usize = 1000;
+
+/// Writes solutions as they come, after so many `earlier` ones, and returns how many that makes.
+pub fn write_all(
+    problem: &Problem,
+    results: &Results,
+    drawing: &Drawing,
+    costs: Costs,
+    mut solutions: impl Iterator<Item = polycover::Result<Solution>>,
+    earlier: u64,
+) -> Result<u64> {
+    let mut output = Output::open(results)?;
+    let style = Style { problem, json: results.json, columns: output.columns, costs };
+    let (mut record, mut written, mut sheet) = (String::new(), earlier, Vec::new());
+    let ended = loop {
+        // What has been written is out before the search is waited for, or saves.
+        if solutions.size_hint().0 == 0 {
+            output.flush()?;
+        }
+        let solution = match solutions.next().transpose() {
+            Ok(Some(solution)) => solution,
+            other => break other.map(drop),
+        };
+        record.clear();
+        style.push(&mut record, &solution, written);
+        if let Problem::Puzzle(tiler) = problem {
+            sheet.extend(
+                (drawing.svg.is_some() && sheet.len() < SHEET).then(|| tiler.tiling(&solution).picture()),
+            );
+        }
+        output.write(&record)?;
+        written += 1;
+    };
+    output.flush()?;
+    if let Some(path) = drawing.svg.as_ref().filter(|_| written > 0) {
+        write_svg(path, &sheet)?;
+        if written > SHEET as u64 {
+            say(format_args!(
+                "warning: {} shows only the first {SHEET} of the {written} solutions",
+                path.display()
+            ));
+        }
+    }
+    Ok(ended.map(|()| written)?)
+}
 
 #[derive(Clone, Copy)]
 pub struct Style<'a> {

@@ -1,29 +1,62 @@
 //! `solve`, `best` and `sample`.
 
+use std::path::PathBuf;
+
 use polycover::{Distinct, Solution, Solver};
 
 use crate::args::{self, Drawing, Results, Search};
-use crate::failure::{Result, say};
+use crate::failure::{Failure, Result, say};
 use crate::limits::Limits;
-use crate::output::{Output, check_paths, write_svg};
-use crate::problem::{Problem, needs_puzzle};
-use crate::record::{Costs, Style};
-
-/// The most pictures on one SVG sheet.
-const SHEET: u64 = 1000;
+use crate::output::check_paths;
+use crate::problem::{Problem, is_stdin, needs_puzzle};
+use crate::record::{Costs, Style, write_all};
 
 pub fn solve(args: &args::Solve) -> Result {
-    let listing = Listing::load(&args.problem, &args.search, &args.results, &args.drawing)?;
-    let solver = listing.solver(args.classes.distinct)?;
-    match args.limit.unwrap_or(if args.all { u64::MAX } else { 1 }) {
-        1 => listing.write(std::iter::from_fn(|| solver.solve().transpose()), 1, Costs::Hidden),
-        limit => listing.write(solver.solutions()?, limit, Costs::Hidden),
+    let checkpoint = &args.saving.checkpoint;
+    if checkpoint.is_some() && (!args.all || args.drawing.svg.is_some()) {
+        return Err(Failure::error("with `solve`, --checkpoint needs --all, and does not go with --svg"));
+    }
+    let listing = Listing::load(&args.problem, &args.search, &args.results, &args.drawing, checkpoint)?;
+    let solver = args.saving.configure(listing.solver(args.classes.distinct)?);
+    let file = args.results.output.as_ref().filter(|path| !is_stdin(path));
+    match (args.limit.unwrap_or(if args.all { u64::MAX } else { 1 }), checkpoint, file) {
+        (1, ..) => listing.write(std::iter::from_fn(|| solver.solve().transpose()), 1, Costs::Hidden),
+        (_, Some(_), Some(path)) => {
+            let style = Style {
+                problem: &listing.problem,
+                json: args.results.json,
+                columns: None,
+                costs: Costs::Hidden,
+            };
+            let format = if style.json { "json" } else { "text" };
+            let written = solver
+                .write_solutions(path, format, |text, solution, index| style.push(text, solution, index))?;
+            listing.conclude(written)
+        }
+        (_, Some(_), None) => {
+            let mut solutions = solver.solutions()?;
+            let earlier = solutions.earlier();
+            let written = write_all(
+                &listing.problem,
+                &args.results,
+                &args.drawing,
+                Costs::Hidden,
+                &mut solutions,
+                earlier,
+            )?;
+            if earlier > 0 {
+                say(format_args!("{earlier} solutions were written by earlier runs"));
+            }
+            listing.conclude(written)
+        }
+        (limit, ..) => listing.write(solver.solutions()?, limit, Costs::Hidden),
     }
 }
 
 pub fn best(args: &args::Best) -> Result {
-    let listing = Listing::load(&args.problem, &args.search, &args.results, &args.drawing)?;
-    let best = listing.solver(None)?.best(args.limit.try_into().unwrap_or(usize::MAX));
+    let listing =
+        Listing::load(&args.problem, &args.search, &args.results, &args.drawing, &args.saving.checkpoint)?;
+    let best = args.saving.configure(listing.solver(None)?).best(args.limit.try_into().unwrap_or(usize::MAX));
     listing.limits.release();
     match best {
         Ok(best) => listing.write(best.into_iter().map(Ok), args.limit, Costs::Proved),
@@ -36,7 +69,7 @@ pub fn best(args: &args::Best) -> Result {
 }
 
 pub fn sample(args: &args::Sample) -> Result {
-    let listing = Listing::load(&args.problem, &args.search, &args.results, &args.drawing)?;
+    let listing = Listing::load(&args.problem, &args.search, &args.results, &args.drawing, &None)?;
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
     if args.search.means.verbose {
         say(format_args!("seed {seed}"));
@@ -58,9 +91,10 @@ impl<'a> Listing<'a> {
         search: &'a Search,
         results: &'a Results,
         drawing: &'a Drawing,
+        checkpoint: &Option<PathBuf>,
     ) -> Result<Self> {
         let limits = Limits::enforce(&search.means);
-        check_paths(problem.file.as_ref(), &[&results.output, &drawing.svg])?;
+        check_paths(problem.file.as_ref(), &[&results.output, &drawing.svg, checkpoint])?;
         match Problem::load(problem)? {
             Problem::Model(_) if drawing.svg.is_some() => Err(needs_puzzle("--svg")),
             problem => Ok(Self { problem, limits, search, results, drawing }),
@@ -78,41 +112,12 @@ impl<'a> Listing<'a> {
         limit: u64,
         costs: Costs,
     ) -> Result {
-        let Self { problem, results, drawing, .. } = self;
-        let mut solutions = solutions.take(limit.try_into().unwrap_or(usize::MAX));
-        let mut output = Output::open(results)?;
-        let style = Style { problem, json: results.json, columns: output.columns, costs };
-        let (mut record, mut written, mut sheet) = (String::new(), 0, Vec::new());
-        let ended = loop {
-            if solutions.size_hint().0 == 0 {
-                output.flush()?;
-            }
-            let solution = match solutions.next().transpose() {
-                Ok(Some(solution)) => solution,
-                other => break other.map(drop),
-            };
-            record.clear();
-            style.push(&mut record, &solution, written);
-            if let Problem::Puzzle(tiler) = problem {
-                sheet.extend(
-                    (drawing.svg.is_some() && written < SHEET).then(|| tiler.tiling(&solution).picture()),
-                );
-            }
-            output.write(&record)?;
-            written += 1;
-        };
+        let solutions = solutions.take(limit.try_into().unwrap_or(usize::MAX));
+        self.conclude(write_all(&self.problem, self.results, self.drawing, costs, solutions, 0)?)
+    }
+
+    fn conclude(&self, written: u64) -> Result {
         let time_left = self.limits.release();
-        output.flush()?;
-        if let Some(path) = drawing.svg.as_ref().filter(|_| written > 0) {
-            write_svg(path, &sheet)?;
-            if written > SHEET {
-                say(format_args!(
-                    "warning: {} shows only the first {SHEET} of the {written} solutions",
-                    path.display()
-                ));
-            }
-        }
-        ended?;
-        if written == 0 { Err(problem.explain(time_left)) } else { Ok(()) }
+        if written == 0 { Err(self.problem.explain(time_left)) } else { Ok(()) }
     }
 }

@@ -82,6 +82,21 @@ impl Blueprint {
         self.bits.div_ceil(64) as usize
     }
 
+    /// Numbers that differ whenever the meaning of a key does. The first is the version of that meaning.
+    pub fn signature(&self) -> impl Iterator<Item = u64> {
+        let first = |position: &Position| {
+            [
+                position.item.map_or(u64::MAX, u64::from),
+                position.options.first().map_or(u64::MAX, |&option| option.into()),
+            ]
+        };
+        let home = |home: &Home| [home.bit.map_or(u64::MAX, u64::from), home.width.into()];
+        [1, self.window.into(), self.bits.into()]
+            .into_iter()
+            .chain(self.positions.iter().flat_map(first))
+            .chain(self.homes.iter().flat_map(home))
+    }
+
     /// The bits that an entry sets in its item's colour field. All codes of a field have equally
     /// many, so a colour fits just when the field has no bit outside its code.
     pub(super) fn code(&self, entry: Entry) -> Option<u64> {

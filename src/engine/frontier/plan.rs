@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use super::Key;
 use super::blueprint::{Blueprint, Home, Role};
+use crate::engine::job::Step;
 use crate::model::matrix::Matrix;
 
 /// The option of a move that leaves an option out.
@@ -139,10 +140,12 @@ impl<const N: usize> Plan<N> {
         self.options[(self.pages[page as usize].1 + index) as usize]
     }
 
-    /// The options of a position's moves, up to a move and without it.
-    pub fn options_before(&self, position: u32, page: u32, index: u32) -> &[u32] {
+    /// The steps that pass over a position's earlier moves, make this one and owe the later ones.
+    pub fn steps(&self, position: u32, page: u32, index: u32) -> impl Iterator<Item = Step> {
         let first = self.pages[self.pages(position).start as usize].1;
-        &self.options[first as usize..(self.pages[page as usize].1 + index) as usize]
+        let passed = &self.options[first as usize..(self.pages[page as usize].1 + index) as usize];
+        let made = Some(self.option(page, index)).filter(|&option| option != SKIP);
+        passed.iter().copied().map(Step::Exclude).chain(made.map(Step::Fork))
     }
 
     /// Makes a move and goes on to the next open position, unless a bound is broken on the way.

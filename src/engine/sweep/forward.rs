@@ -15,7 +15,7 @@ use super::{Halt, Index, Means, Sweep};
 use crate::engine::frontier::{Key, Plan};
 
 /// Slots that a worker takes at a time.
-const STRETCH: usize = 4096;
+const STRETCH: usize = if cfg!(test) { 16 } else { 4096 };
 /// States that go to a shard together.
 const BATCH: usize = 256;
 /// Moves that a worker makes, for each shard, before it sends their states on.
@@ -24,24 +24,26 @@ const PENDING: u64 = 2048;
 const SHARED: usize = if cfg!(test) { 4 } else { 3000 };
 
 pub(super) struct Forward<const N: usize, T> {
-    plan: Plan<N>,
+    pub plan: Plan<N>,
     tally: T,
-    position: u32,
-    shards: Vec<Mutex<Shard<N>>>,
-    limbs: usize,
+    pub position: u32,
+    pub shards: Vec<Mutex<Shard<N>>>,
+    /// The current layer if it is part done, and the stretches of it that are.
+    pub begun: Option<(Vec<Table<N>>, usize)>,
+    pub limbs: usize,
     /// The layers that are done, if they are kept.
     kept: Option<Vec<Vec<Table<N>>>>,
     /// The bytes in all tables.
     bytes: AtomicUsize,
-    count: BigUint,
+    pub count: BigUint,
 }
 
 #[derive(Default)]
-struct Shard<const N: usize> {
+pub(super) struct Shard<const N: usize> {
     /// Its part of each layer to come, from the current position on.
-    tables: VecDeque<Table<N>>,
+    pub tables: VecDeque<Table<N>>,
     /// States whose counts have overflowed, each owed one in the next limb.
-    carries: Vec<(usize, Key<N>)>,
+    pub carries: Vec<(usize, Key<N>)>,
     /// The memory of its last layer. Reusing it saves the mapping of fresh pages, which stalls all threads.
     spare: Vec<u64>,
 }
@@ -53,7 +55,20 @@ pub(super) fn shard_of<const N: usize>(key: Key<N>, shards: usize) -> usize {
     if shards == 1 { 0 } else { (key.hash() >> 20) as usize & (shards - 1) }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// The slots of the stretch that has this turn, in the table that it is from.
+pub(super) fn stretch<const N: usize>(
+    layer: &[Table<N>],
+    turn: usize,
+) -> impl Iterator<Item = (Key<N>, &[u64])> {
+    let (table, start) = (&layer[turn % layer.len()], turn / layer.len() * STRETCH);
+    table.entries(start.min(table.slots())..(start + STRETCH).min(table.slots()))
+}
+
+pub(super) fn turns<const N: usize>(layer: &[Table<N>]) -> usize {
+    layer.iter().map(|table| table.slots().div_ceil(STRETCH)).max().unwrap_or(0) * layer.len()
+}
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -68,10 +83,20 @@ impl<const N: usize, T: Tally> Forward<N, T> {
         first.entry(Key::ZERO)[0] = T::START;
         let (bytes, count) = (first.bytes().into(), u8::from(plan.end() == 0).into());
         lock(&shards[shard_of(Key::<N>::ZERO, shards.len())]).tables.push_back(first);
-        Self { plan, tally, position: 0, shards, limbs: 1, kept: keep.then(Vec::new), bytes, count }
+        Self {
+            plan,
+            tally,
+            position: 0,
+            shards,
+            begun: None,
+            limbs: 1,
+            kept: keep.then(Vec::new),
+            bytes,
+            count,
+        }
     }
 
-    /// Expands stretches of the layer until none is left. Returns the solutions reached and the moves made.
+    /// Expands stretches of the layer until none is left or it must pause. Returns the solutions reached and the moves made.
     fn expand(
         &self,
         layer: &[Table<N>],
@@ -82,7 +107,7 @@ impl<const N: usize, T: Tally> Forward<N, T> {
         let mut batches: Vec<Vec<Arrival<N, T>>> = vec![Vec::new(); shards];
         let (mut count, mut moves) = (BigUint::ZERO, 0);
         let usual = layer.iter().map(Table::len).max().unwrap_or(0);
-        let stretches = layer.iter().map(|table| table.slots().div_ceil(STRETCH)).max().unwrap_or(0);
+        let turns = turns(layer);
         // Workers start at different shards, so that they seldom wait for each other.
         let send = |batches: &mut [Vec<Arrival<N, T>>], first: usize, least: usize| {
             for shard in (first..first + shards).map(|shard| shard % shards) {
@@ -91,14 +116,12 @@ impl<const N: usize, T: Tally> Forward<N, T> {
                     batches[shard].clear();
                 }
             }
-            if means.must_stop() { Err(Halt::Stopped) } else { Ok(()) }
+            Ok(())
         };
         let mut sent = 0;
         loop {
             let turn = next.fetch_add(1, Relaxed);
-            let (table, start) = (&layer[turn % shards], turn / shards * STRETCH);
-            let is_last = turn >= stretches * shards;
-            for (key, held) in table.entries(start.min(table.slots())..(start + STRETCH).min(table.slots())) {
+            for (key, held) in stretch(layer, turn) {
                 plan.for_each_move(self.position, key, |(page, index), position, key| {
                     moves += 1;
                     let Some(load) = self.tally.load(held, || plan.option(page, index)) else { return };
@@ -117,7 +140,7 @@ impl<const N: usize, T: Tally> Forward<N, T> {
                     sent = moves;
                 }
             }
-            if is_last {
+            if turn + 1 >= turns || means.must_pause() {
                 return send(&mut batches, turn, 1).map(|()| (count, moves));
             }
         }
@@ -155,7 +178,7 @@ impl<const N: usize, T: Tally> Forward<N, T> {
     }
 
     #[cold]
-    fn resize(
+    pub fn resize(
         &self,
         table: &mut Table<N>,
         slots: usize,
@@ -200,15 +223,19 @@ impl<const N: usize, T: Tally> Sweep for Forward<N, T> {
     }
 
     fn states(&self) -> usize {
-        self.shards.iter().map(|shard| lock(shard).tables.front().map_or(0, Table::len)).sum()
+        match &self.begun {
+            Some((layer, _)) => layer.iter().map(Table::len).sum(),
+            None => self.shards.iter().map(|shard| lock(shard).tables.front().map_or(0, Table::len)).sum(),
+        }
     }
 
     fn step(&mut self, means: &dyn Means) -> Result<u64, Halt> {
         let states = self.states();
-        let layer: Vec<Table<N>> =
-            self.shards.iter().map(|shard| lock(shard).tables.pop_front().unwrap_or_default()).collect();
+        let fresh =
+            || self.shards.iter().map(|shard| lock(shard).tables.pop_front().unwrap_or_default()).collect();
+        let (layer, from): (Vec<Table<N>>, usize) = self.begun.take().unwrap_or_else(|| (fresh(), 0));
         let (next, count, moves, halt) =
-            (AtomicUsize::new(0), Mutex::new(BigUint::ZERO), AtomicU64::new(0), OnceLock::new());
+            (AtomicUsize::new(from), Mutex::new(BigUint::ZERO), AtomicU64::new(0), OnceLock::new());
         let work = || match self.expand(&layer, &next, means) {
             Ok(done) => {
                 *lock(&count) += done.0;
@@ -225,6 +252,13 @@ impl<const N: usize, T: Tally> Sweep for Forward<N, T> {
         }
         halt.into_inner().map_or(Ok(()), Err)?;
         self.count += &*lock(&count);
+        let (all, to) = (turns(&layer), next.into_inner());
+        let expanded = (states * (to.min(all) - from) / all.max(1)) as u64;
+        let ticks = 300 + (25 * expanded + 22 * moves.into_inner()) * (N + self.limbs + 2) as u64 / 4;
+        if to < all {
+            self.begun = Some((layer, to));
+            return Ok(ticks);
+        }
         self.position += 1;
         match &mut self.kept {
             Some(kept) => {
@@ -241,7 +275,15 @@ impl<const N: usize, T: Tally> Sweep for Forward<N, T> {
         if self.shards.iter().any(|shard| !lock(shard).carries.is_empty()) {
             self.widen(means)?;
         }
-        Ok(300 + (25 * states as u64 + 22 * moves.into_inner()) * (N + self.limbs + 2) as u64 / 4)
+        Ok(ticks)
+    }
+
+    fn save(&self, write: &mut dyn FnMut(u64)) {
+        super::snapshot::save(self, write);
+    }
+
+    fn restore(&mut self, read: &mut dyn FnMut() -> Option<u64>, means: &dyn Means) -> Option<()> {
+        super::snapshot::restore(self, read, means)
     }
 
     fn count(&self) -> BigUint {

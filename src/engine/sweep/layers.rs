@@ -7,6 +7,7 @@ use super::forward::shard_of;
 use super::table::{Table, add, to_big};
 use super::{Halt, Index, Means};
 use crate::engine::frontier::{Key, Plan, SKIP};
+use crate::engine::job::Step;
 
 pub(super) struct Layers<const N: usize> {
     plan: Plan<N>,
@@ -45,28 +46,40 @@ impl<const N: usize> Layers<N> {
             .get(position as usize)
             .map_or(&self.one, |layer| layer[shard_of(key, layer.len())].get(key))
     }
-}
 
-impl<const N: usize> Index for Layers<N> {
-    fn solution(&self, mut rank: BigUint) -> Vec<u32> {
-        let (mut options, mut position, mut key) = (Vec::new(), 0, Key::ZERO);
+    /// Calls `visit` with the position, page and index of each move of a solution.
+    fn follow(&self, mut rank: BigUint, mut visit: impl FnMut(u32, u32, u32)) {
+        let (mut position, mut key) = (0, Key::ZERO);
         while position < self.plan.end() {
             let mut taken = None;
             self.plan.for_each_move(position, key, |(page, index), next, key| {
                 let completions = self.completions(next, key);
                 if taken.is_none() && completions.iter().any(|&limb| limb != 0) {
                     match to_big(completions) {
-                        completions if rank < completions => {
-                            taken = Some((self.plan.option(page, index), next, key))
-                        }
+                        completions if rank < completions => taken = Some((page, index, next, key)),
                         completions => rank -= completions,
                     }
                 }
             });
-            let option;
-            (option, position, key) = taken.expect("the rank is below the count");
-            options.extend((option != SKIP).then_some(option));
+            let (page, index, next, next_key) = taken.expect("the rank is below the count");
+            visit(position, page, index);
+            (position, key) = (next, next_key);
         }
+    }
+}
+
+impl<const N: usize> Index for Layers<N> {
+    fn solution(&self, rank: BigUint) -> Vec<u32> {
+        let mut options = Vec::new();
+        self.follow(rank, |_, page, index| {
+            options.extend(Some(self.plan.option(page, index)).filter(|&option| option != SKIP))
+        });
         options
+    }
+
+    fn rest(&self, rank: BigUint) -> Vec<Step> {
+        let mut steps = Vec::new();
+        self.follow(rank, |position, page, index| steps.extend(self.plan.steps(position, page, index)));
+        steps
     }
 }

@@ -4,12 +4,14 @@
 mod cheapest;
 mod forward;
 mod layers;
+mod snapshot;
 mod table;
 mod tally;
 
 use num_bigint::BigUint;
 
 use super::frontier::{Blueprint, Plan, with_words};
+use super::job::Step;
 use crate::model::matrix::Matrix;
 pub(crate) use tally::{Outlay, Tally, Ways};
 
@@ -22,6 +24,9 @@ pub(crate) trait Means: Sync {
     fn spread(&self, work: &(dyn Fn() + Sync));
 
     fn must_stop(&self) -> bool;
+
+    /// Whether a step should return soon, with its layer part done. True once [`Self::must_stop`] is.
+    fn must_pause(&self) -> bool;
 
     fn bytes(&self) -> usize;
 }
@@ -41,8 +46,15 @@ pub(crate) trait Sweep {
     /// The states that the next step expands.
     fn states(&self) -> usize;
 
-    /// Expands the next position's states, and returns the ticks that took.
+    /// Expands the next position's states, or some of them if it must pause, and returns the ticks that took.
     fn step(&mut self, means: &dyn Means) -> Result<u64, Halt>;
+
+    /// Writes the states that are still to be expanded, as words.
+    fn save(&self, write: &mut dyn FnMut(u64));
+
+    /// Takes a fresh sweep that keeps no layers to where a saved one with the same blueprint was. After
+    /// `None`, the sweep is of no use.
+    fn restore(&mut self, read: &mut dyn FnMut() -> Option<u64>, means: &dyn Means) -> Option<()>;
 
     /// The number of solutions, once every position is done.
     fn count(&self) -> BigUint;
@@ -63,6 +75,9 @@ pub(crate) trait Sweep {
 pub(crate) trait Index {
     /// The options of a solution. The rank must be below the count.
     fn solution(&self, rank: BigUint) -> Vec<u32>;
+
+    /// The steps of a job for that solution and all later ones.
+    fn rest(&self, rank: BigUint) -> Vec<Step>;
 }
 
 /// Starts a sweep of a residual problem. Keeping its layers allows [`Sweep::into_index`].

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use foldhash::HashMap;
 
-use super::{BANNER, explain};
+use super::{BANNER, COST, explain};
 use crate::model::Model;
 use crate::model::matrix::{Entry, Item, NO_COLOUR};
 
@@ -63,6 +63,7 @@ pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     };
     let mut header: Vec<String> = (0..names.len()).filter_map(primary).collect();
     let has_fixed = model.fixed_cost() != 0 || header.is_empty() || (0..names.len()).any(is_barred);
+    let has_bounds = header.iter().any(|item| item.contains('|'));
     header.extend(has_fixed.then(|| "__fixed".into()));
     let secondary = (0..names.len()).filter(|&item| primary(item).is_none());
     let secondary: Vec<String> =
@@ -70,7 +71,15 @@ pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     header.extend((!secondary.is_empty()).then(|| "|".into()));
     writeln!(out, "{}", [header, secondary].concat().join(" "))?;
 
-    let cost = |cost: i64| (cost != 0).then(|| format!("|{cost}"));
+    // None of Knuth's programs reads negative costs, or costs with bounds. They pass over a comment.
+    let is_inline = !has_bounds
+        && (0..matrix.option_count())
+            .map(|option| model.cost(option))
+            .chain([model.fixed_cost()])
+            .all(|cost| cost >= 0);
+    let cost = |cost: i64| {
+        (cost != 0).then(|| if is_inline { format!("|{cost}") } else { format!("\n{COST}{cost}") })
+    };
     for (number, option) in matrix.options().enumerate() {
         let mut words = Vec::new();
         for entry in option {

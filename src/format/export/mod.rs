@@ -54,7 +54,9 @@ impl Model {
 }
 
 /// The first line of every export, after the format's comment mark.
-const BANNER: &str = "polycover export, version 1";
+pub(super) const BANNER: &str = "polycover export, version 1";
+/// In a DLX export, begins a comment with the cost of the option before it.
+pub(super) const COST: &str = "| cost ";
 
 /// Comments that say what a short name stands for. Other programs have short lines, so a long name takes several.
 fn explain(out: &mut dyn Write, mark: &str, short: &str, name: &str) -> io::Result<()> {

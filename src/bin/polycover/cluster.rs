@@ -1,0 +1,154 @@
+//! `split`, `work` and `merge`.
+
+use std::path::Path;
+use std::time::Duration;
+use std::{env, fs};
+
+use polycover::{JobFolder, Solver};
+use serde::{Deserialize, Serialize};
+
+use crate::args;
+use crate::count::write_count;
+use crate::failure::{Failure, Result, say};
+use crate::limits::Limits;
+use crate::output::{Output, check_paths};
+use crate::problem::{self, Problem, Source, needs_puzzle};
+use crate::record::{Costs, write_all};
+
+/// Slurm's default limit on the size of an array.
+const MOST_TASKS: u32 = 1000;
+
+/// How to load a folder's problem again, to print its solutions. Its file, if it has one, is beside this.
+#[derive(Serialize, Deserialize)]
+struct Recipe {
+    version: u32,
+    format: String,
+    header: bool,
+    board: Option<String>,
+    pieces: Option<String>,
+    lattice: Option<String>,
+    leave: Vec<String>,
+}
+
+pub fn split(args: &args::Split) -> Result {
+    let (limits, source) = (Limits::enforce(&args.search.means), problem::source(&args.problem)?);
+    let (problem, format) = Problem::parse(&args.problem, source.as_ref())?;
+    let solver = limits.configure(problem.solver(args.classes.distinct)?.strategy(args.search.strategy));
+    if args.all {
+        solver.split_listing(&args.out, args.jobs as usize)
+    } else {
+        solver.split(&args.out, args.jobs as usize)
+    }?;
+    limits.release();
+
+    let args::Problem { header, board, pieces, lattice, leave, .. } = args.problem.clone();
+    let recipe = Recipe {
+        version: 1,
+        format: format.to_string(),
+        header,
+        board,
+        pieces,
+        lattice: lattice.map(|lattice| lattice.to_string()),
+        leave,
+    };
+    let write = |name: &str, bytes: &[u8]| {
+        fs::write(args.out.join(name), bytes)
+            .map_err(|cause| Failure::writing(args.out.join(name).display(), &cause))
+    };
+    source.map_or(Ok(()), |source| write("problem.txt", &source.0.bytes))?;
+    write("problem.json", &serde_json::to_vec(&recipe).map_err(Failure::error)?)?;
+    write("slurm.sh", &script(&args.out, args.jobs)?)?;
+    let folder = String::from_utf8_lossy(&quoted(&args.out)).into_owned();
+    say(format_args!(
+        "wrote {} jobs; run them with either of\n  sbatch {folder}/slurm.sh\n  seq 0 {} | parallel -q polycover work {folder} --threads 1 --job\nand then\n  polycover merge {folder}",
+        args.jobs,
+        args.jobs - 1
+    ));
+    Ok(())
+}
+
+/// A path as one word of shell.
+fn quoted(path: &Path) -> Vec<u8> {
+    let parts: Vec<&[u8]> = path.as_os_str().as_encoded_bytes().split(|&byte| byte == b'\'').collect();
+    [b"'", &parts.join(&b"'\\''"[..])[..], b"'"].concat()
+}
+
+fn script(folder: &Path, jobs: u32) -> Result<Vec<u8>> {
+    let folder = fs::canonicalize(folder).map_err(|cause| Failure::writing(folder.display(), &cause))?;
+    let program = env::current_exe().unwrap_or_else(|_| "polycover".into());
+    let text = include_str!("slurm.sh").replace("@LAST@", &(jobs.min(MOST_TASKS) - 1).to_string());
+    let text =
+        text.replace("@JOBS@", &jobs.to_string()).replace("@TASKS@", &jobs.min(MOST_TASKS).to_string());
+    let (head, tail) = text.split_once("@PATHS@").unwrap_or_default();
+    Ok([head.as_bytes(), b"folder=", &quoted(&folder), b"\npolycover=", &quoted(&program), tail.as_bytes()]
+        .concat())
+}
+
+pub fn work(args: &args::Work) -> Result {
+    let limits = Limits::enforce(&args.search.means);
+    let configure = |solver: Solver| {
+        args.checkpoint_every
+            .into_iter()
+            .fold(limits.configure(solver.strategy(args.search.strategy)), Solver::checkpoint_every)
+    };
+    Ok(JobFolder::open(&args.folder)?.work(args.job, configure)?)
+}
+
+pub fn merge(args: &args::Merge) -> Result {
+    check_paths(Some(&args.folder.join("plan")), &[&args.results.output, &args.drawing.svg])?;
+    let folder = JobFolder::open(&args.folder)?;
+    if !folder.is_listing() && args.drawing.svg.is_some() {
+        return Err(Failure::error("--svg needs a listing, and these jobs only count"));
+    } else if !folder.is_listing() {
+        return write_count(Ok(folder.count()?), &mut Output::open(&args.results)?, args.results.json)
+            .map(drop);
+    }
+    let problem = load(&args.folder)?;
+    if matches!(problem, Problem::Model(_)) && args.drawing.svg.is_some() {
+        return Err(needs_puzzle("--svg"));
+    }
+    match write_all(
+        &problem,
+        &args.results,
+        &args.drawing,
+        Costs::Hidden,
+        Buffered(folder.solutions(problem.model())?),
+        0,
+    )? {
+        0 => Err(problem.explain(Duration::ZERO)),
+        _ => Ok(()),
+    }
+}
+
+/// Says that more solutions are always at hand, so that they are not flushed one by one.
+struct Buffered<I>(I);
+
+impl<I: Iterator> Iterator for Buffered<I> {
+    type Item = I::Item;
+
+    fn next(&mut self) -> Option<I::Item> {
+        self.0.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (1, None)
+    }
+}
+
+fn load(folder: &Path) -> Result<Problem> {
+    let file = Source::read(&folder.join("problem.json"))?;
+    let recipe = serde_json::from_slice::<Recipe>(&file.bytes).ok().filter(|recipe| recipe.version == 1);
+    let Recipe { format, header, board, pieces, lattice, leave, .. } = recipe.ok_or_else(|| {
+        Failure::error(format_args!("{} is damaged, or is from a later release", file.name))
+    })?;
+    Problem::load(&args::Problem {
+        file: board.is_none().then(|| folder.join("problem.txt")),
+        format: Some(format.parse()?),
+        lattice: lattice.map(|lattice| lattice.parse()).transpose()?,
+        example: None,
+        header,
+        board,
+        pieces,
+        leave,
+    })
+}

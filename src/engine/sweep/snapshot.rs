@@ -1,0 +1,80 @@
+//! A sweep's states as a stream of words, the same for any number of workers.
+//!
+//! The position, the limbs in a count, the length and the limbs of the total; then groups, each
+//! of them its layer counted from the position, its size, and a key and a count for each state; then
+//! [`END`]. A key may come twice, and then its counts add up.
+
+use super::Means;
+use super::forward::{Forward, lock, shard_of, stretch, turns};
+use super::table::{Table, add, to_big};
+use super::tally::Tally;
+use crate::engine::frontier::Key;
+
+const END: u64 = u64::MAX;
+
+pub(super) fn save<const N: usize, T: Tally>(sweep: &Forward<N, T>, write: &mut dyn FnMut(u64)) {
+    let limbs = sweep.limbs + usize::from(sweep.shards.iter().any(|shard| !lock(shard).carries.is_empty()));
+    let total = sweep.count.to_u64_digits();
+    [sweep.position.into(), limbs as u64, total.len() as u64].into_iter().chain(total).for_each(&mut *write);
+    let mut group = |layer: usize, size: usize, states: &mut dyn Iterator<Item = (Key<N>, &[u64])>| {
+        [layer as u64, size as u64].into_iter().for_each(&mut *write);
+        for (key, count) in states {
+            key.0.iter().chain(count.iter().chain(&[0]).take(limbs)).copied().for_each(&mut *write);
+        }
+    };
+    if let Some((layer, done)) = &sweep.begun {
+        let states = || (*done..turns(layer)).flat_map(|turn| stretch(layer, turn));
+        group(0, states().count(), &mut states());
+    }
+    let (next, carry) = (
+        usize::from(sweep.begun.is_some()),
+        Vec::from_iter((0..limbs).map(|limb| u64::from(limb == sweep.limbs))),
+    );
+    let shards: Vec<_> = sweep.shards.iter().map(lock).collect();
+    for ahead in 0..shards.iter().map(|shard| shard.tables.len()).max().unwrap_or(0) {
+        let tables = || shards.iter().filter_map(|shard| shard.tables.get(ahead));
+        group(
+            next + ahead,
+            tables().map(Table::len).sum(),
+            &mut tables().flat_map(|table| table.entries(0..table.slots())),
+        );
+    }
+    for &(ahead, key) in shards.iter().flat_map(|shard| &shard.carries) {
+        group(next + ahead, 1, &mut [(key, &carry[..])].into_iter());
+    }
+    write(END);
+}
+
+pub(super) fn restore<const N: usize, T: Tally>(
+    sweep: &mut Forward<N, T>,
+    read: &mut dyn FnMut() -> Option<u64>,
+    means: &dyn Means,
+) -> Option<()> {
+    let end = u64::from(sweep.plan.end());
+    sweep.position = read().filter(|&position| position <= end)? as u32;
+    sweep.limbs = read().filter(|&limbs| (1..=end + 2).contains(&limbs))? as usize;
+    sweep.count = to_big(&(0..read()?).map(|_| read()).collect::<Option<Vec<u64>>>()?);
+    let (limbs, shards, mut count) = (sweep.limbs, sweep.shards.len(), vec![0; sweep.limbs]);
+    sweep.shards.iter().for_each(|shard| lock(shard).tables.clear());
+    let mut shard_of_each: Vec<_> = sweep.shards.iter().map(lock).collect();
+    while let Some(layer) = Some(read()?).filter(|&layer| layer != END) {
+        let (layer, size) = (
+            Some(layer).filter(|&layer| layer <= end)? as usize,
+            read().filter(|&size| size < 1 << 40)? as usize,
+        );
+        for done in 0..size {
+            let mut key = Key::<N>::ZERO;
+            key.0.iter_mut().chain(&mut count).try_for_each(|word| read().map(|read| *word = read))?;
+            let tables = &mut shard_of_each[shard_of(key, shards)].tables;
+            tables.resize_with(tables.len().max(layer + 1), Table::default);
+            let table = &mut tables[layer];
+            // States come in the order of their hashes, so a table that grew by doubling would fill from one end.
+            if table.is_crowded() {
+                let slots = 2 * (table.len() + (size - done) / shards) + 8;
+                sweep.resize(table, slots, limbs, &mut Vec::new(), means).ok()?;
+            }
+            add(table.entry(key), &count);
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,153 @@
+//! The schedule of an estimate.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use super::run::Run;
+use super::survey::{Survey, Surveyor};
+use super::sweeping::{Status, Sweeper};
+use super::threads::spread;
+use super::{Solver, Strategy};
+use crate::count::Count;
+use crate::engine::parts::independent_parts;
+use crate::error::{ErrorKind, Result};
+use crate::model::matrix::Matrix;
+use crate::symmetry;
+
+/// A forecast of a count; see [`Solver::estimate`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The count finished in time, so the figures are not forecasts.
+    pub is_exact: bool,
+    /// The likely number of solutions.
+    pub count: Count,
+    /// An error bar of two standard errors. `None` if the samples were too few or too uneven for one;
+    /// then the count is more likely low than high, and may be so by orders of magnitude.
+    pub count_range: Option<RangeInclusive<Count>>,
+    /// The likely time that counting takes on the solver's threads.
+    pub seconds: f64,
+    /// An error bar for that, which also allows for the method's bias.
+    pub seconds_range: RangeInclusive<f64>,
+}
+
+/// Past this relative standard error, a few samples make up the mean, and the error itself is unknown.
+const UNEVEN: f64 = 0.4;
+
+impl Run<'_> {
+    pub fn estimate(&self, effort: Duration) -> Result<Estimate> {
+        if let Some(count) = self.briefly(effort / 4, |run| run.count())? {
+            let seconds = self.watch.elapsed().as_secs_f64();
+            return Ok(Estimate {
+                is_exact: true,
+                count_range: Some(count.clone()..=count.clone()),
+                count,
+                seconds,
+                seconds_range: seconds..=seconds,
+            });
+        }
+        // Symmetric solutions are too rare to matter, so the classes are the count over the group's order.
+        let order = self.solver.classes.as_ref().map_or(1, |classes| classes.order());
+        let (known, parts) = self.factors(self.solver.model.matrix())?;
+        let (mut count, mut variance, mut seconds) = (ln(&known.0) - (order as f64).ln(), 0.0, [0.0; 3]);
+        for (part, is_model) in &parts {
+            let effort = effort / parts.len() as u32;
+            let survey = self.survey(part, *is_model, effort / 2)?;
+            count += survey.solutions.mean().unwrap_or(f64::NEG_INFINITY);
+            variance += survey.solutions.error().powi(2);
+            let search = survey.seconds.mean().unwrap_or(0.0).min(600.0).exp();
+            let (likely, doubt) = match self.sweep_seconds(part, search, effort / 4)? {
+                Some(sweep) => (sweep, 10.0),
+                None => (search / self.threads as f64, 2.0 * (2.0 * survey.seconds.error()).exp()),
+            };
+            seconds = [seconds[0] + likely / doubt, seconds[1] + likely, seconds[2] + likely * doubt];
+        }
+        let error = variance.sqrt();
+        Ok(Estimate {
+            is_exact: false,
+            count: exp(count),
+            count_range: (error < UNEVEN).then(|| exp(count - 2.0 * error)..=exp(count + 2.0 * error)),
+            seconds: seconds[1],
+            seconds_range: seconds[0]..=seconds[2],
+        })
+    }
+
+    /// Runs a schedule quietly and without the checkpoint; `None` if it takes longer than `most`.
+    fn briefly<T>(&self, most: Duration, schedule: impl FnOnce(&Run) -> Result<T>) -> Result<Option<T>> {
+        let solver = Solver { observer: None, reporter: None, ..self.solver.clone() };
+        match schedule(&Run::new(&solver, &self.watch.at_most(most), None)) {
+            Err(error) if error.kind() == ErrorKind::Stopped => self.watch.check().map(|()| None),
+            result => result.map(Some),
+        }
+    }
+
+    /// A matrix's count as a product: a number for the independent parts that take next to no time,
+    /// and the other parts, each with whether it is the model itself.
+    pub fn factors(&self, matrix: &Matrix) -> Result<(Count, Vec<(Matrix, bool)>)> {
+        let Some(whole) = self.whole(matrix)? else { return Ok((Count::default(), Vec::new())) };
+        let Some(parts) = independent_parts(&whole.matrix) else {
+            return Ok((1.into(), vec![(matrix.clone(), std::ptr::eq(matrix, self.solver.model.matrix()))]));
+        };
+        let (mut known, mut hard) = (Count::from(1), Vec::new());
+        for part in parts {
+            match self.briefly(Duration::from_millis(if cfg!(test) { 0 } else { 10 }), |run| {
+                run.count_matrix(&part, false)
+            })? {
+                Some(count) => known.0 *= count.0,
+                None => hard.push((part, false)),
+            }
+        }
+        hard.retain(|_| known != 0);
+        Ok((known, hard))
+    }
+
+    fn survey(&self, matrix: &Matrix, is_model: bool, effort: Duration) -> Result<Survey> {
+        let jobs =
+            symmetry::split(matrix, &self.group(matrix, is_model, effort.as_nanos().min(1 << 32) as u64 / 4));
+        let (searcher, watch) = (self.searcher(matrix)?, self.watch.at_most(effort));
+        let mut surveys: Vec<(u64, Survey)> =
+            (0..self.workers(matrix)? as u64).map(|seed| (seed, Survey::default())).collect();
+        spread(&mut surveys, |(seed, survey)| {
+            *survey = Surveyor::new(&searcher, *seed).survey(&jobs, &watch)
+        });
+        let mut all = Survey::default();
+        for (_, survey) in surveys {
+            all.solutions.0.extend(survey.solutions.0);
+            all.seconds.0.extend(survey.seconds.0);
+        }
+        self.watch.check().map(|()| all)
+    }
+
+    /// The forecast for a sweep, if after a trial that is below the seconds of a search on one thread.
+    pub fn sweep_seconds(&self, matrix: &Matrix, search: f64, trial: Duration) -> Result<Option<f64>> {
+        let Some(whole) =
+            self.whole(matrix)?.filter(|_| matches!(self.strategy(), Strategy::Auto | Strategy::Sweep))
+        else {
+            return Ok(None);
+        };
+        let allowed = if self.strategy() == Strategy::Sweep { f64::INFINITY } else { search * 1e9 };
+        let forecast = self.briefly(trial, |run| {
+            let (start, Some(mut sweeper)) = (run.watch.elapsed(), Sweeper::new(run, &whole.matrix, false)?)
+            else {
+                return Ok(None);
+            };
+            let is_leading = sweeper
+                .advance(allowed)
+                .map_or_else(|_| sweeper.forecast() < allowed, |status| status == Status::Done);
+            Ok(is_leading.then(|| (run.watch.elapsed() - start).as_secs_f64() + sweeper.seconds_left()))
+        })?;
+        self.watch.check().map(|()| forecast.flatten())
+    }
+}
+
+fn ln(count: &BigUint) -> f64 {
+    let shift = count.bits().saturating_sub(60);
+    (u64::try_from(count >> shift).unwrap_or(0) as f64).ln() + shift as f64 * std::f64::consts::LN_2
+}
+
+fn exp(ln: f64) -> Count {
+    let shift = (ln / std::f64::consts::LN_2 - 50.0).max(0.0) as u64;
+    Count(BigUint::from((ln - shift as f64 * std::f64::consts::LN_2).exp().round() as u64) << shift)
+}

@@ -1,0 +1,77 @@
+//! The file that a saved listing writes its solutions to.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::envelope::Hashed;
+use super::{Bookmark, failed};
+use crate::error::{Error, Result};
+
+pub(crate) struct ListingFile {
+    path: PathBuf,
+    out: BufWriter<Hashed<File>>,
+    bookmark: Bookmark,
+}
+
+impl ListingFile {
+    /// Opens a file to go on from a bookmark. What was written after that will be written again, so it is cut off.
+    pub fn open(path: &Path, bookmark: Bookmark) -> Result<Self> {
+        let unwritable = |cause: io::Error| failed("write", path, &cause);
+        let file =
+            File::options().read(true).write(true).create(bookmark.bytes == 0).truncate(false).open(path);
+        let file = file.map_err(|cause| failed("go on with", path, &cause))?;
+        if !file.metadata().map_err(unwritable)?.is_file() {
+            return Err(Error::input("a saved listing needs a plain file to write to")
+                .in_file(path.display().to_string()));
+        } else if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Err(Error::input("another run is writing this file").in_file(path.display().to_string()));
+        }
+        let hasher = Self::check(&file, path, &bookmark)?;
+        file.set_len(bookmark.bytes).map_err(unwritable)?;
+        Ok(Self {
+            path: path.into(),
+            out: BufWriter::with_capacity(1 << 16, Hashed(file, hasher.1)),
+            bookmark,
+        })
+    }
+
+    /// Opens a finished file for reading, as far as its bookmark.
+    pub fn read(path: &Path, bookmark: &Bookmark) -> Result<io::Take<File>> {
+        let open = || File::open(path).map_err(|cause| failed("read", path, &cause));
+        Self::check(&open()?, path, bookmark)?;
+        Ok(open()?.take(bookmark.bytes))
+    }
+
+    fn check(file: &File, path: &Path, bookmark: &Bookmark) -> Result<Hashed<io::Sink>> {
+        let mut hashed = Hashed(io::sink(), Box::default());
+        let bytes = io::copy(&mut file.take(bookmark.bytes), &mut hashed)
+            .map_err(|cause| failed("read", path, &cause))?;
+        if bytes > 0 && bookmark.checksum != format!("{:016x}", hashed.1.digest()) || bytes < bookmark.bytes {
+            let cause = "this is not the listing that the checkpoint was saved with, or it has been changed";
+            return Err(Error::input(cause).in_file(path.display().to_string()));
+        }
+        Ok(hashed)
+    }
+
+    /// The solutions in the file.
+    pub fn solutions(&self) -> u64 {
+        self.bookmark.solutions
+    }
+
+    pub fn push(&mut self, record: &str) -> Result<()> {
+        self.bookmark.solutions += 1;
+        self.bookmark.bytes += record.len() as u64;
+        self.out.write_all(record.as_bytes()).map_err(|cause| failed("write", &self.path, &cause))
+    }
+
+    /// Makes all that has been pushed safe on disk, and says how much that is.
+    pub fn mark(&mut self) -> Result<Bookmark> {
+        self.out
+            .flush()
+            .and_then(|()| self.out.get_ref().0.sync_data())
+            .map_err(|cause| failed("write", &self.path, &cause))?;
+        self.bookmark.checksum = format!("{:016x}", self.out.get_ref().1.digest());
+        Ok(self.bookmark.clone())
+    }
+}
