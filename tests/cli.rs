@@ -1,44 +1,11 @@
 //! The command from outside: exit statuses, streams, files, bundled examples and the docs' commands.
 #![cfg(all(feature = "cli", unix))]
 
+mod shell;
+
 use std::path::Path;
-use std::process::Command;
 
-use tempfile::TempDir;
-
-struct Shell(TempDir);
-
-impl Shell {
-    fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    /// The status, standard output and standard error of a line of shell.
-    fn run(&self, line: &str) -> (i32, String, String) {
-        let folder = Path::new(env!("CARGO_BIN_EXE_polycover")).parent().unwrap();
-        let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
-        let output =
-            Command::new("sh").args(["-c", line]).env("PATH", path).current_dir(&self.0).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-    }
-
-    #[track_caller]
-    fn prints(&self, line: &str) -> String {
-        let (status, out, err) = self.run(line);
-        assert_eq!(status, 0, "{line}\n{err}");
-        out.trim_end().into()
-    }
-
-    #[track_caller]
-    fn fails(&self, line: &str, expected: i32, words: &str) {
-        let (status, out, err) = self.run(line);
-        assert!(
-            status == expected && out.is_empty() && err.contains(words),
-            "{line}\nstatus {status}\n{out}\n{err}"
-        );
-    }
-}
+use shell::Shell;
 
 #[test]
 fn bundled_examples_have_their_known_answers() {
@@ -198,7 +165,7 @@ fn the_commands_in_the_docs_print_what_they_show() {
         {
             let name = block.lines().next().unwrap().trim_start_matches(['#', '|', ' ']);
             if name.ends_with(".toml") || name.ends_with(".dlx") {
-                std::fs::write(shell.0.path().join(name), block).unwrap();
+                std::fs::write(shell.path(name), block).unwrap();
             }
             for session in format!("\n{block}").split("\n$ ").skip(1).filter(|_| language == "console") {
                 let (line, shown) = session.split_once('\n').unwrap_or((session, ""));

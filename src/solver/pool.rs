@@ -13,9 +13,9 @@ use crate::engine::job::Job;
 use crate::engine::{Host, Scratch, Searcher};
 
 /// Ticks between a worker's looks at the outside world.
-const QUANTUM: u64 = 50_000;
+const QUANTUM: u64 = if cfg!(test) { 2000 } else { 50_000 };
 /// A listing stays on one thread for this many ticks, so that a short one always has the same order.
-const SOLO: u64 = 1_000_000;
+const SOLO: u64 = 20 * QUANTUM;
 
 /// A search under way: what is done, and what is not.
 #[derive(Default)]

@@ -37,13 +37,14 @@ impl Run<'_> {
             terms: Vec::new(),
             divisor: classes.map_or(1, |classes| classes.order() as u64),
             group: Vec::new(),
-            classes: classes
-                .filter(|_| is_listing)
-                .map_or(Vec::new(), |classes| classes.permutations().into()),
+            classes: Vec::new(),
         };
         let mut matrices = Vec::new();
         if is_listing {
             matrices.extend(self.whole(model)?.map(|_| (model.clone(), true)));
+            plan.classes = classes
+                .filter(|_| !matrices.is_empty())
+                .map_or(Vec::new(), |classes| classes.permutations().into());
         } else {
             for (element, size) in classes.map_or(vec![(0, 1)], |classes| classes.conjugacy_classes()) {
                 let fixed = classes

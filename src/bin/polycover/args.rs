@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use polycover::{Distinct, Export as Target, Format, Lattice, Solver, Strategy};
+use polycover::{Distinct, Export as Target, Format, Lattice, Strategy};
 
 /// A fast exact-cover solver, with adapters for polyform tiling and hole filling.
 #[derive(Parser)]
@@ -159,13 +159,6 @@ pub struct Saving {
     /// The time between saves [default: 1m]
     #[arg(long, value_name = "TIME", value_parser = parse_time, requires = "checkpoint")]
     pub checkpoint_every: Option<Duration>,
-}
-
-impl Saving {
-    pub fn configure(&self, solver: Solver) -> Solver {
-        let solver = self.checkpoint.iter().fold(solver, Solver::checkpoint);
-        self.checkpoint_every.into_iter().fold(solver, Solver::checkpoint_every)
-    }
 }
 
 #[derive(Args)]

@@ -1,6 +1,6 @@
 //! `split`, `work` and `merge`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
 
@@ -86,17 +86,28 @@ fn script(folder: &Path, jobs: u32) -> Result<Vec<u8>> {
 
 pub fn work(args: &args::Work) -> Result {
     let limits = Limits::enforce(&args.search.means);
-    let configure = |solver: Solver| {
-        args.checkpoint_every
-            .into_iter()
-            .fold(limits.configure(solver.strategy(args.search.strategy)), Solver::checkpoint_every)
-    };
+    // The folder decides where the checkpoint is.
+    let saving =
+        args::Saving { checkpoint: Some(args.folder.clone()), checkpoint_every: args.checkpoint_every };
+    let configure =
+        |solver: Solver| limits.saving(limits.configure(solver.strategy(args.search.strategy)), &saving);
     Ok(JobFolder::open(&args.folder)?.work(args.job, configure)?)
 }
 
 pub fn merge(args: &args::Merge) -> Result {
-    check_paths(Some(&args.folder.join("plan")), &[&args.results.output, &args.drawing.svg])?;
+    check_paths(None, &[&args.results.output, &args.drawing.svg])?;
     let folder = JobFolder::open(&args.folder)?;
+    let own = ["plan", "jobs", "problem.json", "problem.txt", "slurm.sh"]
+        .map(|name| fs::canonicalize(args.folder.join(name)));
+    let is_own = |path: &&PathBuf| {
+        fs::canonicalize(path).is_ok_and(|path| own.iter().flatten().any(|own| path.starts_with(own)))
+    };
+    if let Some(path) = args.results.output.iter().chain(&args.drawing.svg).find(is_own) {
+        return Err(Failure::error(format_args!(
+            "cannot write {}: it is part of the folder of jobs",
+            path.display()
+        )));
+    }
     if !folder.is_listing() && args.drawing.svg.is_some() {
         return Err(Failure::error("--svg needs a listing, and these jobs only count"));
     } else if !folder.is_listing() {

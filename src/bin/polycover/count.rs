@@ -19,7 +19,7 @@ pub fn count(args: &args::Count) -> Result {
     let limits = Limits::enforce(&args.search.means);
     let problem = Problem::load(&args.problem)?;
     let solver = limits.configure(problem.solver(args.classes.distinct)?.strategy(args.search.strategy));
-    let count = args.saving.configure(solver).count();
+    let count = limits.saving(solver, &args.saving).count();
     limits.release();
     // A run that gives nothing leaves an earlier result in its file.
     if let Some(error) =

@@ -9,7 +9,7 @@ use std::{fs, process, thread};
 use polycover::{Event, Solver, Stopper};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::args::Means;
+use crate::args::{Means, Saving};
 use crate::failure::{Failure, say};
 use crate::output::between_records;
 use crate::progress;
@@ -17,6 +17,9 @@ use crate::progress;
 const PATROL: Duration = Duration::from_millis(10);
 /// How long the solver has to stop by itself, and report what it found, before the guard steps in.
 const GRACE: Duration = Duration::from_millis(600);
+
+/// A sweep that is moving its tables cannot pause, so the wait for its snapshot grows with its memory.
+const NANOS_PER_BYTE: u64 = 3;
 
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
@@ -36,7 +39,8 @@ struct Guard {
     stopper: Stopper,
     /// The answer is known, so only a signal still ends the process.
     is_released: AtomicBool,
-    /// A checkpoint is being written, which is worth waiting for.
+    /// There is a checkpoint; and it is being written. That is worth waiting for.
+    will_save: AtomicBool,
     is_saving: AtomicBool,
 }
 
@@ -53,6 +57,7 @@ impl<'a> Limits<'a> {
             memory,
             stopper: Stopper::new(),
             is_released: false.into(),
+            will_save: false.into(),
             is_saving: false.into(),
         });
         let patrolling = guard.clone();
@@ -80,6 +85,13 @@ impl<'a> Limits<'a> {
             });
         let solver = progress::show(solver).stopper(&self.guard.stopper);
         solver.threads(self.means.threads.map_or(0, usize::from)).time_limit(self.time_left())
+    }
+
+    /// Gives a solver its checkpoint, if it has one.
+    pub fn saving(&self, solver: Solver, saving: &Saving) -> Solver {
+        self.guard.will_save.store(saving.checkpoint.is_some(), Relaxed);
+        let solver = saving.checkpoint.iter().fold(solver, Solver::checkpoint);
+        saving.checkpoint_every.into_iter().fold(solver, Solver::checkpoint_every)
     }
 
     /// Dismisses the guard of the limits, once the answer is known. Returns the time that is left.
@@ -115,7 +127,8 @@ impl Guard {
             };
             waited =
                 if self.is_saving.load(Relaxed) { waited.min(GRACE / 2) } else { waited + start.elapsed() };
-            if waited > GRACE {
+            let bytes = resident_bytes().filter(|_| self.will_save.load(Relaxed)).unwrap_or(0);
+            if waited > GRACE + Duration::from_nanos(NANOS_PER_BYTE * bytes) {
                 break cause;
             }
         };

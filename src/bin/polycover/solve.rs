@@ -17,7 +17,7 @@ pub fn solve(args: &args::Solve) -> Result {
         return Err(Failure::error("with `solve`, --checkpoint needs --all, and does not go with --svg"));
     }
     let listing = Listing::load(&args.problem, &args.search, &args.results, &args.drawing, checkpoint)?;
-    let solver = args.saving.configure(listing.solver(args.classes.distinct)?);
+    let solver = listing.limits.saving(listing.solver(args.classes.distinct)?, &args.saving);
     let file = args.results.output.as_ref().filter(|path| !is_stdin(path));
     match (args.limit.unwrap_or(if args.all { u64::MAX } else { 1 }), checkpoint, file) {
         (1, ..) => listing.write(std::iter::from_fn(|| solver.solve().transpose()), 1, Costs::Hidden),
@@ -56,7 +56,10 @@ pub fn solve(args: &args::Solve) -> Result {
 pub fn best(args: &args::Best) -> Result {
     let listing =
         Listing::load(&args.problem, &args.search, &args.results, &args.drawing, &args.saving.checkpoint)?;
-    let best = args.saving.configure(listing.solver(None)?).best(args.limit.try_into().unwrap_or(usize::MAX));
+    let best = listing
+        .limits
+        .saving(listing.solver(None)?, &args.saving)
+        .best(args.limit.try_into().unwrap_or(usize::MAX));
     listing.limits.release();
     match best {
         Ok(best) => listing.write(best.into_iter().map(Ok), args.limit, Costs::Proved),

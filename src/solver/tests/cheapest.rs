@@ -1,0 +1,60 @@
+//! The cheapest solutions.
+
+use super::*;
+
+fn assert_cheapest(matrix: Matrix, costs: Vec<i64>, all: &Listing, seed: u64) {
+    let mut expected: Vec<i64> =
+        all.iter().map(|solution| solution.iter().map(|&option| costs[option as usize]).sum()).collect();
+    expected.sort_unstable();
+    let model = Model::priced(matrix, costs);
+    for strategy in [Strategy::Auto, Strategy::Bitset, Strategy::Sweep] {
+        for limit in [1, 2, 7, 40] {
+            let best = Solver::new(&model)
+                .strategy(strategy)
+                .threads(1 + seed as usize % 3 / 2)
+                .best(limit)
+                .unwrap();
+            let costs: Vec<i64> = best.iter().map(|solution| model.total_cost(solution)).collect();
+            assert_eq!(costs, expected[..limit.min(expected.len())], "seed {seed}, {strategy}, {limit}");
+            let found = listed(best.into_iter().map(Ok));
+            assert!(
+                found.iter().all(|solution| all.contains(solution))
+                    && found.windows(2).all(|pair| pair[0] != pair[1]),
+                "seed {seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_cheapest_of_small_problems_match_brute_force() {
+    for seed in 0..1500 {
+        let matrix = oracle::small_matrix(seed);
+        assert_cheapest(matrix.clone(), oracle::costs(&matrix, seed), &oracle::by_subsets(&matrix), seed);
+    }
+}
+
+#[test]
+fn the_cheapest_of_wide_problems_match_plain_backtracking() {
+    for (seed, options) in (0..).zip([40, 70, 150].repeat(16)) {
+        let matrix = if seed % 8 == 7 { oracle::dominoes(4, 5) } else { oracle::wide_matrix(seed, options) };
+        assert_cheapest(
+            matrix.clone(),
+            oracle::costs(&matrix, 4 * seed),
+            &oracle::by_backtracking(&matrix),
+            seed,
+        );
+    }
+}
+
+#[test]
+fn symmetry_is_used_only_where_it_keeps_costs() {
+    for seed in 0..500 {
+        let (matrix, elements) = oracle::symmetric_matrix(seed);
+        let own = oracle::costs(&matrix, seed);
+        let orbit =
+            |option: usize| elements.iter().map(|element| own[element[option] as usize]).min().unwrap();
+        let costs = if seed % 3 == 0 { own.clone() } else { (0..own.len()).map(orbit).collect() };
+        assert_cheapest(matrix.clone(), costs, &oracle::by_subsets(&matrix), seed);
+    }
+}
