@@ -59,13 +59,23 @@ pub(crate) struct Report {
     /// Past 2^63, solutions are found one at a time, so a machine word outlasts any run.
     pub found: u64,
     pub nodes: u64,
-    /// Ticks that were granted and not used.
+    /// Ticks that were used; and that were granted and not used.
+    pub spent: u64,
     pub unspent: u64,
     /// If there is a rest, a guess at the share of the job that is done, taking all branches of a
     /// node as equal. `links` makes none.
     pub share: f64,
     /// The part of the job that is not done.
     pub rest: Option<Job>,
+    /// If there is a rest and `bitset` knows it, the top branch of the job.
+    pub branch: Option<Branch>,
+}
+
+/// A branch on an exact item. Each solution under it has just one of the options.
+pub(crate) struct Branch {
+    pub options: Vec<u32>,
+    /// The options that are open at its node.
+    pub open: usize,
 }
 
 /// An engine, set up for one problem. Threads share it.
@@ -82,6 +92,13 @@ pub(crate) struct Searcher<'m> {
 /// What one thread keeps from job to job of one [`Searcher`].
 #[derive(Default)]
 pub(crate) struct Scratch(bitset::Scratch);
+
+impl Scratch {
+    /// Takes over what another has learnt about which ways pay.
+    pub fn learn_from(&mut self, other: &Self) {
+        self.0.learn_from(&other.0);
+    }
+}
 
 impl<'m> Searcher<'m> {
     /// `None` if the engine cannot search this problem.
@@ -185,9 +202,11 @@ impl<'m> Searcher<'m> {
         Report {
             found: meter.found,
             nodes: meter.nodes,
+            spent: meter.clock(),
             unspent: meter.budget.max(0) as u64,
             share: meter.share,
             rest,
+            branch: meter.branch.filter(|_| self.is_dense()),
         }
     }
 }
@@ -211,6 +230,7 @@ struct Meter<'a> {
     horizon: u64,
     /// Of the node that a stopped search has unwound to, the share that is done.
     share: f64,
+    branch: Option<Branch>,
     purse: Purse<'a>,
 }
 
@@ -229,6 +249,7 @@ impl<'a> Meter<'a> {
             budget: 0,
             horizon: 0,
             share: 0.0,
+            branch: None,
         }
     }
 

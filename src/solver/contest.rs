@@ -64,6 +64,7 @@ impl Case<'_> {
                 return Ok(());
             }
             run.report(|time| {
+                surveyor.learn_from(backlog);
                 let left = surveyor.survey(&backlog.jobs, &run.watch.at_most(time)).seconds.mean();
                 (Progress { solutions: backlog.count.clone(), ..Progress::default() }, left.map(f64::exp))
             });

@@ -5,12 +5,15 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
+use super::pool::{Backlog, Crew};
 use super::run::Run;
 use super::survey::{Survey, Surveyor};
 use super::sweeping::{Status, Sweeper};
 use super::threads::spread;
 use super::{Solver, Strategy};
 use crate::count::Count;
+use crate::engine::Searcher;
+use crate::engine::job::Job;
 use crate::engine::parts::independent_parts;
 use crate::error::{ErrorKind, Result};
 use crate::model::matrix::Matrix;
@@ -24,7 +27,7 @@ pub struct Estimate {
     pub is_exact: bool,
     /// The likely number of solutions.
     pub count: Count,
-    /// An error bar of two standard errors. `None` if the samples were too few or too uneven for one;
+    /// An error bar: two standard errors down and three up, since samples tend to miss the rare large values. `None` if the samples were too few or too uneven for one;
     /// then the count is more likely low than high, and may be so by orders of magnitude.
     pub count_range: Option<RangeInclusive<Count>>,
     /// The likely time that counting takes on the solver's threads.
@@ -58,17 +61,21 @@ impl Run<'_> {
             count += survey.solutions.mean().unwrap_or(f64::NEG_INFINITY);
             variance += survey.solutions.error().powi(2);
             let search = survey.seconds.mean().unwrap_or(0.0).min(600.0).exp();
-            let (likely, doubt) = match self.sweep_seconds(part, search, effort / 4)? {
-                Some(sweep) => (sweep, 10.0),
-                None => (search / self.threads as f64, 2.0 * (2.0 * survey.seconds.error()).exp()),
+            let doubt = 2.0 * (2.0 * survey.seconds.error()).exp();
+            let searched = [1.0 / doubt, 1.0, doubt].map(|factor| factor * search / self.threads as f64);
+            let own = match self.sweep_seconds(part, search, effort / 4)? {
+                None => searched,
+                Some((sweep, false)) => [sweep / 10.0, sweep, sweep * 10.0],
+
+                Some((sweep, true)) => [sweep / 10.0, sweep, searched[2]],
             };
-            seconds = [seconds[0] + likely / doubt, seconds[1] + likely, seconds[2] + likely * doubt];
+            seconds = std::array::from_fn(|index| seconds[index] + own[index]);
         }
         let error = variance.sqrt();
         Ok(Estimate {
             is_exact: false,
             count: exp(count),
-            count_range: (error < UNEVEN).then(|| exp(count - 2.0 * error)..=exp(count + 2.0 * error)),
+            count_range: (error < UNEVEN).then(|| exp(count - 2.0 * error)..=exp(count + 3.0 * error)),
             seconds: seconds[1],
             seconds_range: seconds[0]..=seconds[2],
         })
@@ -103,14 +110,25 @@ impl Run<'_> {
         Ok((known, hard))
     }
 
+    /// A short search, for what the engine learns from it.
+    pub fn rehearse(&self, searcher: &Searcher, jobs: &[Job], time: Duration) -> Backlog {
+        let mut backlog = Backlog::new(jobs.into());
+        Crew { searcher, threads: 1, watch: &self.watch.at_most(time), sink: None }
+            .advance(&mut backlog, u64::MAX);
+        backlog
+    }
+
     fn survey(&self, matrix: &Matrix, is_model: bool, effort: Duration) -> Result<Survey> {
         let jobs =
             symmetry::split(matrix, &self.group(matrix, is_model, effort.as_nanos().min(1 << 32) as u64 / 4));
-        let (searcher, watch) = (self.searcher(matrix)?, self.watch.at_most(effort));
+        let searcher = self.searcher(matrix)?;
+        let (rehearsal, watch) = (self.rehearse(&searcher, &jobs, effort / 5), self.watch.at_most(effort));
         let mut surveys: Vec<(u64, Survey)> =
             (0..self.workers(matrix)? as u64).map(|seed| (seed, Survey::default())).collect();
         spread(&mut surveys, |(seed, survey)| {
-            *survey = Surveyor::new(&searcher, *seed).survey(&jobs, &watch)
+            let mut surveyor = Surveyor::new(&searcher, *seed);
+            surveyor.learn_from(&rehearsal);
+            *survey = surveyor.survey(&jobs, &watch);
         });
         let mut all = Survey::default();
         for (_, survey) in surveys {
@@ -120,8 +138,13 @@ impl Run<'_> {
         self.watch.check().map(|()| all)
     }
 
-    /// The forecast for a sweep, if after a trial that is below the seconds of a search on one thread.
-    pub fn sweep_seconds(&self, matrix: &Matrix, search: f64, trial: Duration) -> Result<Option<f64>> {
+    /// The forecast for a sweep, and whether it may outgrow memory, if after a trial it is below the seconds of a search on one thread.
+    pub fn sweep_seconds(
+        &self,
+        matrix: &Matrix,
+        search: f64,
+        trial: Duration,
+    ) -> Result<Option<(f64, bool)>> {
         let Some(whole) =
             self.whole(matrix)?.filter(|_| matches!(self.strategy(), Strategy::Auto | Strategy::Sweep))
         else {
@@ -136,7 +159,11 @@ impl Run<'_> {
             let is_leading = sweeper
                 .advance(allowed)
                 .map_or_else(|_| sweeper.forecast() < allowed, |status| status == Status::Done);
-            Ok(is_leading.then(|| (run.watch.elapsed() - start).as_secs_f64() + sweeper.seconds_left()))
+            let seconds = (run.watch.elapsed() - start).as_secs_f64() + sweeper.seconds_left();
+            // Layers that grow fast, and yet do not beat the search by far, are hardly merging.
+            let may_outgrow = sweeper.may_outgrow_memory();
+            Ok((is_leading && (!may_outgrow || allowed / 1e9 > 1e4 * seconds))
+                .then_some((seconds, may_outgrow)))
         })?;
         self.watch.check().map(|()| forecast.flatten())
     }

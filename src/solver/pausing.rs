@@ -63,11 +63,11 @@ impl Run<'_> {
         let (mut progress, left) = survey(REPORT_EVERY / if reports.estimates == 0.0 { 40 } else { 125 });
         let threads = self.threads as f64;
         if let Some(left) = left.map(|left| left.min(1e30)) {
-            // Each estimate is noisy, so those from about the last quarter of the time that is left are averaged.
+            // Each estimate is noisy, so those from about the last sixth of the time that is left are averaged.
             let passed = (now - reports.last).as_secs_f64() * threads;
             let expected = (reports.left - passed).max(reports.left / 2.0);
             reports.estimates += 1.0;
-            let weight = (4.0 * passed / expected.max(passed)).min(0.5).max(1.0 / reports.estimates);
+            let weight = (6.0 * passed / expected.max(passed)).min(0.5).max(1.0 / reports.estimates);
             reports.left = expected + weight * (left - expected);
             progress.share = Some(self.seconds() / (self.seconds() + reports.left));
             progress.remaining =

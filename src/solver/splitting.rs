@@ -11,8 +11,6 @@ use super::run::Run;
 use super::survey::{Survey, Surveyor};
 use crate::count::Count;
 use crate::engine::job::Job;
-use crate::engine::reduce::reduce;
-use crate::engine::walk::Walk;
 use crate::error::Result;
 use crate::model::matrix::Matrix;
 use crate::store::{self, Assignment, Decimal, Plan};
@@ -85,13 +83,14 @@ impl Run<'_> {
         let searcher = self.searcher(matrix)?;
         let mut surveyor = Surveyor::new(&searcher, 0);
         let trial = Duration::from_millis(if cfg!(test) { 0 } else { 100 });
+        surveyor.learn_from(&self.rehearse(&searcher, &jobs, 3 * trial));
         let search = surveyor
             .survey(&jobs, &self.watch.at_most(trial))
             .seconds
             .mean()
             .map_or(0.0, |mean| mean.min(600.0).exp());
         // Cutting would undo a sweep's merging, so it stays whole if that is quicker than one job of a search.
-        if let Some(sweep) = self.sweep_seconds(matrix, search / plan.jobs as f64, 10 * trial)? {
+        if let Some((sweep, _)) = self.sweep_seconds(matrix, search / plan.jobs as f64, 10 * trial)? {
             self.note(format_args!("a sweep suits this, and stays in one job"));
             return Ok(vec![(sweep, Job::default())]);
         }
@@ -103,7 +102,7 @@ impl Run<'_> {
             for job in fresh.drain(..) {
                 self.watch.check()?;
                 let mut survey = Survey::default();
-                surveyor.sample(&job, 0.0, PATHS, &mut survey);
+                (0..PATHS).for_each(|_| surveyor.sample(&job, 0.0, &mut survey));
                 let seconds = survey.seconds.mean().map_or(0.0, |mean| mean.min(600.0).exp());
                 // Positive floats are in the order of their bits.
                 heap.push((seconds.to_bits(), all.len()));
@@ -116,7 +115,7 @@ impl Run<'_> {
                 && plan.jobs > 1
                 && all.len() < 2000 + 100 * plan.jobs
             {
-                fresh = children(matrix, &job);
+                fresh = surveyor.children(&job);
             }
             if fresh.is_empty() {
                 pieces.push((seconds, job));
@@ -125,23 +124,6 @@ impl Run<'_> {
             }
         }
     }
-}
-
-/// The jobs at a job's first real branch; none if there is none.
-fn children(matrix: &Matrix, job: &Job) -> Vec<Job> {
-    let Some(rest) = reduce(matrix, &job.steps) else { return Vec::new() };
-    let (mut walk, mut forced) = (Walk::new(&rest), 0);
-    while walk.branches() == Ok(1) {
-        walk.take(0);
-        forced += 1;
-    }
-    let branches = walk.branches().unwrap_or(0);
-    let child = |branch| {
-        walk.restart();
-        std::iter::repeat_n(0, forced).chain([branch]).for_each(|branch| walk.take(branch));
-        Job { steps: job.steps.iter().copied().chain(walk.steps()).collect(), images: job.images.clone() }
-    };
-    (0..branches).map(child).collect()
 }
 
 /// Gives each piece, the largest first, to the job that has the least. No piece counts for less than a

@@ -1,13 +1,15 @@
 //! Estimating the solutions and the time in some jobs, from random paths. A path ends where the real
-//! engine can finish within a moment, so the times are that engine's own.
+//! engine can finish within a moment, so the times are that engine's own. It follows the engine's own
+//! branches while the engine tells them, and a [`Walk`] after that.
 
 use std::time::Instant;
 
+use super::pool::Backlog;
 use super::watch::Watch;
-use crate::engine::job::Job;
+use crate::engine::job::{Job, Step};
 use crate::engine::reduce::reduce;
 use crate::engine::walk::Walk;
-use crate::engine::{Host, Scratch, Searcher};
+use crate::engine::{Host, Report, Scratch, Searcher};
 
 /// The ticks that the engine gets at the end of a path.
 const MOMENT: u64 = if cfg!(test) { 300 } else { 400_000 };
@@ -42,6 +44,8 @@ pub(super) struct Survey {
 pub(super) struct Surveyor<'a> {
     searcher: &'a Searcher<'a>,
     scratch: Scratch,
+    /// What a real search has learnt. Short runs would teach the engine the wrong lessons.
+    lessons: Scratch,
     rng: fastrand::Rng,
     /// The engine is tried with up to this many options left. It follows the successes and the failures.
     reach: f64,
@@ -49,7 +53,18 @@ pub(super) struct Surveyor<'a> {
 
 impl<'a> Surveyor<'a> {
     pub fn new(searcher: &'a Searcher<'a>, seed: u64) -> Self {
-        Self { searcher, scratch: Scratch::default(), rng: fastrand::Rng::with_seed(seed), reach: 200.0 }
+        Self {
+            searcher,
+            scratch: Scratch::default(),
+            lessons: Scratch::default(),
+            rng: fastrand::Rng::with_seed(seed),
+            reach: 200.0,
+        }
+    }
+
+    /// Makes the engine behave as it does in a search that is under way.
+    pub fn learn_from(&mut self, backlog: &Backlog) {
+        backlog.scratches.iter().take(1).for_each(|scratch| self.lessons.learn_from(scratch));
     }
 
     /// Takes at least one sample of all the jobs together, and more until the watch ends.
@@ -75,58 +90,105 @@ impl<'a> Surveyor<'a> {
                 left < 0.0
             };
             let index = odds.iter().position(passes).unwrap_or(0);
-            self.sample(&plain[index], (total / odds[index]).ln(), 1, &mut survey);
+            self.sample(&plain[index], (total / odds[index]).ln(), &mut survey);
         }
         survey
     }
 
-    /// Adds so many samples of one plain job, each times the exponential of `weight`.
-    pub fn sample(&mut self, job: &Job, weight: f64, samples: usize, survey: &mut Survey) {
-        let rest = reduce(self.searcher.matrix(), &job.steps);
-        let mut walk = rest.as_ref().map(Walk::new);
-        for _ in 0..samples {
-            let (found, seconds, path) = walk.as_mut().map_or((0, 0.0, 0.0), |walk| self.descend(job, walk));
-            survey.solutions.0.push(weight + path + (found as f64 * job.images.len() as f64).ln());
-            survey.seconds.0.push(weight + path + seconds.ln());
-        }
+    /// Adds a sample of one plain job, times the exponential of `weight`.
+    pub fn sample(&mut self, job: &Job, weight: f64, survey: &mut Survey) {
+        let (found, seconds, path) = self.descend(job.steps.clone());
+        survey.solutions.0.push(weight + path + (found as f64 * job.images.len() as f64).ln());
+        survey.seconds.0.push(weight + path + seconds.ln());
     }
 
-    /// The solutions and the seconds at the end of a random path, and its weight.
-    fn descend(&mut self, job: &Job, walk: &mut Walk) -> (u64, f64, f64) {
-        walk.restart();
+    /// The jobs at a plain job's first real branch; none if there is none.
+    pub fn children(&mut self, job: &Job) -> Vec<Job> {
+        let child = |steps: &mut dyn Iterator<Item = Step>| Job {
+            steps: job.steps.iter().copied().chain(steps).collect(),
+            images: job.images.clone(),
+        };
+        if let Some(branch) = self.searcher.is_dense().then(|| self.run(&job.steps, None).0.branch).flatten()
+        {
+            return branch
+                .options
+                .iter()
+                .map(|&option| child(&mut [Step::Force(option)].into_iter()))
+                .collect();
+        }
+        let Some(rest) = reduce(self.searcher.matrix(), &job.steps) else { return Vec::new() };
+        let (mut walk, mut forced) = (Walk::new(&rest), 0);
+        while walk.branches() == Ok(1) {
+            walk.take(0);
+            forced += 1;
+        }
+        let branches = walk.branches().unwrap_or(0);
+        let take = |branch| {
+            walk.restart();
+            std::iter::repeat_n(0, forced).chain([branch]).for_each(|branch| walk.take(branch));
+            child(&mut walk.steps())
+        };
+        (0..branches).map(take).collect()
+    }
+
+    /// The solutions and the seconds at the end of a random path, and the logarithm of its weight.
+    fn descend(&mut self, mut steps: Vec<Step>) -> (u64, f64, f64) {
+        let mut weight = 0.0;
+        while self.searcher.is_dense() {
+            let branch = match self.run(&steps, None) {
+                (Report { rest: None, found, .. }, seconds) => return (found, seconds, weight),
+                (Report { branch: Some(branch), .. }, _) => branch,
+                _ => break,
+            };
+            if let Some((found, seconds)) = self.finish(branch.open, || steps.clone()) {
+                return (found, seconds, weight);
+            }
+            weight += (branch.options.len() as f64).ln();
+            steps.push(Step::Force(branch.options[self.rng.usize(..branch.options.len())]));
+        }
+        let Some(rest) = reduce(self.searcher.matrix(), &steps) else { return (0, 0.0, 0.0) };
+        let mut walk = Walk::new(&rest);
         loop {
             let branches = match walk.branches() {
                 Ok(branches) => branches,
-                Err(is_solved) => return (is_solved.into(), 1e-7, walk.weight),
+                Err(is_solved) => return (is_solved.into(), 1e-7, weight + walk.weight),
             };
-            let live = walk.live() as f64;
-            if branches > 1 && live <= self.reach {
-                let (part, start) = (
-                    Job {
-                        steps: job.steps.iter().copied().chain(walk.steps()).collect(),
-                        images: Vec::new(),
-                    },
-                    Instant::now(),
-                );
-                let ticks = MOMENT + if cfg!(test) { 0 } else { 5 * self.searcher.start_cost() };
-                let mut moment = Moment(Some(ticks));
-                let report = self.searcher.run(part, &mut self.scratch, &mut moment);
-                let own =
-                    if moment.0.is_some() { 1000 } else { ticks.saturating_sub(report.unspent).max(1000) }
-                        as f64;
-                if report.rest.is_none() {
-                    self.reach *= if own < ticks as f64 / 4.0 { 1.04 } else { 1.0 };
-                    // A real search does not start afresh at each node.
-                    return (
-                        report.found,
-                        start.elapsed().as_secs_f64() * own / (own + self.searcher.start_cost() as f64),
-                        walk.weight,
-                    );
-                }
-                self.reach = (0.85 * self.reach).min(1.2 * live);
+            if branches > 1
+                && let Some((found, seconds)) =
+                    self.finish(walk.live(), || steps.iter().copied().chain(walk.steps()).collect())
+            {
+                return (found, seconds, weight + walk.weight);
             }
             walk.take(self.rng.u32(..branches));
         }
+    }
+
+    /// The solutions and the seconds under a node with so many open options, if that takes only a moment.
+    fn finish(&mut self, open: usize, steps: impl FnOnce() -> Vec<Step>) -> Option<(u64, f64)> {
+        if open as f64 > self.reach {
+            return None;
+        }
+        let ticks = MOMENT + if cfg!(test) { 0 } else { 5 * self.searcher.start_cost() };
+        let (report, seconds) = self.run(&steps(), Some(ticks));
+        if report.rest.is_some() {
+            self.reach = (0.85 * self.reach).min(1.2 * open as f64);
+            return None;
+        }
+        self.reach *= if report.spent < ticks / 4 && self.reach < 1e9 { 1.04 } else { 1.0 };
+        Some((report.found, seconds))
+    }
+
+    /// Runs the engine for so many ticks. The seconds leave out its start, which a real search does not make at each node.
+    fn run(&mut self, steps: &[Step], ticks: Option<u64>) -> (Report, f64) {
+        self.scratch.learn_from(&self.lessons);
+        let start = Instant::now();
+        let report = self.searcher.run(
+            Job { steps: steps.into(), images: Vec::new() },
+            &mut self.scratch,
+            &mut Moment(ticks),
+        );
+        let own = report.spent.max(100) as f64;
+        (report, start.elapsed().as_secs_f64() * own / (own + self.searcher.start_cost() as f64))
     }
 }
 

@@ -171,19 +171,36 @@ impl<'a> Sweeper<'a> {
 
     /// The ticks that are still to come if the layers stay as they are; if they are growing, more.
     pub fn forecast(&self) -> f64 {
-        let (done, all) = self.sweep.progress();
-        let span = (all / 12).clamp(1, 16);
-        let mut spans =
-            self.history.rchunks(span).map(|states| states.iter().sum::<usize>() as f64 / span as f64);
-        let (last, before) = (spans.next().unwrap_or(0.0), spans.next().unwrap_or(0.0));
-        let now = last.max(self.sweep.states() as f64 / 2.0);
-        let spans_to_middle = (all / 2).saturating_sub(done) as f64 / span as f64;
-        let growth = (now / before.max(1.0)).clamp(1.0, 8.0).powf(spans_to_middle.min(3.0));
+        let ((done, all), (now, growth)) = (self.sweep.progress(), self.outlook());
         0.6 * (all - done) as f64 * now * growth * self.ticks_per_state()
     }
 
+    pub fn may_outgrow_memory(&self) -> bool {
+        self.sweep.bytes() as f64 * self.outlook().1 > self.means.bytes as f64
+    }
+
+    /// The states in a recent layer, and the factor by which that is still to grow.
+    fn outlook(&self) -> (f64, f64) {
+        let ((done, all), (span, last, before)) = (self.sweep.progress(), self.trend());
+        let now = last.max(self.sweep.states() as f64 / 2.0);
+        let spans_to_middle = (all / 2).saturating_sub(done) as f64 / span;
+        (now, (now / before.max(1.0)).clamp(1.0, 8.0).powf(spans_to_middle.min(3.0)))
+    }
+
+    /// A span of positions, and the mean states in the last such span and in the one before.
+    fn trend(&self) -> (f64, f64, f64) {
+        let span = (self.sweep.progress().1 / 12).clamp(1, 16);
+        let mut spans =
+            self.history.rchunks(span).map(|states| states.iter().sum::<usize>() as f64 / span as f64);
+        (span as f64, spans.next().unwrap_or(0.0), spans.next().unwrap_or(0.0))
+    }
+
+    /// For people, so it also trusts that layers which shrink after the middle go on shrinking.
     pub fn seconds_left(&self) -> f64 {
-        self.forecast() / 0.6 * self.pace.1 / self.pace.0.max(1.0)
+        let ((done, all), (span, last, before)) = (self.sweep.progress(), self.trend());
+        let is_waning = done > all / 2 && last < 0.9 * before;
+        let share = if is_waning { span * last / (before - last) / (all - done + 1) as f64 } else { 1.0 };
+        share.min(1.0) * self.forecast() / 0.6 * self.pace.1 / self.pace.0.max(1.0)
     }
 
     fn ticks_per_state(&self) -> f64 {

@@ -9,7 +9,7 @@ use super::scratch::{Class, Scratch};
 use super::set::Set;
 use super::{Root, Settings};
 use crate::engine::job::Step;
-use crate::engine::{Meter, Trail};
+use crate::engine::{Branch, Meter, Trail};
 
 /// A node. Chosen options stay in `live`, so a covered item never looks like one with no options.
 #[derive(Clone)]
@@ -301,7 +301,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
         };
         for bit in viable.clone().bits() {
             if self.meter.must_stop() || descend(self, self.choose(pack, node, bit)).is_break() {
-                return self.unwind(pack, column, viable, bit);
+                return self.unwind_exact(pack, node, column, viable, bit);
             }
         }
         Continue(())
@@ -353,11 +353,29 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
         self.meter.record(|| self.path.iter().copied().chain(options(pack, self.origin, &node.chosen)));
     }
 
+    #[cold]
+    fn unwind_exact<S: Set>(
+        &mut self,
+        pack: &Pack,
+        node: &Node<S>,
+        column: S,
+        viable: S,
+        bit: usize,
+    ) -> Flow {
+        let options =
+            options(pack, self.origin, &viable).map(|option| self.meter.origin[option as usize]).collect();
+        let flow = self.unwind(pack, column, viable, bit);
+        self.meter.branch =
+            Some(Branch { options, open: node.live.minus(node.chosen.as_ref()).size() as usize });
+        flow
+    }
+
     /// Notes that the options of `column` before `bit` are done. Forced options follow from the
     /// branches, so the trail leaves them out.
     #[cold]
     fn unwind<S: Set>(&mut self, pack: &Pack, column: S, viable: S, bit: usize) -> Flow {
         self.meter.ascend(viable.clone().bits().take_while(|&done| done < bit).count() as u32, viable.size());
+        self.meter.branch = None;
         let option = |bit: usize| renumbered(self.origin, pack.options[bit]);
         self.trail.push(Step::Fork(option(bit)));
         self.trail

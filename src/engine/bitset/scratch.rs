@@ -56,6 +56,10 @@ impl Class {
 }
 
 impl Scratch {
+    pub fn learn_from(&mut self, other: &Self) {
+        (self.trials, self.effort, self.pruned) = (other.trials.settled(), other.effort, other.pruned);
+    }
+
     /// Whether saving so much on each scan below a node would repay a repack.
     #[inline(always)]
     pub(super) fn repacking_pays(&self, Class(class): Class, saving: usize, cost: usize) -> bool {

@@ -28,6 +28,13 @@ pub(super) struct Trials {
     lost: u64,
 }
 
+impl Trials {
+    /// The same verdicts, with no trial due.
+    pub fn settled(&self) -> Self {
+        Self { records: self.records.map(|record| Record { rest: u32::MAX, ..record }), ..*self }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 struct Record {
     /// Fading sums of the ticks that each way took on the same nodes.

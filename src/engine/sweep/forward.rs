@@ -229,6 +229,10 @@ impl<const N: usize, T: Tally> Sweep for Forward<N, T> {
         }
     }
 
+    fn bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
+    }
+
     fn step(&mut self, means: &dyn Means) -> Result<u64, Halt> {
         let states = self.states();
         let fresh =

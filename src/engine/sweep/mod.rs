@@ -46,6 +46,9 @@ pub(crate) trait Sweep {
     /// The states that the next step expands.
     fn states(&self) -> usize;
 
+    /// The memory in its tables.
+    fn bytes(&self) -> usize;
+
     /// Expands the next position's states, or some of them if it must pause, and returns the ticks that took.
     fn step(&mut self, means: &dyn Means) -> Result<u64, Halt>;
 

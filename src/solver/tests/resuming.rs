@@ -259,7 +259,7 @@ fn random_paths_are_unbiased() {
         let (mut surveyor, mut sum, mut variance) = (survey::Surveyor::new(&searcher, seed), 0.0, 0.0);
         for job in &jobs {
             let mut survey = survey::Survey::default();
-            surveyor.sample(job, 0.0, 1000, &mut survey);
+            (0..1000).for_each(|_| surveyor.sample(job, 0.0, &mut survey));
             let mean = survey.solutions.mean().unwrap().exp();
             (sum, variance) = (sum + mean, variance + (mean * survey.solutions.error()).powi(2));
         }
