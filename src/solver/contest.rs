@@ -65,8 +65,8 @@ impl Case<'_> {
             }
             run.report(|time| {
                 surveyor.learn_from(backlog);
-                let left = surveyor.survey(&backlog.jobs, &run.watch.at_most(time)).seconds.mean();
-                (Progress { solutions: backlog.count.clone(), ..Progress::default() }, left.map(f64::exp))
+                let left = surveyor.survey(&backlog.jobs, &run.watch.at_most(time)).likely_seconds();
+                (Progress { solutions: backlog.count.clone(), ..Progress::default() }, Some(left))
             });
             run.resume(|journal| journal.set_open(backlog))
                 .map_err(|error| error.map_partial(|_| backlog.count.clone()))?;

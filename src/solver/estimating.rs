@@ -60,7 +60,7 @@ impl Run<'_> {
             let survey = self.survey(part, *is_model, effort / 2)?;
             count += survey.solutions.mean().unwrap_or(f64::NEG_INFINITY);
             variance += survey.solutions.error().powi(2);
-            let search = survey.seconds.mean().unwrap_or(0.0).min(600.0).exp();
+            let search = survey.likely_seconds();
             let doubt = 2.0 * (2.0 * survey.seconds.error()).exp();
             let searched = [1.0 / doubt, 1.0, doubt].map(|factor| factor * search / self.threads as f64);
             let own = match self.sweep_seconds(part, search, effort / 4)? {
@@ -110,26 +110,34 @@ impl Run<'_> {
         Ok((known, hard))
     }
 
-    /// A short search, for what the engine learns from it.
-    pub fn rehearse(&self, searcher: &Searcher, jobs: &[Job], time: Duration) -> Backlog {
+    /// A surveyor for each worker, taught by a real search of some jobs for so long.
+    pub fn surveyors<'s>(
+        &self,
+        searcher: &'s Searcher,
+        jobs: &[Job],
+        time: Duration,
+    ) -> Result<Vec<Surveyor<'s>>> {
         let mut backlog = Backlog::new(jobs.into());
         Crew { searcher, threads: 1, watch: &self.watch.at_most(time), sink: None }
             .advance(&mut backlog, u64::MAX);
-        backlog
+        let mut surveyors = Vec::from_iter(
+            (0..self.workers(searcher.matrix())?).map(|seed| Surveyor::new(searcher, seed as u64)),
+        );
+        surveyors.iter_mut().for_each(|surveyor| surveyor.learn_from(&backlog));
+        Ok(surveyors)
     }
 
     fn survey(&self, matrix: &Matrix, is_model: bool, effort: Duration) -> Result<Survey> {
         let jobs =
             symmetry::split(matrix, &self.group(matrix, is_model, effort.as_nanos().min(1 << 32) as u64 / 4));
         let searcher = self.searcher(matrix)?;
-        let (rehearsal, watch) = (self.rehearse(&searcher, &jobs, effort / 5), self.watch.at_most(effort));
-        let mut surveys: Vec<(u64, Survey)> =
-            (0..self.workers(matrix)? as u64).map(|seed| (seed, Survey::default())).collect();
-        spread(&mut surveys, |(seed, survey)| {
-            let mut surveyor = Surveyor::new(&searcher, *seed);
-            surveyor.learn_from(&rehearsal);
-            *survey = surveyor.survey(&jobs, &watch);
-        });
+        let watch = self.watch.at_most(effort);
+        let mut surveys = Vec::from_iter(
+            self.surveyors(&searcher, &jobs, effort / 5)?
+                .into_iter()
+                .map(|surveyor| (surveyor, Survey::default())),
+        );
+        spread(&mut surveys, |(surveyor, survey)| *survey = surveyor.survey(&jobs, &watch));
         let mut all = Survey::default();
         for (_, survey) in surveys {
             all.solutions.0.extend(survey.solutions.0);

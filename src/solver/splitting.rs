@@ -5,10 +5,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::run::Run;
-use super::survey::{Survey, Surveyor};
+use super::survey::Survey;
+use super::threads::spread;
 use crate::count::Count;
 use crate::engine::job::Job;
 use crate::error::Result;
@@ -20,7 +22,7 @@ use crate::symmetry;
 const PIECES: f64 = 5.0;
 const LEAST: f64 = if cfg!(test) { 0.0 } else { 0.002 };
 /// The random paths for each piece.
-const PATHS: usize = 4;
+const PATHS: usize = 2;
 
 impl Run<'_> {
     pub fn plan(&self, jobs: usize, is_listing: bool) -> Result<(Plan, Vec<Assignment>)> {
@@ -81,14 +83,9 @@ impl Run<'_> {
         earlier: &[(f64, usize, Job)],
     ) -> Result<Vec<(f64, Job)>> {
         let searcher = self.searcher(matrix)?;
-        let mut surveyor = Surveyor::new(&searcher, 0);
         let trial = Duration::from_millis(if cfg!(test) { 0 } else { 100 });
-        surveyor.learn_from(&self.rehearse(&searcher, &jobs, 3 * trial));
-        let search = surveyor
-            .survey(&jobs, &self.watch.at_most(trial))
-            .seconds
-            .mean()
-            .map_or(0.0, |mean| mean.min(600.0).exp());
+        let mut surveyors = self.surveyors(&searcher, &jobs, 3 * trial)?;
+        let search = surveyors[0].survey(&jobs, &self.watch.at_most(trial)).likely_seconds();
         // Cutting would undo a sweep's merging, so it stays whole if that is quicker than one job of a search.
         if let Some((sweep, _)) = self.sweep_seconds(matrix, search / plan.jobs as f64, 10 * trial)? {
             self.note(format_args!("a sweep suits this, and stays in one job"));
@@ -99,11 +96,22 @@ impl Run<'_> {
             (Vec::new(), BinaryHeap::new(), earlier.iter().map(|piece| piece.0).sum::<f64>());
         let (mut fresh, mut pieces) = (jobs, Vec::new());
         loop {
-            for job in fresh.drain(..) {
-                self.watch.check()?;
-                let mut survey = Survey::default();
-                (0..PATHS).for_each(|_| surveyor.sample(&job, 0.0, &mut survey));
-                let seconds = survey.seconds.mean().map_or(0.0, |mean| mean.min(600.0).exp());
+            let (waiting, weighed) = (Mutex::new(fresh.drain(..)), Mutex::new(Vec::new()));
+            spread(&mut surveyors, |surveyor| {
+                while let Some(job) =
+                    waiting.lock().ok().and_then(|mut jobs| jobs.next()).filter(|_| !self.watch.has_ended())
+                {
+                    let mut survey = Survey::default();
+                    (0..PATHS).for_each(|_| surveyor.sample(&job, 0.0, &mut survey));
+                    weighed
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .push((survey.likely_seconds(), job));
+                }
+            });
+            drop(waiting);
+            self.watch.check()?;
+            for (seconds, job) in weighed.into_inner().unwrap_or_else(PoisonError::into_inner) {
                 // Positive floats are in the order of their bits.
                 heap.push((seconds.to_bits(), all.len()));
                 all.push(job);
@@ -115,7 +123,7 @@ impl Run<'_> {
                 && plan.jobs > 1
                 && all.len() < 2000 + 100 * plan.jobs
             {
-                fresh = surveyor.children(&job);
+                fresh = surveyors[0].children(&job);
             }
             if fresh.is_empty() {
                 pieces.push((seconds, job));

@@ -41,6 +41,13 @@ pub(super) struct Survey {
     pub seconds: Samples,
 }
 
+impl Survey {
+    /// The mean of the seconds, kept finite.
+    pub fn likely_seconds(&self) -> f64 {
+        self.seconds.mean().map_or(0.0, |mean| mean.min(600.0).exp())
+    }
+}
+
 pub(super) struct Surveyor<'a> {
     searcher: &'a Searcher<'a>,
     scratch: Scratch,

@@ -69,8 +69,9 @@ pub(super) struct Sweeper<'a> {
     history: Vec<usize>,
     states: u64,
     ticks: u64,
-    /// What its snapshots go by, if it is saved.
+    /// If it is saved: the fingerprint of its matrix, and the words that say what its states mean.
     key: Option<String>,
+    legend: Vec<u64>,
     /// The ticks and the seconds that this run has spent on it.
     pace: (f64, f64),
 }
@@ -78,22 +79,34 @@ pub(super) struct Sweeper<'a> {
 impl<'a> Sweeper<'a> {
     /// `None` if the frontier of the residual problem is too wide. `keep` allows [`Self::into_index`].
     pub fn new(run: &'a Run<'a>, matrix: &Matrix, keep: bool) -> Result<Option<Self>> {
-        let Some(mut sweeper) = Self::with_tally(run, matrix, Ways, keep)? else { return Ok(None) };
+        // Kept layers are too many to save.
+        let key = run.journal(|_| (!keep).then(|| store::fingerprint(store::words(matrix)))).flatten();
         if let Some(snapshot) =
-            sweeper.key.as_ref().and_then(|key| run.journal(|journal| journal.take_snapshot(key))?)
+            key.as_ref().and_then(|key| run.journal(|journal| journal.take_snapshot(key))?)
         {
-            if sweeper.restore(snapshot).is_none() {
-                run.note(format_args!("the saved sweep cannot be used, so it starts again"));
-                return Self::with_tally(run, matrix, Ways, keep);
+            if let Some(sweeper) = Self::restore(run, matrix, snapshot) {
+                run.note(format_args!("resuming a sweep from the checkpoint"));
+                return Ok(Some(Self { key, ..sweeper }));
             }
-            run.note(format_args!("resuming a sweep from the checkpoint"));
+            run.note(format_args!("the saved sweep cannot be used, so it starts again"));
         }
-        Ok(Some(sweeper))
+        Ok(Self::with_tally(run, matrix, Ways, keep)?.map(|sweeper| Self { key, ..sweeper }))
     }
 
     pub fn with_tally(
         run: &'a Run<'a>,
         matrix: &Matrix,
+        tally: impl Tally,
+        keep: bool,
+    ) -> Result<Option<Self>> {
+        run.spare_bytes(matrix, 2).ok_or_else(out_of_memory)?;
+        Self::in_order(run, matrix, &find_order(matrix), tally, keep)
+    }
+
+    fn in_order(
+        run: &'a Run<'a>,
+        matrix: &Matrix,
+        ranks: &[u32],
         tally: impl Tally,
         keep: bool,
     ) -> Result<Option<Self>> {
@@ -105,35 +118,43 @@ impl<'a> Sweeper<'a> {
             helpers: OnceLock::new(),
             bytes: (spare / 4 * 3).try_into().unwrap_or(usize::MAX),
         };
-        let ranks = find_order(matrix);
         run.watch.check()?;
         let Some(blueprint) = Blueprint::new(matrix, |item| ranks[item as usize]) else { return Ok(None) };
-        // Kept layers are too many to save.
-        let key = run
-            .journal(|_| {
-                (!keep).then(|| store::fingerprint(store::words(matrix).chain(blueprint.signature())))
-            })
-            .flatten();
+        let legend = ranks.iter().map(|&rank| rank.into()).chain(blueprint.signature()).collect();
         let sweep = sweep::start(matrix, &blueprint, tally, keep, &means);
-        Ok(Some(Self { run, means, sweep, history: Vec::new(), states: 0, ticks: 0, key, pace: (0.0, 0.0) }))
+        Ok(Some(Self {
+            run,
+            means,
+            sweep,
+            history: Vec::new(),
+            states: 0,
+            ticks: 0,
+            key: None,
+            legend,
+            pace: (0.0, 0.0),
+        }))
     }
 
-    /// A snapshot is what the forecast needs, and then the sweep's own words.
+    /// A snapshot is the legend, which begins with the items' ranks; what the forecast needs; and the sweep's own words.
     fn save(&self, write: &mut dyn FnMut(u64)) {
-        let recent = &self.history[self.history.len().saturating_sub(32)..];
-        [self.states, self.ticks, recent.len() as u64]
-            .into_iter()
-            .chain(recent.iter().map(|&states| states as u64))
-            .for_each(&mut *write);
+        let recent =
+            self.history[self.history.len().saturating_sub(32)..].iter().map(|&states| states as u64);
+        let forecast = [self.states, self.ticks, recent.len() as u64].into_iter().chain(recent);
+        self.legend.iter().copied().chain(forecast).for_each(&mut *write);
         self.sweep.save(write);
     }
 
-    fn restore(&mut self, mut snapshot: Attachment) -> Option<()> {
-        (self.states, self.ticks) = (snapshot.word()?, snapshot.word()?);
-        self.history = (0..snapshot.word()?)
+    /// The saved order is used, so that a release with a better one can still resume.
+    fn restore(run: &'a Run<'a>, matrix: &Matrix, mut snapshot: Attachment) -> Option<Self> {
+        let items = matrix.items.len();
+        let ranks: Vec<u32> = (0..items).map(|_| snapshot.word()?.try_into().ok()).collect::<Option<_>>()?;
+        let mut sweeper = Self::in_order(run, matrix, &ranks, Ways, false).ok()??;
+        sweeper.legend[items..].iter().try_for_each(|&word| (snapshot.word()? == word).then_some(()))?;
+        (sweeper.states, sweeper.ticks) = (snapshot.word()?, snapshot.word()?);
+        sweeper.history = (0..snapshot.word()?)
             .map(|_| snapshot.word().map(|states| states as usize))
             .collect::<Option<_>>()?;
-        self.sweep.restore(&mut || snapshot.word(), &self.means)
+        sweeper.sweep.restore(&mut || snapshot.word(), &sweeper.means).map(|()| sweeper)
     }
 
     /// Sweeps on while the whole is forecast to take no more than `allowed` ticks.

@@ -52,7 +52,7 @@ pub(crate) struct Checkpoint {
     pub group: Vec<Vec<u32>>,
     pub bookmark: Bookmark,
     pub best: Option<Best>,
-    /// The fingerprint of the matrix and the blueprint of the sweep in the attachment.
+    /// The fingerprint of the matrix whose sweep is in the attachment.
     pub snapshot: Option<String>,
 }
 

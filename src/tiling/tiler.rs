@@ -21,6 +21,8 @@ pub struct Tiler {
 }
 
 /// The model, and what its options mean. Item `i` is free cell `i`; items that count copies follow.
+///
+/// Checkpoints and job folders go by these numbers, so a change of order needs a migration.
 #[derive(Debug)]
 pub(super) struct Table {
     pub layout: Layout,
@@ -141,7 +143,7 @@ impl Tiler {
         self.table.layout.lattice()
     }
 
-    /// The exact-cover model. Its items' names and its options' order may change between releases.
+    /// The exact-cover model. Its items' names may change between releases.
     pub fn model(&self) -> &Model {
         &self.table.model
     }

@@ -58,7 +58,9 @@ pub fn split(args: &args::Split) -> Result {
     source.map_or(Ok(()), |source| write("problem.txt", &source.0.bytes))?;
     write("problem.json", &serde_json::to_vec(&recipe).map_err(Failure::error)?)?;
     write("slurm.sh", &script(&args.out, args.jobs)?)?;
-    let folder = String::from_utf8_lossy(&quoted(&args.out)).into_owned();
+    let plain =
+        args.out.to_str().filter(|path| path.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c)));
+    let folder = plain.map_or_else(|| String::from_utf8_lossy(&quoted(&args.out)).into_owned(), String::from);
     say(format_args!(
         "wrote {} jobs; run them with either of\n  sbatch {folder}/slurm.sh\n  seq 0 {} | parallel -q polycover work {folder} --threads 1 --job\nand then\n  polycover merge {folder}",
         args.jobs,

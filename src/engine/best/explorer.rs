@@ -176,7 +176,7 @@ impl Explorer {
             return None;
         }
         self.splits += 1;
-        if self.splits % 32 == 0 || !is_weak {
+        if self.splits.is_multiple_of(32) || !is_weak {
             strongest = strongest.or_else(|| Some(self.weigh(finish, relaxed, sunk)));
         }
         let plainest = is_weak.then(|| branching::plainest(finish)).flatten();
@@ -220,7 +220,7 @@ impl Explorer {
     fn finish(&mut self, finish: &Finish, ticks: u64, reach: Option<usize>) -> bool {
         let size = finish.size();
         let most = reach.and_then(|regime| self.reach[regime]).unwrap_or(f64::INFINITY);
-        let (is_done, most) = match (size <= most && (!cfg!(test) || self.nodes % 3 == 0))
+        let (is_done, most) = match (size <= most && (!cfg!(test) || self.nodes.is_multiple_of(3)))
             .then(|| self.run(finish, ticks))
         {
             None => (false, most * 1.002),

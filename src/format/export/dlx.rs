@@ -1,5 +1,6 @@
 //! DLX text for Knuth's programs.
 
+use std::collections::hash_map::Entry::Vacant;
 use std::io::{self, Write};
 
 use foldhash::HashMap;
@@ -38,8 +39,8 @@ pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     for &entry in
         matrix.entries().iter().filter(|&&entry| !matrix.is_primary(entry) && entry.mark != NO_COLOUR)
     {
-        if !colours.contains_key(&entry) {
-            colours.insert(entry, counts[entry.item()]);
+        if let Vacant(colour) = colours.entry(entry) {
+            colour.insert(counts[entry.item()]);
             let short =
                 format!("{}:{}", names[entry.item()], String::from_iter(digits(counts[entry.item()])));
             explain(out, "|", &short, model.colour_name(entry.mark))?;
