@@ -185,3 +185,30 @@ fn the_commands_in_the_docs_print_what_they_show() {
     }
     assert!(commands > 15, "only {commands} commands were found");
 }
+
+#[test]
+fn every_help_has_an_example_that_runs() {
+    let shell = Shell::new();
+    let help = shell.prints("polycover --help");
+    let listed = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let commands = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
+    let mut examples = 0;
+    for command in commands.filter(|&command| command != "help").chain([""]) {
+        let help = shell.prints(&format!("polycover {command} --help"));
+        for example in help.split_once("\nExample").expect(command).1.lines().skip(1) {
+            std::fs::write(shell.path("example"), example).unwrap();
+            shell.prints("bash -o pipefail example");
+            examples += 1;
+        }
+    }
+    assert!(examples > 15, "{examples}");
+}
+
+#[test]
+fn bash_completes_commands_flags_and_values() {
+    let complete = |words: &str| {
+        let call = "COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _polycover polycover ${COMP_WORDS[COMP_CWORD]} ${COMP_WORDS[COMP_CWORD - 1]}";
+        Shell::new().prints(&format!("polycover completions bash > c; bash -c '. ./c; COMP_WORDS=(polycover {words}); {call}; echo ${{COMPREPLY[@]}}'"))
+    };
+    assert_eq!(["cou", "count --thr", "count --strategy sw"].map(complete), ["count", "--threads", "sweep"]);
+}

@@ -148,7 +148,7 @@ fn matrices_are_read_as_their_tools_write_them() {
         ("\"a,1\",\"b\"\"\"\n\"1\",\"1\"\n", false, "a,1+b\""),
         ("   a  b\n0  1  0\n1  0  1\n", false, "a b"),
         ("[[1 0]\n [0 1]]\n", false, "0 1"),
-        ("a,b,\n1,0,\n", false, "a"),
+        ("a,b,\n1,0,\n", false, "a"),("sep=;\r\na;b\r\n1;0\r\n", false, "a"),
     ] {
         assert_eq!(options(Model::from_matrix(text, header).unwrap()), expected, "{text}");
     }

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::{ModelBuilder, Solver};
+use crate::model::{ModelBuilder, Solution};
+use crate::solver::Solver;
 
 /// Tries every turn, flip and position, with none of the adapter's geometry.
 fn fits(piece: &[Cell], hole: &[Cell], flip: bool, loose: bool) -> bool {
@@ -32,7 +33,7 @@ fn most_by_exact_cover(fill: &Fill) -> i64 {
         }
     }
     let model = builder.build().unwrap();
-    let cells = |solution: crate::Solution| solution.options().iter().map(|&option| model.cost(option)).sum();
+    let cells = |solution: Solution| solution.options().iter().map(|&option| model.cost(option)).sum();
     Solver::new(&model)
         .threads(1)
         .solutions()

@@ -37,11 +37,10 @@ fn number(cell: &str) -> Option<f64> {
     cell.replace(',', ".").parse().ok().filter(|_| cell.contains(|c: char| c.is_ascii_digit()))
 }
 
-/// The lines that have something on them, without the brackets of a printed array.
+/// The lines that have something on them, without the brackets of a printed array or Excel's `sep=` line.
 fn rows(text: &str) -> impl Iterator<Item = &str> + Clone {
     let is_array = text.trim_start().starts_with("[[");
-    let rows = text
-        .lines()
+    let rows = text.lines().skip(usize::from(["sep=,\n", "sep=;\n", "sep=\t\n"].iter().any(|line| text.starts_with(line))))
         .map(move |line| if is_array { line.trim_matches(['[', ']', ' ', ',', '\t']) } else { line });
     rows.filter(|row| !row.trim_matches([',', ';', ' ', '\t']).is_empty())
 }

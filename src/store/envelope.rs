@@ -47,6 +47,11 @@ pub(crate) fn failed(verb: &str, path: &Path, cause: &io::Error) -> Error {
     )
 }
 
+/// Waits for the disk. Unit tests save thousands of times, and cut no power.
+pub(super) fn sync(file: &File) -> io::Result<()> {
+    if cfg!(test) { Ok(()) } else { file.sync_all() }
+}
+
 /// Replaces a file in one step, or else leaves it as it was.
 pub(crate) fn write(
     path: &Path,
@@ -72,7 +77,7 @@ pub(crate) fn write(
         });
         written.and_then(|()| out.flush())?;
         (&file).write_all(format!("{:016x}", out.get_ref().1.digest()).as_bytes())?;
-        file.sync_all()?;
+        sync(&file)?;
         fs::rename(&draft, path)
     };
     fill().map_err(|cause| {
@@ -80,7 +85,7 @@ pub(crate) fn write(
         failed(&format!("write the {kind}"), path, &cause)
     })?;
     // Not every system can sync a folder. Without that, a power cut may bring the last version back.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    let _ = File::open(folder).and_then(|folder| sync(&folder));
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use std::fs::{File, TryLockError};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::envelope::Hashed;
+use super::envelope::{Hashed, sync};
 use super::{Bookmark, failed};
 use crate::error::{Error, Result};
 
@@ -69,7 +69,7 @@ impl ListingFile {
     pub fn mark(&mut self) -> Result<Bookmark> {
         self.out
             .flush()
-            .and_then(|()| self.out.get_ref().0.sync_data())
+            .and_then(|()| sync(&self.out.get_ref().0))
             .map_err(|cause| failed("write", &self.path, &cause))?;
         self.bookmark.checksum = format!("{:016x}", self.out.get_ref().1.digest());
         Ok(self.bookmark.clone())

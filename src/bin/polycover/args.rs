@@ -42,7 +42,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  polycover split --example pentominoes --jobs 12 --out jobs")]
     Split(Split),
     /// Run one job of a folder, or resume it
-    #[command(after_help = "Example:\n  seq 0 11 | parallel polycover work jobs --threads 1 --job")]
+    #[command(after_help = "Example:\n  seq 0 11 | xargs -n 1 -P 4 polycover work jobs --threads 1 --job")]
     Work(Work),
     /// Add up the results in a folder of jobs, or name the jobs that are missing
     #[command(after_help = "Example:\n  polycover merge jobs")]
