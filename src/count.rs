@@ -20,6 +20,18 @@ impl Count {
     pub fn to_u64(&self) -> Option<u64> {
         u64::try_from(&self.0).ok()
     }
+
+    /// About the count, or infinity if it is too large for a float.
+    pub fn to_f64(&self) -> f64 {
+        let (top, shift) = self.leading();
+        top * shift.exp2()
+    }
+
+    /// The leading bits, and how many follow them.
+    pub(crate) fn leading(&self) -> (f64, f64) {
+        let shift = self.0.bits().saturating_sub(64);
+        (u64::try_from(&self.0 >> shift).unwrap_or(0) as f64, shift as f64)
+    }
 }
 
 impl From<u64> for Count {

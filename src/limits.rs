@@ -14,3 +14,5 @@ pub(crate) const COORDINATE: i32 = 100_000_000;
 pub(crate) const PIECES: usize = 20_000;
 /// Positions tried when placing pieces: orientations times cells.
 pub(crate) const POSITIONS: usize = 200_000_000;
+/// Variables that count in a CNF export: for each item, its options times its bound.
+pub(crate) const COUNTERS: u64 = 500_000_000;

@@ -78,6 +78,8 @@ fn failures_have_their_statuses() {
     shell.fails("echo '{\"options\": [' | polycover verify --example queens --solutions -", 2, "line 1");
     shell.fails("true | polycover verify --example queens --solutions -", 2, "no solutions");
     shell.fails("printf 'a\\nb' > p.dlx; polycover count p.dlx", 2, "p.dlx, line 2");
+    shell.fails("(echo '30000|a'; yes a | head -n 60000) | polycover export - --to cnf", 2, "variables");
+    shell.fails("polycover count --board '6 by 10' --pieces I2", 2, "`6x10`");
     shell.fails("polycover count absent.dlx", 2, "absent.dlx");
     shell.fails("polycover count --example queens --distinct", 2, "--distinct");
     shell.fails("polycover solve --example queens --svg q.svg", 2, "--svg");
@@ -95,7 +97,9 @@ fn failures_have_their_statuses() {
     shell.fails("polycover best --example crews --strategy links", 2, "costs");
     shell.fails("polycover examples queens > q.dlx; polycover count q.dlx --header", 2, "--header");
     #[cfg(target_os = "linux")]
-    shell.fails("polycover count --example queens > /dev/full", 2, "cannot write");
+    for line in ["count --example queens", "--help"] {
+        shell.fails(&format!("polycover {line} > /dev/full"), 2, "cannot write");
+    }
 }
 
 #[test]
@@ -191,7 +195,8 @@ fn every_help_has_an_example_that_runs() {
     let shell = Shell::new();
     let help = shell.prints("polycover --help");
     let listed = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
-    let commands = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
+    let commands =
+        listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
     let mut examples = 0;
     for command in commands.filter(|&command| command != "help").chain([""]) {
         let help = shell.prints(&format!("polycover {command} --help"));
@@ -210,5 +215,8 @@ fn bash_completes_commands_flags_and_values() {
         let call = "COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _polycover polycover ${COMP_WORDS[COMP_CWORD]} ${COMP_WORDS[COMP_CWORD - 1]}";
         Shell::new().prints(&format!("polycover completions bash > c; bash -c '. ./c; COMP_WORDS=(polycover {words}); {call}; echo ${{COMPREPLY[@]}}'"))
     };
-    assert_eq!(["cou", "count --thr", "count --strategy sw"].map(complete), ["count", "--threads", "sweep"]);
+    assert_eq!(
+        ["cou", "count --thr", "count --strategy sw", "count --example som"].map(complete),
+        ["count", "--threads", "sweep", "soma"]
+    );
 }

@@ -148,19 +148,22 @@ fn matrices_are_read_as_their_tools_write_them() {
         ("\"a,1\",\"b\"\"\"\n\"1\",\"1\"\n", false, "a,1+b\""),
         ("   a  b\n0  1  0\n1  0  1\n", false, "a b"),
         ("[[1 0]\n [0 1]]\n", false, "0 1"),
-        ("a,b,\n1,0,\n", false, "a"),("sep=;\r\na;b\r\n1;0\r\n", false, "a"),
+        ("a,b,\n1,0,\n", false, "a"),
+        ("# made\n# today\n1 0\n0 1\n", false, "0 1"),
+        ("sep=;\r\na;b\r\n1;0\r\n", false, "a"),
     ] {
         assert_eq!(options(Model::from_matrix(text, header).unwrap()), expected, "{text}");
     }
     for (text, line, words) in [
         ("a,b\n1,0\n1,2\n", 3, "not `2`"),
         ("a,b,c\n1,0,1\n1,,1\n", 3, "not empty"),
-        ("a,b\n1,0\n1\n1,1\n", 3, "has 1 cells"),
+        ("a,b\n1,0\n1\n1,1\n", 3, "fills 1 of"),
         ("a,a\n1,0\n", 1, "twice"),
         ("1,0,2,1\n1,0,0,1\n", 1, "--header"),
         ("1,0,2\n1,0,0\n", 1, "--header"),
         ("1,0,x\n1,0,0\n", 1, "--header"),
-        ("1,0\n1,0,1\n", 2, "has 3 cells"),
+        ("1,0\n1,0,1\n", 2, "fills 3 of"),
+        ("title\n1 0\n0 1\n", 1, "names 1 columns"),
     ] {
         let error = Model::from_matrix(text, false).unwrap_err();
         assert!(error.line() == Some(line) && error.to_string().contains(words), "{text}: {error}");
@@ -194,7 +197,7 @@ fn content_that_is_valid_twice_is_refused() {
     ] {
         assert_eq!(Format::detect(text).unwrap(), format, "{text}");
     }
-    for text in ["0 1\n1 0\n", "3 1 2\n1\n2\n"] {
+    for text in ["0 1\n1 0\n", "3 1 2\n1\n2\n", "....\n....\n", "11\n11\n11\n", "[[1,0],[0,1]]"] {
         assert!(Format::detect(text).unwrap_err().to_string().contains("--format"), "{text}");
     }
 }

@@ -38,11 +38,16 @@ fn number(cell: &str) -> Option<f64> {
 }
 
 /// The lines that have something on them, without the brackets of a printed array or Excel's `sep=` line.
+/// Of the comments at the top, the last is kept.
 fn rows(text: &str) -> impl Iterator<Item = &str> + Clone {
     let is_array = text.trim_start().starts_with("[[");
-    let rows = text.lines().skip(usize::from(["sep=,\n", "sep=;\n", "sep=\t\n"].iter().any(|line| text.starts_with(line))))
+    let rows = text
+        .lines()
+        .skip(usize::from(["sep=,\n", "sep=;\n", "sep=\t\n"].iter().any(|line| text.starts_with(line))))
         .map(move |line| if is_array { line.trim_matches(['[', ']', ' ', ',', '\t']) } else { line });
-    rows.filter(|row| !row.trim_matches([',', ';', ' ', '\t']).is_empty())
+    let rows = rows.filter(|row| !row.trim_matches([',', ';', ' ', '\t']).is_empty());
+    let comments = rows.clone().take_while(|row| row.starts_with("# ")).count();
+    rows.skip(comments.saturating_sub(1))
 }
 
 /// The character between cells; `None` for white space. Names may have any of them, so the last row decides.
@@ -81,19 +86,41 @@ pub(super) fn is_plausible(text: &str) -> bool {
     rows(text).skip(usize::from(rows(text).nth(1).is_some())).all(&mut is_data)
 }
 
+/// Whether the rows' first cells can be their names: not all 0 or 1, unless they count up.
+fn are_labels<'a>(rows: impl Iterator<Item = &'a str>, separator: Option<char>) -> bool {
+    let (mut cells, mut bits) = (Vec::new(), Vec::new());
+    for row in rows {
+        split(row, separator, &mut cells);
+        let Some(bit) = cells.first().and_then(|cell| bit(&unquoted(cell))) else { return true };
+        bits.push(bit);
+    }
+    matches!(bits[..], [_] | [false, true])
+}
+
 pub(super) fn parse(text: &str, header: bool) -> Result<Model> {
-    let first_row = rows(text).next().ok_or_else(|| Error::input("the matrix has no rows"))?;
     let (separator, mut first, mut cells) = (separator(text), Vec::new(), Vec::new());
-    // numpy writes its header as a comment.
+    // numpy writes its header as a comment. A comment with another number of words is only a comment.
+    let mut width = |row| {
+        split(row, separator, &mut cells);
+        cells.len()
+    };
+    let comment = rows(text).next().and_then(|row| row.strip_prefix("# "));
+    let is_remark = comment.zip(rows(text).nth(1)).is_some_and(|(comment, row)| width(comment) != width(row));
+    let rows = || rows(text).skip(is_remark.into());
+    let first_row = rows().next().ok_or_else(|| Error::input("the matrix has no rows"))?;
     let uncommented = first_row.strip_prefix("# ");
     split(uncommented.unwrap_or(first_row), separator, &mut first);
     let is_bit = |cell: &&str| bit(&unquoted(cell)).is_some();
     let is_word = |cell: &&str| !is_bit(cell) && number(&unquoted(cell)).is_none();
 
     // Option names show by an empty corner, by a header that is one short, or by being words.
-    split(rows(text).nth(1).unwrap_or(first_row), separator, &mut cells);
+    split(rows().nth(1).unwrap_or(first_row), separator, &mut cells);
     let has_corner = first.first().is_some_and(|cell| unquoted(cell).is_empty());
     let lacks_corner = cells.len() == first.len() + 1 && !first.iter().all(is_bit) | header;
+    if lacks_corner && !are_labels(rows().skip(1), separator) {
+        let cause = format!("this row names {} columns, but the next has {} cells", first.len(), cells.len());
+        return Err(Error::input(cause).on(text, first_row));
+    }
     let has_labels = has_corner || lacks_corner || cells.len() > 1 && cells.first().is_some_and(is_word);
     let names = &first[usize::from(has_labels && !lacks_corner).min(first.len())..];
     let is_declared = header || has_corner || lacks_corner || uncommented.is_some();
@@ -121,12 +148,12 @@ pub(super) fn parse(text: &str, header: bool) -> Result<Model> {
         return Err(Error::input("the matrix has no columns").on(text, first_row));
     }
     let mut entries = Vec::new();
-    for row in rows(text).skip(usize::from(has_header)) {
+    for row in rows().skip(usize::from(has_header)) {
         split(row, separator, &mut cells);
         let bits = &cells[usize::from(has_labels).min(cells.len())..];
         if bits.len() != names.len() {
             let cause = format!(
-                "this row has {} cells of 0 or 1, but the first row has {} columns",
+                "this row fills {} of its cells, but there are {} columns, and each needs a 0 or a 1",
                 bits.len(),
                 names.len()
             );

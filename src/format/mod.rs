@@ -38,6 +38,18 @@ impl Format {
     /// is valid in none gets the format that it looks most like, so that reading it names the fault.
     pub fn detect(text: impl AsRef<[u8]>) -> Result<Self> {
         let text = &*text::decode(text.as_ref())?;
+        let format = Self::likeliest(text)?;
+        // As DLX, a drawing is one item with a strange name, and would get a plausible count.
+        let first = text.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
+        if format == Self::Dlx && first.len() > 1 && first.chars().all(|c| ".#?01[],█·".contains(c)) {
+            let cause = "this looks like a drawing or a row of bits: a drawing goes in a puzzle file as `board`, a matrix has \
+        a row on each line with its cells set apart, and `--format dlx` reads it as an item";
+            return Err(Error::input(cause).on(text, first));
+        }
+        Ok(format)
+    }
+
+    fn likeliest(text: &str) -> Result<Self> {
         let is_numbers =
             text.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace() || byte == b'-');
         let alike = [

@@ -10,7 +10,6 @@ use super::survey::Surveyor;
 use super::sweeping::{Status, Sweeper};
 use super::{Progress, Strategy};
 use crate::engine::Searcher;
-use crate::engine::job::Job;
 use crate::engine::reduce::Residual;
 use crate::error::Result;
 use crate::symmetry::{self, Group};
@@ -37,8 +36,7 @@ pub(super) struct Case<'a> {
 impl Case<'_> {
     /// A short search on one thread, which ends the same way every time.
     pub fn warm_up(&self) -> Result<Backlog> {
-        let (mut backlog, watch) =
-            (Backlog::new(vec![Job::default()]), self.run.watch.at_most(Duration::MAX));
+        let (mut backlog, watch) = (Backlog::whole(None), self.run.watch.at_most(Duration::MAX));
         Crew { searcher: self.searcher, threads: 1, watch: &watch, sink: None }
             .advance(&mut backlog, WARM_UP + 3 * self.searcher.start_cost());
         self.run.add_nodes(backlog.nodes);
@@ -56,6 +54,7 @@ impl Case<'_> {
         };
         let mut surveyor = Surveyor::new(self.searcher, 0);
         run.forget_estimates();
+        backlog.is_swept = false;
         loop {
             let nodes = backlog.nodes;
             crew.advance(backlog, end.saturating_sub(backlog.ticks));
@@ -117,7 +116,9 @@ impl<'a> Contest<'a> {
 
     /// Goes on with a search that was saved.
     pub fn resume(&mut self, group: Group, backlog: Backlog) {
-        self.case.run.note(format_args!("resuming {} jobs from the checkpoint", backlog.jobs.len()));
+        self.case
+            .run
+            .note(format_args!("resuming a search from the checkpoint; jobs: {}", backlog.jobs.len()));
         self.search = Some((group, backlog));
     }
 

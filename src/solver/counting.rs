@@ -3,12 +3,9 @@
 use super::Strategy;
 use super::contest::{Case, Contest};
 use super::pool::Backlog;
-use super::run::{Run, WARM_UP, out_of_memory, too_wide};
-use super::sweeping::{Status, Sweeper};
+use super::run::{Run, WARM_UP};
 use crate::count::Count;
-use crate::engine::job::{Job, Step};
 use crate::engine::parts::independent_parts;
-use crate::engine::reduce::{Residual, reduce};
 use crate::error::Result;
 use crate::model::matrix::Matrix;
 use crate::symmetry::Group;
@@ -19,7 +16,7 @@ impl Run<'_> {
         if let Some(result) = self.journal(|journal| journal.record.result.clone()).flatten() {
             return Ok(result.0);
         }
-        let count = self.count_classes()?;
+        let count = self.saving_if_stopped(self.count_classes())?;
         self.conclude(count.clone()).map(|()| count)
     }
 
@@ -46,7 +43,7 @@ impl Run<'_> {
 
     /// Counts a matrix, or the share of it that the checkpoint has, from where the checkpoint has got to.
     pub fn count_matrix(&self, matrix: &Matrix, is_model: bool) -> Result<Count> {
-        let Some(key) = self.journal(|_| store::fingerprint(store::words(matrix))) else {
+        let Some(key) = self.journal(|_| store::key(matrix)) else {
             return self.count_afresh(matrix, is_model, None, None);
         };
         if let Some(count) = self.journal(|journal| journal.counted(&key)).flatten() {
@@ -83,11 +80,8 @@ impl Run<'_> {
         {
             return self.multiply(&parts);
         }
-        if self.prefers_sweeps(saved.as_ref()) {
-            let mut backlog = saved.unwrap_or_else(|| Backlog {
-                key: key.map(String::from),
-                ..Backlog::new(vec![Job::default()])
-            });
+        if self.strategy() == Strategy::Sweep {
+            let mut backlog = saved.unwrap_or_else(|| Backlog::whole(key));
             let swept =
                 self.sweep_jobs(matrix, &mut backlog, false, |sweeper, _, _| Ok(Some(sweeper.count())));
             return swept
@@ -126,11 +120,6 @@ impl Run<'_> {
         }
     }
 
-    pub fn prefers_sweeps(&self, saved: Option<&Backlog>) -> bool {
-        self.strategy() == Strategy::Sweep
-            || self.strategy() == Strategy::Auto && saved.is_some_and(|saved| saved.is_swept)
-    }
-
     fn multiply(&self, parts: &[Matrix]) -> Result<Count> {
         self.note(format_args!("the problem falls into {} independent parts", parts.len()));
         let mut factors = Vec::new();
@@ -148,43 +137,5 @@ impl Run<'_> {
             factors = factors.chunks(2).map(|pair| pair.iter().product()).collect();
         }
         Ok(Count(factors.remove(0)))
-    }
-
-    /// Sweeps each job, and cuts it in two if it outgrows memory. `finish` gets each finished sweep,
-    /// with its problem and the backlog whose last job it is, and returns its count if it had the
-    /// memory to deal with it.
-    pub fn sweep_jobs(
-        &self,
-        matrix: &Matrix,
-        backlog: &mut Backlog,
-        keep: bool,
-        mut finish: impl FnMut(Sweeper, &Residual, &Backlog) -> Result<Option<Count>>,
-    ) -> Result<()> {
-        backlog.is_swept = true;
-        while let Some((job, others)) = backlog.jobs.pop().map(Job::split_deep) {
-            backlog.jobs.extend(others);
-            let Some(rest) = reduce(matrix, &job.steps) else { continue };
-            backlog.jobs.push(job.clone());
-            self.journal(|journal| journal.set_open(backlog));
-            let mut sweeper =
-                Sweeper::new(self, &rest.matrix, keep)?.ok_or_else(|| too_wide(Strategy::Sweep))?;
-            let count = if sweeper.advance(f64::INFINITY)? == Status::Done {
-                finish(sweeper, &rest, backlog)?
-            } else {
-                None
-            };
-            backlog.jobs.pop();
-            if let Some(count) = count {
-                backlog.count.0 += count.0 * job.images.len();
-            } else {
-                self.note(format_args!("the sweep outgrew the memory limit, so it is cut in two"));
-                let fork = Step::Fork(rest.tightest_option().ok_or_else(out_of_memory)?);
-                backlog.jobs.push(Job { steps: [&job.steps[..], &[fork]].concat(), ..job });
-            }
-            if self.watch.must_pause() && !backlog.is_done() {
-                self.resume(|journal| journal.set_open(backlog))?;
-            }
-        }
-        Ok(())
     }
 }

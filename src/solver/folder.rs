@@ -1,23 +1,21 @@
 //! A folder of jobs, to be worked on by any machines that share it, in any order.
 
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
-use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::journal::Journal;
-use super::{Solutions, Solver};
+use super::Solver;
 use crate::count::Count;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::matrix::Matrix;
 use crate::model::{Model, Solution};
-use crate::store::{self, Assignment, Bookmark, Checkpoint, Decimal, ListingFile, Open, Plan, failed};
+use crate::store::{self, Assignment, Bookmark, Checkpoint, Decimal, ListingFile, Plan, failed};
 
 /// The most jobs in a folder.
 const MOST_JOBS: usize = 100_000;
+const REDO: &str = "to run the job again, delete its `checkpoint`";
 
 /// A count or a listing that has been cut into jobs. The folder has all that they need.
 ///
@@ -38,9 +36,9 @@ const MOST_JOBS: usize = 100_000;
 /// ```
 pub struct JobFolder {
     path: PathBuf,
-    plan: Plan,
+    pub(super) plan: Plan,
     /// The plan's matrices, each with its fingerprint.
-    matrices: Vec<(Matrix, String)>,
+    pub(super) matrices: Vec<(Matrix, String)>,
 }
 
 impl JobFolder {
@@ -67,7 +65,7 @@ impl JobFolder {
         let refuse = |cause: &str| Error::input(cause).in_file(path.display().to_string());
         let (plan, _) = store::read::<Plan>(&path.join("plan"), "plan")?
             .ok_or_else(|| refuse("this is not a folder of jobs: it has no `plan`"))?;
-        let keyed = |matrix: Matrix| (store::fingerprint(store::words(&matrix)), matrix);
+        let keyed = |matrix: Matrix| (store::key(&matrix), matrix);
         let matrices = plan
             .matrices
             .iter()
@@ -90,15 +88,15 @@ impl JobFolder {
         self.plan.is_listing
     }
 
-    fn file(&self, job: usize, name: &str) -> PathBuf {
+    pub(super) fn file(&self, job: usize, name: &str) -> PathBuf {
         self.path.join("jobs").join(job.to_string()).join(name)
     }
 
-    fn task(&self, job: usize) -> Checkpoint {
+    pub(super) fn task(&self, job: usize) -> Checkpoint {
         Checkpoint { task: format!("job {job}"), problem: self.plan.id.clone(), ..Checkpoint::default() }
     }
 
-    fn assignment(&self, job: usize) -> Result<Assignment> {
+    pub(super) fn assignment(&self, job: usize) -> Result<Assignment> {
         let path = self.file(job, "job");
         let fits = |own: &Assignment| {
             own.job == job
@@ -112,98 +110,16 @@ impl JobFolder {
         })
     }
 
-    /// Runs a job to its end, from wherever it had got to; a finished one takes no time. If another
-    /// process is at work on it, this waits for that. `configure` sets threads, limits and the like.
-    pub fn work(&self, job: usize, configure: impl FnOnce(Solver) -> Solver) -> Result<()> {
-        if job >= self.plan.jobs {
-            return Err(Error::input(format!(
-                "there is no job {job}; they go from 0 to {}",
-                self.plan.jobs.saturating_sub(1)
-            )));
-        }
-        let (assignment, listed) =
-            (self.assignment(job)?, self.matrices.first().filter(|_| self.plan.is_listing));
-        let model = Model::nameless(listed.map(|listed| listed.0.clone()).unwrap_or_default());
-        let mut solver = Solver {
-            model: model.clone(),
-            classes: None,
-            symmetries: None,
-            refuted: false,
-            ..configure(Solver::new(&model))
-        };
-        let _lock = self.lock(job, &solver)?;
-
-        let mut fresh = self.task(job);
-        let is_whole = |jobs: &[store::SavedJob]| matches!(jobs, [only] if only.is_whole());
-        // Equal matrices have one fingerprint, so a job's record holds one share at a time.
-        let open = |share: &(usize, Vec<store::SavedJob>)| Open {
-            matrix: self.matrices[share.0].1.clone(),
-            count: Decimal::default(),
-            jobs: share.1.clone(),
-            is_share: true,
-            is_swept: false,
-        };
-        if self.plan.is_listing {
-            fresh.open = assignment.shares.iter().filter(|share| !is_whole(&share.1)).map(open).collect();
-            fresh.group = self.plan.group.clone();
-            let journal = Journal::open(&self.file(job, "checkpoint"), solver.checkpoint_every, fresh)?;
-            let classes =
-                store::load_group(&self.plan.classes, model.matrix()).ok_or_else(|| journal.damaged())?;
-            solver.classes = Some(Arc::new(LazyLock::new(Box::new(|| classes))));
-            solver.refuted = assignment.shares.is_empty();
-            let line = |text: &mut String, solution: &Solution, _| {
-                *text += &(serde_json::Value::from(solution.options()).to_string() + "\n")
-            };
-            return Solutions::write(&solver, Some(journal), &self.file(job, "solutions"), line).map(drop);
-        }
-        let journal = Journal::open(&self.file(job, "checkpoint"), solver.checkpoint_every, fresh)?;
-        if journal.record.result.is_some() {
-            return Ok(());
-        }
-        solver.run(Some(journal), |run| {
-            for share in
-                assignment.shares.iter().skip(run.journal(|journal| journal.record.shares.len()).unwrap_or(0))
-            {
-                run.journal(|journal| {
-                    if journal.record.open.is_empty()
-                        && journal.record.counted.is_empty()
-                        && !is_whole(&share.1)
-                    {
-                        journal.record.open.push(open(share));
-                    }
-                });
-                let count =
-                    run.count_matrix(&self.matrices[share.0].0, false).map_err(Error::without_partial)?;
-                run.journal(|journal| {
-                    journal.record.shares.push((share.0, Decimal(count)));
-                    (journal.record.open, journal.record.counted) = (Vec::new(), Vec::new());
-                });
-            }
-            run.conclude(Count::default())
-        })
-    }
-
-    /// Waits for the job's lock. Where the file system has no locks, twins only waste time: each
-    /// checkpoint is whole, and a listing that they garble fails its checksum.
-    fn lock(&self, job: usize, solver: &Solver) -> Result<File> {
-        let (path, watch) = (self.file(job, "lock"), solver.watch());
-        let file = File::create(&path).map_err(|cause| failed("write", &path, &cause))?;
-        while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            watch.check()?;
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        Ok(file)
-    }
-
     /// A job's checkpoint, if it has finished.
     fn result(&self, job: usize) -> Result<Option<Checkpoint>> {
         let (path, own) = (self.file(job, "checkpoint"), self.task(job));
-        match store::read::<Checkpoint>(&path, "checkpoint")? {
+        match store::read::<Checkpoint>(&path, "checkpoint").map_err(|error| error.noting(REDO))? {
             Some((record, _))
                 if (&record.task, &record.problem) != (&own.task, &own.problem)
                     || record.shares.iter().any(|share| share.0 >= self.matrices.len()) =>
             {
                 Err(Error::input(format!("this is not the checkpoint of job {job} of this folder"))
+                    .noting(REDO)
                     .in_file(path.display().to_string()))
             }
             read => Ok(read.map(|read| read.0).filter(|record| record.result.is_some())),
@@ -255,13 +171,16 @@ impl JobFolder {
         let refuse = |cause: &str| Err(Error::input(cause).in_file(self.path.display().to_string()));
         if !self.plan.is_listing {
             return refuse("these jobs count solutions, and do not list them");
-        } else if store::fingerprint(store::words(model.matrix())) != self.plan.model {
+        } else if store::key(model.matrix()) != self.plan.model {
             return refuse("these jobs are for another problem");
         }
         let file = |(job, result): (usize, Checkpoint)| (self.file(job, "solutions"), result.bookmark);
         let files: Vec<(PathBuf, Bookmark)> = self.results()?.into_iter().enumerate().map(file).collect();
         // All are checked first, so that a damaged one does not end a listing half way.
-        files.iter().try_for_each(|(path, bookmark)| ListingFile::read(path, bookmark).map(drop))?;
+        files
+            .iter()
+            .try_for_each(|(path, bookmark)| ListingFile::read(path, bookmark).map(drop))
+            .map_err(|error| error.noting(REDO))?;
         let model = model.clone();
         Ok(files.into_iter().flat_map(move |(path, bookmark)| {
             let (file, options) = (ListingFile::read(&path, &bookmark), model.option_count());

@@ -34,8 +34,7 @@ impl<'a> Hunters<'a> {
         } else if self.tidy.get().is_none() && self.run.spare_bytes(matrix, 3).is_some() {
             self.hunts.clear();
             let tidy = self.tidy.get_or_init(|| self.problem.reordered(&find_order(matrix)));
-            let hunters = (1..=self.run.threads)
-                .rfind(|&hunters| self.run.spare_bytes(matrix, hunters as u64 + 2).is_some());
+            let hunters = self.run.workers_for(matrix, |hunters| hunters + 2);
             self.hunts.extend((0..hunters.unwrap_or(1)).map(|seed| Hunt::new(tidy, seed as u64)));
         }
         let (watch, decided) = (self.run.watch, OnceLock::new());

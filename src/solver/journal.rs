@@ -37,7 +37,7 @@ pub(super) struct Journal {
 impl Journal {
     /// Opens the checkpoint at a path if it is of the same task and problem as `fresh`, or else starts from that.
     pub fn open(path: &Path, every: Duration, fresh: Checkpoint) -> Result<Self> {
-        let (mut record, attachment) = match store::read::<Checkpoint>(path, KIND)? {
+        let (record, attachment) = match store::read::<Checkpoint>(path, KIND)? {
             Some((record, _)) if record.task != fresh.task => {
                 let [theirs, ours] = [&record, &fresh].map(|record| crate::error::quoted(&record.task));
                 return Err(refusal(path, &format!("is for the task {theirs}, not {ours}")));
@@ -51,7 +51,7 @@ impl Journal {
                 (fresh, None)
             }
         };
-        let snapshot = record.snapshot.take().zip(attachment);
+        let snapshot = record.snapshot.clone().zip(attachment);
         Ok(Self {
             path: path.into(),
             earlier: record.seconds,
@@ -97,8 +97,11 @@ impl Journal {
             .map(|job| job.load(matrix, order))
             .collect::<Option<_>>()
             .ok_or_else(|| self.damaged())?;
-        let Open { is_share, is_swept, .. } = *open;
-        Ok(Some(Backlog {
+        let Open { is_share, is_swept, ticks, .. } = *open;
+        // With nothing done, a fresh start can still use symmetry and independent parts.
+        let has_begun = is_share || open.count.0 != 0 || !matches!(&open.jobs[..], [only] if only.is_whole());
+        Ok(has_begun.then(|| Backlog {
+            ticks,
             jobs,
             count: open.count.0.clone(),
             is_share,
@@ -118,6 +121,7 @@ impl Journal {
             jobs: backlog.jobs.iter().map(Into::into).collect(),
             is_share: backlog.is_share,
             is_swept: backlog.is_swept,
+            ticks: backlog.ticks,
         });
     }
 

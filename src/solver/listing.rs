@@ -33,7 +33,7 @@ impl Run<'_> {
             Some(true) => return Ok(()),
             Some(false) => {
                 if let Some(whole) = self.whole(self.solver.model.matrix())? {
-                    self.list_saved(&whole, &Sink::opening(sender, classes(), 0))?;
+                    self.saving_if_stopped(self.list_saved(&whole, &Sink::opening(sender, classes(), 0)))?;
                 }
                 return self.conclude(Count::default());
             }
@@ -44,10 +44,8 @@ impl Run<'_> {
             OPENING[usize::from(classes().is_some())].min(2 + (1 << 24) / (whole.matrix.items.len() + 1));
         let opening = Sink::opening(sender, classes(), if one_is_enough { 1 } else { most });
         if self.strategy() == Strategy::Sweep {
-            return self.list_by_sweeps(
-                Backlog::new(vec![Job::default()]),
-                &opening.main(&Sent::default(), &Group::default()),
-            );
+            return self
+                .list_by_sweeps(Backlog::whole(None), &opening.main(&Sent::default(), &Group::default()));
         }
         self.list_with_opening(&whole, &opening, one_is_enough)
     }
@@ -55,22 +53,25 @@ impl Run<'_> {
     /// A listing with a checkpoint has no opening, so that its jobs say all that has been sent.
     fn list_saved(&self, whole: &Residual, sink: &Sink) -> Result<()> {
         let (matrix, nothing) = (self.solver.model.matrix(), Sent::default());
-        let key = store::fingerprint(store::words(matrix));
+        let key = store::key(matrix);
         let load = |journal: &mut Journal| {
             let group = store::load_group(&journal.record.group, matrix).ok_or_else(|| journal.damaged())?;
             journal.resume(&key, matrix, group.order()).map(|saved| (group, saved))
         };
         let (group, saved) = self.journal(load).transpose()?.unwrap_or_default();
-        if self.prefers_sweeps(saved.as_ref()) {
-            let backlog =
-                saved.unwrap_or_else(|| Backlog { key: Some(key), ..Backlog::new(vec![Job::default()]) });
-            return self.list_by_sweeps(backlog, &sink.main(&nothing, &group));
+        let has_swept =
+            self.strategy() == Strategy::Auto && saved.as_ref().is_some_and(|saved| saved.is_swept);
+        if has_swept || self.strategy() == Strategy::Sweep {
+            return self.list_by_sweeps(
+                saved.unwrap_or_else(|| Backlog::whole(Some(&key))),
+                &sink.main(&nothing, &group),
+            );
         }
         let searcher = self.searcher(matrix)?;
         let case = Case { run: self, searcher: &searcher, whole, is_model: true, key: Some(&key) };
         let mut contest = Contest::new(case, &case.warm_up()?, true);
         if let Some(backlog) = saved {
-            if backlog.is_share || backlog.is_swept || backlog.count != 0 {
+            if backlog.is_share || backlog.count != 0 {
                 contest.rule_out_sweep();
             }
             contest.resume(group, backlog);
@@ -91,7 +92,7 @@ impl Run<'_> {
         let tidy = OnceCell::new();
         let mut hunters = matches!(self.strategy(), Strategy::Auto | Strategy::Sparse)
             .then(|| Hunters::new(self, whole, &tidy));
-        let (mut opened, mut contest) = (Backlog::new(vec![Job::default()]), None);
+        let (mut opened, mut contest) = (Backlog::whole(None), None);
         let mut turn = 10 * WARM_UP + 10 * searcher.start_cost();
         if hunters.is_none() || searcher.is_dense() {
             case.advance(&mut opened, Some(opening), turn)?;
@@ -154,7 +155,7 @@ impl Run<'_> {
         most: u64,
     ) -> Result<bool> {
         if let Some(sweeper) = contest.sweep(most as f64)? {
-            let backlog = Backlog { key: case.key.map(String::from), ..Backlog::new(vec![Job::default()]) };
+            let backlog = Backlog::whole(case.key);
             if self
                 .send_swept(sweeper, case.whole, &backlog, &opening.main(sent, &Group::default()))?
                 .is_some()

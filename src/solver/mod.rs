@@ -1,10 +1,11 @@
 //! The facade over the engines: strategy, threads and results.
 
-mod agenda;
 mod contest;
 mod counting;
+mod desk;
 mod estimating;
 mod folder;
+mod forecasting;
 mod hunting;
 mod journal;
 mod listing;
@@ -24,7 +25,9 @@ mod sweeping;
 mod tests;
 mod threads;
 mod watch;
+mod working;
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::thread;
@@ -262,17 +265,26 @@ impl Solver {
         })
     }
 
-    /// Writes every solution to a file, and returns how many it holds. `record` appends a solution's
-    /// text, given how many came before it.
+    /// Writes every solution to a file, and returns how many it holds. `record` writes a solution,
+    /// given how many came before it.
     ///
     /// With a [checkpoint](Self::checkpoint), the file ends up with each solution exactly once, however
     /// often the run is stopped or killed. `format` names the kind of text, so that a run is not
     /// resumed with another.
+    ///
+    /// ```
+    /// # let scratch = tempfile::tempdir().unwrap();
+    /// # let (saved, all) = (scratch.path().join("saved"), scratch.path().join("all"));
+    /// let solver = polycover::Solver::new(&polycover::Model::from_dlx("a\na\na\n")?).checkpoint(saved);
+    /// let written = solver.write_solutions(all, "lists", |out, solution, _| writeln!(out, "{:?}", solution.options()))?;
+    /// assert_eq!(written, 2);
+    /// # Ok::<(), polycover::Error>(())
+    /// ```
     pub fn write_solutions(
         &self,
         path: impl AsRef<Path>,
         format: &str,
-        record: impl FnMut(&mut String, &Solution, u64),
+        record: impl FnMut(&mut dyn Write, &Solution, u64) -> io::Result<()>,
     ) -> Result<u64> {
         let journal = Journal::of(self, &format!("list to a file as {format}"), std::iter::empty())?;
         Solutions::write(self, journal, path.as_ref(), record)

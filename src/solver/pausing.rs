@@ -6,7 +6,7 @@ use super::Event;
 use super::journal::Journal;
 use super::run::Run;
 use crate::count::Count;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 
 const REPORT_EVERY: Duration = if cfg!(test) { Duration::from_millis(1) } else { Duration::from_secs(1) };
 
@@ -112,6 +112,15 @@ impl Run<'_> {
         }
         self.set_alarm();
         ended
+    }
+
+    /// Saves what the record has if a stop came between pauses, unless that would lose a snapshot.
+    pub fn saving_if_stopped<T>(&self, result: Result<T>) -> Result<T> {
+        let is_stopped = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Stopped);
+        if is_stopped && self.journal(|journal| journal.record.snapshot.is_none()) == Some(true) {
+            self.save(None, |_| {})?;
+        }
+        result
     }
 
     /// Saves the result of a finished run.

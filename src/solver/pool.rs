@@ -1,10 +1,11 @@
 //! Running jobs on threads. A worker that sees the queue empty hands its work back, and all take
 //! from what it left.
 
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Scope};
 
+use super::desk::{Busy, Desk};
 use super::sink::{Batch, Sink};
 use super::threads::search_thread;
 use super::watch::Watch;
@@ -30,7 +31,7 @@ pub(super) struct Backlog {
     pub key: Option<String>,
     /// It is for only a share of the matrix's solutions.
     pub is_share: bool,
-    /// Its jobs are swept, not searched.
+    /// Its jobs are the rest of a listing that a sweep was sending.
     pub is_swept: bool,
     /// What the threads have learnt, from one turn to the next.
     pub scratches: Vec<Scratch>,
@@ -40,6 +41,11 @@ impl Backlog {
     pub fn new(mut jobs: Vec<Job>) -> Self {
         jobs.reverse();
         Self { jobs, ..Self::default() }
+    }
+
+    /// All of a matrix, which is saved if it has a key.
+    pub fn whole(key: Option<&str>) -> Self {
+        Self { key: key.map(String::from), ..Self::new(vec![Job::default()]) }
     }
 
     /// A low guess at the ticks to come. A probe whose first branches die young sees little of a
@@ -67,11 +73,15 @@ impl Crew<'_> {
     /// Works until the jobs are done, about `budget` ticks are spent, the sink is full or the watch
     /// says pause. The calling thread leads, and must be a [`search_thread`].
     pub fn advance(self, backlog: &mut Backlog, budget: u64) {
-        let queue = Queue { backlog: std::mem::take(backlog), busy: 0 };
-        let (changed, spent) = Default::default();
-        let pool = Pool { crew: self, budget, spent, queue: queue.into(), changed, hungry: false.into() };
+        let pool = Pool {
+            crew: self,
+            budget,
+            spent: 0.into(),
+            desk: Desk::new(std::mem::take(backlog)),
+            hungry: false.into(),
+        };
         thread::scope(|scope| pool.work(Some(scope)));
-        *backlog = std::mem::take(&mut pool.lock().backlog);
+        *backlog = std::mem::take(&mut pool.desk.lock());
         backlog.ticks += pool.spent.load(Relaxed);
     }
 }
@@ -80,21 +90,15 @@ struct Pool<'a> {
     crew: Crew<'a>,
     budget: u64,
     spent: AtomicU64,
-    queue: Mutex<Queue>,
-    changed: Condvar,
+    desk: Desk<Backlog>,
     /// Whether the queue is empty. It is refilled before anyone has to wait, since waking is slow.
     hungry: AtomicBool,
-}
-
-struct Queue {
-    backlog: Backlog,
-    busy: usize,
 }
 
 impl Pool<'_> {
     /// The leader has the scope in which to start the helpers.
     fn work<'s>(&'s self, scope: Option<&'s Scope<'s, '_>>) {
-        let (leads, mut scratch) = (scope.is_some(), self.lock().backlog.scratches.pop().unwrap_or_default());
+        let (leads, mut scratch) = (scope.is_some(), self.desk.lock().scratches.pop().unwrap_or_default());
         let batch = self.crew.sink.map(Sink::batch);
         let mut worker = Worker { pool: self, scope, granted: 0, images: Vec::new(), batch };
         while let Some((job, _busy)) = self.take(leads) {
@@ -104,55 +108,36 @@ impl Pool<'_> {
             let report = self.crew.searcher.run(job, &mut scratch, &mut worker);
             worker.flush();
             self.spent.fetch_sub(report.unspent, Relaxed);
-            let backlog = &mut self.lock().backlog;
+            let backlog = &mut self.desk.lock();
             backlog.count.0 += u128::from(report.found) * worker.images.len() as u128;
             backlog.nodes += report.nodes;
             backlog.share = report.share;
             backlog.jobs.extend(report.rest);
         }
-        self.lock().backlog.scratches.push(scratch);
+        self.desk.lock().scratches.push(scratch);
     }
 
     /// Waits for a plain job. The leader goes on depth first; the others take the largest parts.
-    fn take(&self, leads: bool) -> Option<(Job, Busy<'_>)> {
-        let mut queue = self.lock();
-        // However soon the alarm rings, a turn gets some work done.
-        while !self.must_end() || self.spent.load(Relaxed) == 0 && !self.crew.watch.has_ended() {
-            if let Some(job) = queue.backlog.jobs.pop() {
-                let (job, rest) = if leads { job.split_deep() } else { job.split_shallow() };
-                queue.backlog.jobs.extend(rest);
-                queue.busy += 1;
-                self.hungry.store(queue.backlog.jobs.is_empty() && self.crew.threads > 1, Relaxed);
-                self.changed.notify_one();
-                return Some((job, Busy(self)));
+    fn take(&self, leads: bool) -> Option<(Job, Busy<'_, Backlog>)> {
+        self.desk.take(|backlog, _| {
+            // However soon the alarm rings, a turn gets some work done.
+            if self.must_end() && (self.spent.load(Relaxed) > 0 || self.crew.watch.has_ended()) {
+                return Break(None);
             }
-            if queue.busy == 0 {
-                break;
-            }
-            self.hungry.store(true, Relaxed);
-            queue = self.changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
-        }
-        None
+            let parts = backlog.jobs.pop().map(if leads { Job::split_deep } else { Job::split_shallow });
+            let job = parts.map(|(job, rest)| {
+                backlog.jobs.extend(rest);
+                job
+            });
+            self.hungry.store(backlog.jobs.is_empty() && self.crew.threads > 1, Relaxed);
+            job.map_or(Continue(()), |job| Break(Some(job)))
+        })
     }
 
     fn must_end(&self) -> bool {
         self.spent.load(Relaxed) >= self.budget
             || self.crew.watch.must_pause()
             || self.crew.sink.is_some_and(Sink::is_full)
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// Held while a job runs. It is released even by a panic, which would otherwise hang the others.
-struct Busy<'p>(&'p Pool<'p>);
-
-impl Drop for Busy<'_> {
-    fn drop(&mut self) {
-        self.0.lock().busy -= 1;
-        self.0.changed.notify_all();
     }
 }
 

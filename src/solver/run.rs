@@ -72,9 +72,13 @@ impl<'a> Run<'a> {
 
     /// As many of the threads as there is memory for, when each keeps its own search of `matrix`.
     pub fn workers(&self, matrix: &Matrix) -> Result<usize> {
+        self.workers_for(matrix, |workers| workers)
+    }
+
+    /// The same, when so many workers take as much as `copies` searches.
+    pub fn workers_for(&self, matrix: &Matrix, copies: impl Fn(u64) -> u64) -> Result<usize> {
         (1..=self.threads)
-            .rev()
-            .find(|&workers| self.spare_bytes(matrix, workers as u64).is_some())
+            .rfind(|&workers| self.spare_bytes(matrix, copies(workers as u64)).is_some())
             .ok_or_else(out_of_memory)
     }
 

@@ -4,12 +4,13 @@
 //! A listing has two stages. The *opening* uses no symmetry, so that the first solutions come at
 //! once, and remembers what it sends. The main stage may then start afresh and pass over those.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::SyncSender;
-use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashSet;
 
+use super::threads::lock;
 use crate::model::Solution;
 use crate::symmetry::Group;
 
@@ -52,9 +53,7 @@ impl<'a> Sink<'a> {
 
     pub fn take_sent(&self) -> Sent {
         match &self.stage {
-            Stage::Opening { sent, .. } => {
-                std::mem::take(&mut sent.lock().unwrap_or_else(PoisonError::into_inner))
-            }
+            Stage::Opening { sent, .. } => std::mem::take(&mut lock(sent)),
             Stage::Main { .. } => Sent::default(),
         }
     }
@@ -78,7 +77,7 @@ impl Batch<'_> {
         match &self.sink.stage {
             Stage::Opening { sent, wanted, is_full } => {
                 let key = classes.unwrap_or(&Group::default()).canonical(options);
-                let mut sent = sent.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut sent = lock(sent);
                 let is_new = sent.insert(key);
                 is_full.store(sent.len() >= *wanted, Relaxed);
                 drop(sent);

@@ -1,5 +1,6 @@
 //! The caller's end of a listing.
 
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
@@ -11,7 +12,7 @@ use super::threads::{no_thread, search_thread};
 use super::watch::Watch;
 use crate::error::{Error, Result};
 use crate::model::Solution;
-use crate::store::{Bookmark, ListingFile};
+use crate::store::{Bookmark, ListingFile, failed};
 
 /// Solutions as the search finds them; see [`Solver::solutions`](super::Solver::solutions).
 ///
@@ -78,7 +79,7 @@ impl Solutions {
         solver: &Solver,
         journal: Option<Journal>,
         path: &Path,
-        mut record: impl FnMut(&mut String, &Solution, u64),
+        mut record: impl FnMut(&mut dyn Write, &Solution, u64) -> io::Result<()>,
     ) -> Result<u64> {
         let bookmark = journal.as_ref().map(|journal| journal.record.bookmark.clone());
         if let Some(finished) =
@@ -86,12 +87,12 @@ impl Solutions {
         {
             return ListingFile::read(path, &finished.bookmark).map(|_| finished.bookmark.solutions);
         }
-        let (mut file, mut text) = (ListingFile::open(path, bookmark.unwrap_or_default())?, String::new());
+        let (mut file, mut text) = (ListingFile::open(path, bookmark.unwrap_or_default())?, Vec::new());
         let mut solutions = Self::start(solver, journal, |run, sender| run.list(sender, false))?;
         while let Some(solution) = solutions.next_marking(|| file.mark()) {
             let solution = solution.or_else(|error| file.mark().and(Err(error)))?;
             text.clear();
-            record(&mut text, &solution, file.solutions());
+            record(&mut text, &solution, file.solutions()).map_err(|cause| failed("write", path, &cause))?;
             file.push(&text)?;
         }
         file.mark().map(|bookmark| bookmark.solutions)

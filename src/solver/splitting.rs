@@ -5,12 +5,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use super::run::Run;
 use super::survey::Survey;
-use super::threads::spread;
+use super::threads::{lock, spread};
 use crate::count::Count;
 use crate::engine::job::Job;
 use crate::error::Result;
@@ -21,6 +21,8 @@ use crate::symmetry;
 /// A piece is cut again while it is more than this share of a job, unless it takes less than `LEAST` seconds.
 const PIECES: f64 = 5.0;
 const LEAST: f64 = if cfg!(test) { 0.0 } else { 0.002 };
+/// About the seconds that listing a solution takes.
+const WRITING: f64 = 2e-6;
 /// The random paths for each piece.
 const PATHS: usize = 2;
 
@@ -30,7 +32,7 @@ impl Run<'_> {
             (self.solver.model.matrix(), self.solver.classes.as_ref().map(|classes| &***classes));
         let mut plan = Plan {
             id: format!("{:032x}", fastrand::u128(..)),
-            model: store::fingerprint(store::words(model)),
+            model: store::key(model),
             jobs,
             is_listing,
             matrices: Vec::new(),
@@ -85,9 +87,14 @@ impl Run<'_> {
         let searcher = self.searcher(matrix)?;
         let trial = Duration::from_millis(if cfg!(test) { 0 } else { 100 });
         let mut surveyors = self.surveyors(&searcher, &jobs, 3 * trial)?;
-        let search = surveyors[0].survey(&jobs, &self.watch.at_most(trial)).likely_seconds();
+        let survey = surveyors[0].survey(&jobs, &self.watch.at_most(trial));
+        let job = survey.likely_seconds() / plan.jobs as f64;
+        let writing =
+            survey.solutions.mean().filter(|_| plan.is_listing).map_or(0.0, |mean| WRITING * mean.exp());
         // Cutting would undo a sweep's merging, so it stays whole if that is quicker than one job of a search.
-        if let Some((sweep, _)) = self.sweep_seconds(matrix, search / plan.jobs as f64, 10 * trial)? {
+        if writing <= job
+            && let Some((sweep, _)) = self.sweep_seconds(matrix, job, 10 * trial)?
+        {
             self.note(format_args!("a sweep suits this, and stays in one job"));
             return Ok(vec![(sweep, Job::default())]);
         }
@@ -103,15 +110,12 @@ impl Run<'_> {
                 {
                     let mut survey = Survey::default();
                     (0..PATHS).for_each(|_| surveyor.sample(&job, 0.0, &mut survey));
-                    weighed
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .push((survey.likely_seconds(), job));
+                    lock(&weighed).push((survey.likely_seconds(), job));
                 }
             });
             drop(waiting);
             self.watch.check()?;
-            for (seconds, job) in weighed.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            for (seconds, job) in lock(&weighed).drain(..) {
                 // Positive floats are in the order of their bits.
                 heap.push((seconds.to_bits(), all.len()));
                 all.push(job);

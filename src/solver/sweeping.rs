@@ -5,10 +5,14 @@ use std::sync::OnceLock;
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
-use super::Progress;
-use super::run::{Run, out_of_memory};
+use super::pool::Backlog;
+use super::run::{Run, out_of_memory, too_wide};
+use super::{Progress, Strategy};
+use crate::count::Count;
 use crate::engine::frontier::{Blueprint, find_order};
-use crate::engine::sweep::{self, Index, Means, Sweep, Tally, Ways};
+use crate::engine::job::{Job, Step};
+use crate::engine::reduce::{Residual, reduce};
+use crate::engine::sweep::{self, Halt, Index, Means, Sweep, Tally, Ways};
 use crate::error::Result;
 use crate::model::matrix::Matrix;
 use crate::store::{self, Attachment};
@@ -80,15 +84,16 @@ impl<'a> Sweeper<'a> {
     /// `None` if the frontier of the residual problem is too wide. `keep` allows [`Self::into_index`].
     pub fn new(run: &'a Run<'a>, matrix: &Matrix, keep: bool) -> Result<Option<Self>> {
         // Kept layers are too many to save.
-        let key = run.journal(|_| (!keep).then(|| store::fingerprint(store::words(matrix)))).flatten();
+        let key = run.journal(|_| (!keep).then(|| store::key(matrix))).flatten();
         if let Some(snapshot) =
             key.as_ref().and_then(|key| run.journal(|journal| journal.take_snapshot(key))?)
         {
-            if let Some(sweeper) = Self::restore(run, matrix, snapshot) {
-                run.note(format_args!("resuming a sweep from the checkpoint"));
-                return Ok(Some(Self { key, ..sweeper }));
-            }
-            run.note(format_args!("the saved sweep cannot be used, so it starts again"));
+            run.note(format_args!("resuming a sweep from the checkpoint"));
+            return match Self::restore(run, matrix, snapshot) {
+                Ok(sweeper) => Ok(Some(Self { key, ..sweeper })),
+                Err(Halt::Unreadable) => run.journal(|journal| Err(journal.damaged())).unwrap_or(Ok(None)),
+                Err(_) => run.watch.check().and(Err(out_of_memory())),
+            };
         }
         Ok(Self::with_tally(run, matrix, Ways, keep)?.map(|sweeper| Self { key, ..sweeper }))
     }
@@ -145,15 +150,17 @@ impl<'a> Sweeper<'a> {
     }
 
     /// The saved order is used, so that a release with a better one can still resume.
-    fn restore(run: &'a Run<'a>, matrix: &Matrix, mut snapshot: Attachment) -> Option<Self> {
-        let items = matrix.items.len();
-        let ranks: Vec<u32> = (0..items).map(|_| snapshot.word()?.try_into().ok()).collect::<Option<_>>()?;
-        let mut sweeper = Self::in_order(run, matrix, &ranks, Ways, false).ok()??;
-        sweeper.legend[items..].iter().try_for_each(|&word| (snapshot.word()? == word).then_some(()))?;
-        (sweeper.states, sweeper.ticks) = (snapshot.word()?, snapshot.word()?);
-        sweeper.history = (0..snapshot.word()?)
-            .map(|_| snapshot.word().map(|states| states as usize))
-            .collect::<Option<_>>()?;
+    fn restore(run: &'a Run<'a>, matrix: &Matrix, mut snapshot: Attachment) -> Result<Self, Halt> {
+        let (items, mut word) = (matrix.items.len(), || snapshot.word().ok_or(Halt::Unreadable));
+        let ranks: Vec<u32> = (0..items).map(|_| word().map(|rank| rank as u32)).collect::<Result<_, _>>()?;
+        let sweeper = Self::in_order(run, matrix, &ranks, Ways, false).map_err(|_| Halt::Stopped)?;
+        let mut sweeper = sweeper.ok_or(Halt::Unreadable)?;
+        if sweeper.legend[items..].iter().any(|&own| word() != Ok(own)) {
+            return Err(Halt::Unreadable);
+        }
+        (sweeper.states, sweeper.ticks) = (word()?, word()?);
+        sweeper.history =
+            (0..word()?).map(|_| word().map(|states| states as usize)).collect::<Result<_, _>>()?;
         sweeper.sweep.restore(&mut || snapshot.word(), &sweeper.means).map(|()| sweeper)
     }
 
@@ -228,8 +235,8 @@ impl<'a> Sweeper<'a> {
         self.ticks as f64 / self.states.max(1) as f64
     }
 
-    pub fn count(&self) -> crate::count::Count {
-        crate::count::Count(self.sweep.count())
+    pub fn count(&self) -> Count {
+        Count(self.sweep.count())
     }
 
     /// The solutions of a finished sweep, or `None` if there is no memory for them.
@@ -246,5 +253,44 @@ impl<'a> Sweeper<'a> {
             Ok(()) => Ok(true),
             Err(_) => self.run.watch.check().map(|()| false),
         }
+    }
+}
+
+impl Run<'_> {
+    /// Sweeps each job, and cuts it in two if it outgrows memory. `finish` gets each finished sweep,
+    /// with its problem and the backlog whose last job it is, and returns its count if it had the
+    /// memory to deal with it.
+    pub fn sweep_jobs(
+        &self,
+        matrix: &Matrix,
+        backlog: &mut Backlog,
+        keep: bool,
+        mut finish: impl FnMut(Sweeper, &Residual, &Backlog) -> Result<Option<Count>>,
+    ) -> Result<()> {
+        while let Some((job, others)) = backlog.jobs.pop().map(Job::split_deep) {
+            backlog.jobs.extend(others);
+            let Some(rest) = reduce(matrix, &job.steps) else { continue };
+            backlog.jobs.push(job.clone());
+            self.journal(|journal| journal.set_open(backlog));
+            let mut sweeper =
+                Sweeper::new(self, &rest.matrix, keep)?.ok_or_else(|| too_wide(Strategy::Sweep))?;
+            let count = if sweeper.advance(f64::INFINITY)? == Status::Done {
+                finish(sweeper, &rest, backlog)?
+            } else {
+                None
+            };
+            backlog.jobs.pop();
+            if let Some(count) = count {
+                backlog.count.0 += count.0 * job.images.len();
+            } else {
+                self.note(format_args!("the sweep outgrew the memory limit, so it is cut in two"));
+                let fork = Step::Fork(rest.tightest_option().ok_or_else(out_of_memory)?);
+                backlog.jobs.push(Job { steps: [&job.steps[..], &[fork]].concat(), ..job });
+            }
+            if self.watch.must_pause() && !backlog.is_done() {
+                self.resume(|journal| journal.set_open(backlog))?;
+            }
+        }
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 //! A line `polycover KIND VERSION`, a line of JSON, any number of little-endian words, and the XXH3
 //! of all that in 16 hexadecimal digits.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
@@ -89,7 +89,8 @@ pub(crate) fn write(
     Ok(())
 }
 
-/// Removes what a killed writer left. A live one holds a lock, or made its draft only just now.
+/// Removes what a killed writer left. A live one holds a lock, or made its draft only just now; where
+/// there are no locks, it has written lately.
 fn remove_drafts(folder: &Path, prefix: &str) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
@@ -97,13 +98,15 @@ fn remove_drafts(folder: &Path, prefix: &str) {
             .to_str()
             .and_then(|name| name.strip_prefix(prefix)?.strip_suffix(".draft"))
             .is_some_and(|id| id.len() == 16);
-        let is_old = || {
-            entry
-                .metadata()
-                .and_then(|data| data.modified())
-                .is_ok_and(|time| time.elapsed().is_ok_and(|age| age.as_secs() >= 1))
+        let is_left = || {
+            let age = entry.metadata().and_then(|data| data.modified()).ok()?.elapsed().ok()?.as_secs();
+            Some(match File::open(entry.path()).ok()?.try_lock() {
+                Ok(()) => age >= 1,
+                Err(TryLockError::WouldBlock) => false,
+                Err(_) => age >= 600,
+            })
         };
-        if is_draft && is_old() && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+        if is_draft && is_left() == Some(true) {
             let _ = fs::remove_file(entry.path());
         }
     }

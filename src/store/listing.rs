@@ -59,10 +59,10 @@ impl ListingFile {
         self.bookmark.solutions
     }
 
-    pub fn push(&mut self, record: &str) -> Result<()> {
+    pub fn push(&mut self, record: &[u8]) -> Result<()> {
         self.bookmark.solutions += 1;
         self.bookmark.bytes += record.len() as u64;
-        self.out.write_all(record.as_bytes()).map_err(|cause| failed("write", &self.path, &cause))
+        self.out.write_all(record).map_err(|cause| failed("write", &self.path, &cause))
     }
 
     /// Makes all that has been pushed safe on disk, and says how much that is.

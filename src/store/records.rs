@@ -16,6 +16,11 @@ pub(crate) fn fingerprint(words: impl IntoIterator<Item = u64>) -> String {
     format!("{:032x}", hasher.digest128())
 }
 
+/// The fingerprint that a matrix goes by.
+pub(crate) fn key(matrix: &Matrix) -> String {
+    fingerprint(words(matrix))
+}
+
 /// All that a matrix's solutions depend on, as words.
 pub(crate) fn words(matrix: &Matrix) -> impl Iterator<Item = u64> {
     let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
@@ -57,15 +62,16 @@ pub(crate) struct Checkpoint {
 }
 
 /// A search that has begun.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Open {
     pub matrix: String,
     pub count: Decimal,
     pub jobs: Vec<SavedJob>,
     /// The count and the jobs are only a share of the matrix's solutions.
     pub is_share: bool,
-    /// Sweeps were at work on the jobs. This is only advice.
+    /// Advice for the schedule: a sweep was sending the jobs' solutions, and the ticks of search so far.
     pub is_swept: bool,
+    pub ticks: u64,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -81,6 +87,18 @@ pub(crate) struct Best {
     /// Each node's bound and decisions. A decision is 0 to force or 1 to exclude, and an option; or 2
     /// for together or 3 for apart, and two items.
     pub nodes: Vec<(i64, Vec<[u32; 3]>)>,
+    /// Advice for the schedule: symmetry has been dealt with, and where the rounds stand.
+    pub is_symmetric: bool,
+    pub rounds: Rounds,
+}
+
+/// Where the rounds of a branch and bound stand.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Rounds {
+    pub target: i64,
+    pub stride: i64,
+    /// Of the last round, of this one, and in all.
+    pub ticks: [u64; 3],
 }
 
 /// What the jobs of a folder add up to.

@@ -48,8 +48,14 @@ pub(crate) struct Layout {
 impl Layout {
     pub fn new(puzzle: Puzzle) -> Result<Self> {
         let (kinds, board) = (puzzle.kinds().map_err(|(_, error)| error)?, &puzzle.board);
-        let free =
-            Region::new(board.lattice, board.select(|mark| matches!(mark, Mark::Open | Mark::Optional)));
+        let is_free = |mark| matches!(mark, Mark::Open | Mark::Optional);
+        let shapes: usize = kinds.iter().map(|kind| kind.orientations.len()).sum();
+        if shapes.saturating_mul(board.cells.iter().filter(|cell| is_free(cell.1)).count())
+            > limits::POSITIONS
+        {
+            return Err(too_many("positions to try its pieces in", limits::POSITIONS));
+        }
+        let free = Region::new(board.lattice, board.select(is_free));
         let mut optional = FixedBitSet::with_capacity(free.len());
         optional.set_range(.., puzzle.gaps);
         let marked = board.select(|mark| mark == Mark::Optional);
@@ -77,6 +83,10 @@ impl Layout {
         }
         counts
     }
+}
+
+pub(super) fn too_many(what: &str, most: usize) -> Error {
+    Error::input(format!("the puzzle is too large: it has more than {most} {what}"))
 }
 
 impl Puzzle {
@@ -142,7 +152,11 @@ pub(crate) fn placed_copies(board: &Board, kinds: &[Kind]) -> Result<Vec<Placed>
                 .take(24)
                 .map(|kind| format!("{} for {}", kind.letters[0], quoted(&kind.name)))
                 .collect();
-            let marks = "`.` is a cell to cover, `#` a wall, and `?` may stay empty";
+            let marks = if board.cells.iter().any(|cell| matches!(cell.1, Mark::Placed('0'..='9'))) {
+                "a size is written like `6x10`, and in a drawing `.` is a cell to cover and `#` a wall"
+            } else {
+                "`.` is a cell to cover, `#` a wall, and `?` may stay empty"
+            };
             return Err(fault(format!(
                 "which is no piece's letter; {marks}; the letters are {}",
                 legend.join(", ")

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::area::{self, Stock};
+use super::layout::too_many;
 use super::{Distinct, Layout, Reason, motions, reason};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::{Cell, Lattice};
 use crate::limits;
 use crate::model::matrix::{Entry, Item};
@@ -88,12 +89,6 @@ impl Table {
 /// Refuses a model that would pass the limits, before memory is spent on it.
 fn check_size(layout: &Layout) -> Result<()> {
     let (shapes, cells) = (|| layout.kinds.iter().flat_map(|kind| &kind.orientations), layout.free.len());
-    let too_many = |what: &str, most: usize| {
-        Err(Error::input(format!("the puzzle is too large: it has more than {most} {what}")))
-    };
-    if shapes().count().saturating_mul(cells) > limits::POSITIONS {
-        return too_many("positions to try its pieces in", limits::POSITIONS);
-    }
     let mut spare = (limits::OPTIONS, limits::ENTRIES);
     if shapes().count() * cells > spare.0
         || shapes().map(|shape| (shape.len() + 1) * cells).sum::<usize>() > spare.1
@@ -102,10 +97,10 @@ fn check_size(layout: &Layout) -> Result<()> {
         for shape in shapes() {
             for _ in layout.free.cells().filter(|&anchor| layout.free.fits(shape, anchor, &mut covered)) {
                 let Some(options) = spare.0.checked_sub(1) else {
-                    return too_many("placements", limits::OPTIONS);
+                    return Err(too_many("placements", limits::OPTIONS));
                 };
                 let Some(entries) = spare.1.checked_sub(shape.len() + 1) else {
-                    return too_many("cells in its placements", limits::ENTRIES);
+                    return Err(too_many("cells in its placements", limits::ENTRIES));
                 };
                 spare = (options, entries);
             }

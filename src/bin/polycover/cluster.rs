@@ -1,5 +1,6 @@
 //! `split`, `work` and `merge`.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
@@ -13,7 +14,7 @@ use crate::failure::{Failure, Result, say};
 use crate::limits::Limits;
 use crate::output::{Output, check_paths};
 use crate::problem::{self, Problem, Source, needs_puzzle};
-use crate::record::{Costs, write_all};
+use crate::record::{Costs, Flow, write_all};
 
 /// Slurm's default limit on the size of an array.
 const MOST_TASKS: u32 = 1000;
@@ -52,8 +53,13 @@ pub fn split(args: &args::Split) -> Result {
         leave,
     };
     let write = |name: &str, bytes: &[u8]| {
-        fs::write(args.out.join(name), bytes)
-            .map_err(|cause| Failure::writing(args.out.join(name).display(), &cause))
+        let written = fs::File::create(args.out.join(name))
+            .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
+        written.map_err(|cause| {
+            // Without its plan, the folder cannot pass for a whole one.
+            let _ = fs::remove_file(args.out.join("plan"));
+            Failure::writing(args.out.join(name).display(), &cause)
+        })
     };
     source.map_or(Ok(()), |source| write("problem.txt", &source.0.bytes))?;
     write("problem.json", &serde_json::to_vec(&recipe).map_err(Failure::error)?)?;
@@ -125,26 +131,11 @@ pub fn merge(args: &args::Merge) -> Result {
         &args.results,
         &args.drawing,
         Costs::Hidden,
-        Buffered(folder.solutions(problem.model())?),
-        0,
+        folder.solutions(problem.model())?,
+        Flow::Stored,
     )? {
         0 => Err(problem.explain(Duration::ZERO)),
         _ => Ok(()),
-    }
-}
-
-/// Says that more solutions are always at hand, so that they are not flushed one by one.
-struct Buffered<I>(I);
-
-impl<I: Iterator> Iterator for Buffered<I> {
-    type Item = I::Item;
-
-    fn next(&mut self) -> Option<I::Item> {
-        self.0.next()
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (1, None)
     }
 }
 

@@ -84,12 +84,14 @@ pub fn estimate(args: &args::Estimate) -> Result {
                 rough(&estimate.count)
             ),
         };
-        format!(
-            "count  {count}\ntime   about {} ({} to {})\n",
-            span(estimate.seconds),
-            span(*seconds.start()),
-            span(*seconds.end())
-        )
+        let [least, likely, most] = [*seconds.start(), estimate.seconds, *seconds.end()].map(span);
+        if *seconds.end() > 1e3 * estimate.seconds {
+            format!(
+                "count  {count}\ntime   unknown: at least {least}, and out of reach if the sweep outgrows memory, as it may\n"
+            )
+        } else {
+            format!("count  {count}\ntime   about {likely} ({least} to {most})\n")
+        }
     };
     let mut output = Output::open(&args.results)?;
     output.write(text)?;

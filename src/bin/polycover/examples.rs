@@ -45,10 +45,14 @@ impl Example {
 
     fn find(name: &str) -> Result<&'static Self> {
         EXAMPLES.iter().find(|example| example.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let names: Vec<_> = EXAMPLES.iter().map(Self::name).collect();
+            let names: Vec<_> = names().collect();
             Failure::error(format_args!("there is no example {name:?}; there are {}", names.join(", ")))
         })
     }
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    EXAMPLES.iter().map(Example::name)
 }
 
 pub fn has(name: &Path) -> bool {

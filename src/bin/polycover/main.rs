@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod cluster;
+mod completions;
 mod count;
 mod examples;
 mod export;
@@ -19,7 +20,7 @@ mod verify;
 use std::process::ExitCode;
 
 use args::{Arguments, Command};
-use clap::{CommandFactory, Parser};
+use clap::Parser;
 use failure::Failure;
 
 fn main() -> ExitCode {
@@ -27,7 +28,19 @@ fn main() -> ExitCode {
     if words.windows(2).any(|pair| pair[0] == "--distinct" && pair[1] == "rotations") {
         return Failure::error("write `--distinct=rotations`, with the equals sign").report().into();
     }
-    let result = match Arguments::parse().command {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        // Help and the version come as errors too, and their writing can fail like any result's.
+        Err(error) => {
+            return match error.print() {
+                Err(cause) if !error.use_stderr() => {
+                    Failure::writing("standard output", &cause).report().into()
+                }
+                _ => (error.exit_code() as u8).into(),
+            };
+        }
+    };
+    let result = match arguments.command {
         Command::Solve(args) => solve::solve(&args),
         Command::Count(args) => count::count(&args),
         Command::Best(args) => solve::best(&args),
@@ -36,7 +49,7 @@ fn main() -> ExitCode {
         Command::Split(args) => cluster::split(&args),
         Command::Work(args) => cluster::work(&args),
         Command::Merge(args) => cluster::merge(&args),
-        Command::Completions { shell } => completions(shell),
+        Command::Completions { shell } => completions::completions(shell),
         Command::Sample(args) => solve::sample(&args),
         Command::Bench(args) => bench::bench(&args),
         Command::Verify(args) => verify::verify(&args),
@@ -46,11 +59,4 @@ fn main() -> ExitCode {
     };
     progress::clear();
     result.map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
-}
-
-fn completions(shell: clap_complete::Shell) -> failure::Result {
-    let (mut script, mut output) = (Vec::new(), output::Output::open(&args::Results::default())?);
-    clap_complete::generate(shell, &mut Arguments::command(), "polycover", &mut script);
-    output.write(script)?;
-    output.flush()
 }

@@ -76,14 +76,14 @@ impl Problem {
             let pieces = Piece::built_in(pieces).map_err(|error| error.in_file("--pieces"))?;
             return Ok((Self::Puzzle(tiler(Puzzle::new(board).pieces(pieces), args)?), Format::Puzzle));
         };
-        let format = match (args.format, path.extension().map(|extension| extension.to_ascii_lowercase())) {
-            (Some(format), _) => format,
-            (_, Some(extension)) if extension == "dlx" => Format::Dlx,
-            (_, Some(extension)) if extension == "toml" => Format::Puzzle,
-            (_, Some(extension)) if extension == "csv" || extension == "tsv" => Format::Matrix,
-            _ if args.header => Format::Matrix,
-            _ => source.parse(Format::detect)?,
+        let named = match (args.format, path.extension().map(|extension| extension.to_ascii_lowercase())) {
+            (Some(format), _) => Some(format),
+            (_, Some(extension)) if extension == "dlx" => Some(Format::Dlx),
+            (_, Some(extension)) if extension == "toml" => Some(Format::Puzzle),
+            (_, Some(extension)) if extension == "csv" || extension == "tsv" => Some(Format::Matrix),
+            _ => args.header.then_some(Format::Matrix),
         };
+        let format = named.map_or_else(|| source.parse(Format::detect), Ok)?;
         if args.header && format != Format::Matrix {
             return Err(Failure::error(format_args!(
                 "--header needs a matrix, and this is read as `{format}`"
@@ -99,6 +99,12 @@ impl Problem {
             Format::Matrix => Model::from_matrix(text, args.header),
             Format::Orlib => Model::from_orlib(text),
             _ => Model::from_dlx(text),
+        });
+        let model = model.map_err(|failure| match failure {
+            Failure::Error(message) if named.is_none() => Failure::error(format_args!(
+                "{message}\nIt was read as `{format}`; `--format` names another format."
+            )),
+            other => other,
         })?;
         warn_of_idle_options(&model, &source.name);
         Ok((Self::Model(model), format))

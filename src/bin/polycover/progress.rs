@@ -16,7 +16,7 @@ pub fn show(solver: Solver) -> Solver {
     let first = Mutex::new(None);
     solver.on_progress(move |progress| {
         // A resumed run starts with solutions that took it no time.
-        let now = (progress.elapsed.as_secs_f64(), progress.solutions.to_string().parse().unwrap_or(0.0));
+        let now = (progress.elapsed.as_secs_f64(), progress.solutions.to_f64());
         let (then, before) = first.lock().map_or(now, |mut first| {
             let since = first.filter(|first: &(f64, f64)| first.1 <= now.1).unwrap_or(now);
             *first.insert(since)

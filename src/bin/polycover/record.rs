@@ -10,21 +10,32 @@ use crate::problem::Problem;
 /// The most pictures on one SVG sheet.
 const SHEET: usize = 1000;
 
-/// Writes solutions as they come, after so many `earlier` ones, and returns how many that makes.
+/// Where solutions come from.
+#[derive(Clone, Copy)]
+pub enum Flow {
+    /// From a search, after so many that earlier runs wrote.
+    Live {
+        earlier: u64,
+    },
+    Stored,
+}
+
+/// Writes solutions as they come, and returns how many there are in all.
 pub fn write_all(
     problem: &Problem,
     results: &Results,
     drawing: &Drawing,
     costs: Costs,
     mut solutions: impl Iterator<Item = polycover::Result<Solution>>,
-    earlier: u64,
+    flow: Flow,
 ) -> Result<u64> {
     let mut output = Output::open(results)?;
+    let earlier = if let Flow::Live { earlier } = flow { earlier } else { 0 };
     let style = Style { problem, json: results.json, columns: output.columns, costs };
     let (mut record, mut written, mut sheet) = (String::new(), earlier, Vec::new());
     let ended = loop {
         // What has been written is out before the search is waited for, or saves.
-        if solutions.size_hint().0 == 0 {
+        if matches!(flow, Flow::Live { .. }) && solutions.size_hint().0 == 0 {
             output.flush()?;
         }
         let solution = match solutions.next().transpose() {

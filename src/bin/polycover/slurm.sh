@@ -6,7 +6,7 @@
 #SBATCH --array=0-@LAST@
 #SBATCH --requeue
 #SBATCH --open-mode=append
-#SBATCH --signal=B:USR1@30
+#SBATCH --signal=B:USR1@60
 
 @PATHS@
 folder=${1:-$folder}
@@ -14,7 +14,7 @@ polycover=${POLYCOVER:-$polycover}
 
 # TERM means pre-emption or cancelling, and USR1 that time is nearly up. Either way, the job saves first.
 stopped=
-trap 'stopped=TERM; kill -TERM "$worker" 2>/dev/null' TERM
+trap 'stopped=${stopped:-TERM}; kill -TERM "$worker" 2>/dev/null' TERM
 trap 'stopped=USR1; kill -TERM "$worker" 2>/dev/null' USR1
 
 for ((job = SLURM_ARRAY_TASK_ID; job < @JOBS@; job += @TASKS@)); do
@@ -22,6 +22,7 @@ for ((job = SLURM_ARRAY_TASK_ID; job < @JOBS@; job += @TASKS@)); do
     if [ -z "$stopped" ]; then
         "$polycover" work --job "$job" --threads "${SLURM_CPUS_PER_TASK:-1}" -- "$folder" &
         worker=$!
+        [ -z "$stopped" ] || kill -TERM "$worker"
         # A trap ends `wait` early.
         until wait "$worker"; status=$?; ! kill -0 "$worker" 2>/dev/null; do :; done
     fi

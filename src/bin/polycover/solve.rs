@@ -9,12 +9,16 @@ use crate::failure::{Failure, Result, say};
 use crate::limits::Limits;
 use crate::output::check_paths;
 use crate::problem::{Problem, is_stdin, needs_puzzle};
-use crate::record::{Costs, Style, write_all};
+use crate::record::{Costs, Flow, Style, write_all};
 
 pub fn solve(args: &args::Solve) -> Result {
     let checkpoint = &args.saving.checkpoint;
-    if checkpoint.is_some() && (!args.all || args.drawing.svg.is_some()) {
-        return Err(Failure::error("with `solve`, --checkpoint needs --all, and does not go with --svg"));
+    if checkpoint.is_some() && !args.all {
+        return Err(Failure::error("with `solve`, --checkpoint needs --all"));
+    } else if checkpoint.is_some() && args.drawing.svg.is_some() {
+        return Err(Failure::error(
+            "with `solve`, --checkpoint does not go with --svg, since a sheet cannot be resumed",
+        ));
     }
     let listing = Listing::load(&args.problem, &args.search, &args.results, &args.drawing, checkpoint)?;
     let solver = listing.limits.saving(listing.solver(args.classes.distinct)?, &args.saving);
@@ -29,20 +33,24 @@ pub fn solve(args: &args::Solve) -> Result {
                 costs: Costs::Hidden,
             };
             let format = if style.json { "json" } else { "text" };
-            let written = solver
-                .write_solutions(path, format, |text, solution, index| style.push(text, solution, index))?;
+            let mut text = String::new();
+            let written = solver.write_solutions(path, format, |out, solution, index| {
+                text.clear();
+                style.push(&mut text, solution, index);
+                out.write_all(text.as_bytes())
+            })?;
             listing.conclude(written)
         }
         (_, Some(_), None) => {
-            let mut solutions = solver.solutions()?;
+            let solutions = solver.solutions()?;
             let earlier = solutions.earlier();
             let written = write_all(
                 &listing.problem,
                 &args.results,
                 &args.drawing,
                 Costs::Hidden,
-                &mut solutions,
-                earlier,
+                solutions,
+                Flow::Live { earlier },
             )?;
             if earlier > 0 {
                 say(format_args!("{earlier} solutions were written by earlier runs"));
@@ -116,7 +124,14 @@ impl<'a> Listing<'a> {
         costs: Costs,
     ) -> Result {
         let solutions = solutions.take(limit.try_into().unwrap_or(usize::MAX));
-        self.conclude(write_all(&self.problem, self.results, self.drawing, costs, solutions, 0)?)
+        self.conclude(write_all(
+            &self.problem,
+            self.results,
+            self.drawing,
+            costs,
+            solutions,
+            Flow::Live { earlier: 0 },
+        )?)
     }
 
     fn conclude(&self, written: u64) -> Result {

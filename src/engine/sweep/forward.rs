@@ -286,7 +286,7 @@ impl<const N: usize, T: Tally> Sweep for Forward<N, T> {
         super::snapshot::save(self, write);
     }
 
-    fn restore(&mut self, read: &mut dyn FnMut() -> Option<u64>, means: &dyn Means) -> Option<()> {
+    fn restore(&mut self, read: &mut dyn FnMut() -> Option<u64>, means: &dyn Means) -> Result<(), Halt> {
         super::snapshot::restore(self, read, means)
     }
 

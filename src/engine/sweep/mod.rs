@@ -36,6 +36,8 @@ pub(crate) trait Means: Sync {
 pub(crate) enum Halt {
     Stopped,
     OutOfMemory,
+    /// Its snapshot makes no sense.
+    Unreadable,
 }
 
 /// A sweep in progress.
@@ -55,9 +57,8 @@ pub(crate) trait Sweep {
     /// Writes the states that are still to be expanded, as words.
     fn save(&self, write: &mut dyn FnMut(u64));
 
-    /// Takes a fresh sweep that keeps no layers to where a saved one with the same blueprint was. After
-    /// `None`, the sweep is of no use.
-    fn restore(&mut self, read: &mut dyn FnMut() -> Option<u64>, means: &dyn Means) -> Option<()>;
+    /// Takes a fresh sweep that keeps no layers to where a saved one with the same blueprint was.
+    fn restore(&mut self, read: &mut dyn FnMut() -> Option<u64>, means: &dyn Means) -> Result<(), Halt>;
 
     /// The number of solutions, once every position is done.
     fn count(&self) -> BigUint;

@@ -1,13 +1,13 @@
 //! A sweep's states as a stream of words, the same for any number of workers.
 //!
 //! The position, the limbs in a count, the length and the limbs of the total; then groups, each
-//! of them its layer counted from the position, its size, and a key and a count for each state; then
-//! [`END`]. A key may come twice, and then its counts add up.
+//! of them its layer counted from the position, its size, the slots that it had, and a key and a count
+//! for each state; then [`END`]. A key may come twice, and then its counts add up.
 
-use super::Means;
 use super::forward::{Forward, lock, shard_of, stretch, turns};
 use super::table::{Table, add, to_big};
 use super::tally::Tally;
+use super::{Halt, Means};
 use crate::engine::frontier::Key;
 
 const END: u64 = u64::MAX;
@@ -16,15 +16,16 @@ pub(super) fn save<const N: usize, T: Tally>(sweep: &Forward<N, T>, write: &mut 
     let limbs = sweep.limbs + usize::from(sweep.shards.iter().any(|shard| !lock(shard).carries.is_empty()));
     let total = sweep.count.to_u64_digits();
     [sweep.position.into(), limbs as u64, total.len() as u64].into_iter().chain(total).for_each(&mut *write);
-    let mut group = |layer: usize, size: usize, states: &mut dyn Iterator<Item = (Key<N>, &[u64])>| {
-        [layer as u64, size as u64].into_iter().for_each(&mut *write);
-        for (key, count) in states {
-            key.0.iter().chain(count.iter().chain(&[0]).take(limbs)).copied().for_each(&mut *write);
-        }
-    };
+    let mut group =
+        |layer: usize, size: usize, slots: usize, states: &mut dyn Iterator<Item = (Key<N>, &[u64])>| {
+            [layer as u64, size as u64, slots as u64].into_iter().for_each(&mut *write);
+            for (key, count) in states {
+                key.0.iter().chain(count.iter().chain(&[0]).take(limbs)).copied().for_each(&mut *write);
+            }
+        };
     if let Some((layer, done)) = &sweep.begun {
         let states = || (*done..turns(layer)).flat_map(|turn| stretch(layer, turn));
-        group(0, states().count(), &mut states());
+        group(0, states().count(), layer.iter().map(Table::slots).sum(), &mut states());
     }
     let (next, carry) = (
         usize::from(sweep.begun.is_some()),
@@ -36,11 +37,12 @@ pub(super) fn save<const N: usize, T: Tally>(sweep: &Forward<N, T>, write: &mut 
         group(
             next + ahead,
             tables().map(Table::len).sum(),
+            tables().map(Table::slots).sum(),
             &mut tables().flat_map(|table| table.entries(0..table.slots())),
         );
     }
     for &(ahead, key) in shards.iter().flat_map(|shard| &shard.carries) {
-        group(next + ahead, 1, &mut [(key, &carry[..])].into_iter());
+        group(next + ahead, 1, 0, &mut [(key, &carry[..])].into_iter());
     }
     write(END);
 }
@@ -49,32 +51,37 @@ pub(super) fn restore<const N: usize, T: Tally>(
     sweep: &mut Forward<N, T>,
     read: &mut dyn FnMut() -> Option<u64>,
     means: &dyn Means,
-) -> Option<()> {
+) -> Result<(), Halt> {
     let end = u64::from(sweep.plan.end());
-    sweep.position = read().filter(|&position| position <= end)? as u32;
-    sweep.limbs = read().filter(|&limbs| (1..=end + 2).contains(&limbs))? as usize;
-    sweep.count = to_big(&(0..read()?).map(|_| read()).collect::<Option<Vec<u64>>>()?);
+    let mut read = |most: u64| read().filter(|&word| word <= most).ok_or(Halt::Unreadable);
+    sweep.position = read(end)? as u32;
+    sweep.limbs = read(end + 2)?.max(1) as usize;
+    sweep.count = to_big(&(0..read(END)?).map(|_| read(END)).collect::<Result<Vec<u64>, _>>()?);
     let (limbs, shards, mut count) = (sweep.limbs, sweep.shards.len(), vec![0; sweep.limbs]);
-    sweep.shards.iter().for_each(|shard| lock(shard).tables.clear());
-    let mut shard_of_each: Vec<_> = sweep.shards.iter().map(lock).collect();
-    while let Some(layer) = Some(read()?).filter(|&layer| layer != END) {
-        let (layer, size) = (
-            Some(layer).filter(|&layer| layer <= end)? as usize,
-            read().filter(|&size| size < 1 << 40)? as usize,
-        );
+    let mut locked: Vec<_> = sweep.shards.iter().map(lock).collect();
+    locked.iter_mut().for_each(|shard| shard.tables.clear());
+    while let Some(layer) = Some(read(END)?).filter(|&layer| layer != END) {
+        if layer > end {
+            return Err(Halt::Unreadable);
+        }
+        let (layer, size, slots) = (layer as usize, read(1 << 40)? as usize, read(1 << 40)? as usize);
         for done in 0..size {
+            if done % 65_536 == 0 && means.must_stop() {
+                return Err(Halt::Stopped);
+            }
             let mut key = Key::<N>::ZERO;
-            key.0.iter_mut().chain(&mut count).try_for_each(|word| read().map(|read| *word = read))?;
-            let tables = &mut shard_of_each[shard_of(key, shards)].tables;
+            key.0.iter_mut().chain(&mut count).try_for_each(|word| read(END).map(|read| *word = read))?;
+            let tables = &mut locked[shard_of(key, shards)].tables;
             tables.resize_with(tables.len().max(layer + 1), Table::default);
             let table = &mut tables[layer];
-            // States come in the order of their hashes, so a table that grew by doubling would fill from one end.
+            // States come in the order of their hashes, and the rest of a layer has only the high ones. In
+            // fewer slots than they had, they would pile up at one end.
             if table.is_crowded() {
-                let slots = 2 * (table.len() + (size - done) / shards) + 8;
-                sweep.resize(table, slots, limbs, &mut Vec::new(), means).ok()?;
+                let slots = (2 * (table.len() + (size - done) / shards)).max(slots / shards) + 8;
+                sweep.resize(table, slots, limbs, &mut Vec::new(), means)?;
             }
             add(table.entry(key), &count);
         }
     }
-    Some(())
+    Ok(())
 }

@@ -4,6 +4,7 @@
 use std::io::{self, Write};
 
 use super::{BANNER, claims};
+use crate::limits;
 use crate::model::Model;
 use crate::model::matrix::{Columns, Item};
 
@@ -20,6 +21,20 @@ struct Formula<'a> {
 }
 
 pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
+    let counter = |(item, size): (&Item, u32)| match *item {
+        Item::Primary { lo, hi } if lo <= size => {
+            u64::from(size) * u64::from(if hi < size { hi } else { lo })
+        }
+        _ => 0,
+    };
+    if model.matrix().items.iter().zip(model.matrix().column_sizes()).map(counter).sum::<u64>()
+        > limits::COUNTERS
+    {
+        return Err(io::Error::other(format!(
+            "the bounds need more than {} variables in CNF",
+            limits::COUNTERS
+        )));
+    }
     // The header has the sizes, so a first pass only counts.
     let (variables, clauses) = encode(model, &mut io::sink())?;
     writeln!(

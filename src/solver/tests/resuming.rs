@@ -111,8 +111,8 @@ fn a_broken_listing_has_each_solution_once() {
     for seed in 0..112 {
         let (folder, (solver, group, expected)) = (tempfile::tempdir().unwrap(), task(seed));
         let [path, output] = ["saved", "listing"].map(|name| folder.path().join(name));
-        let line = |text: &mut String, solution: &Solution, index| {
-            *text += &format!("[{index}, {:?}]\n", solution.options())
+        let line = |out: &mut dyn Write, solution: &Solution, index| {
+            writeln!(out, "[{index}, {:?}]", solution.options())
         };
         let write = |solver: Solver| solver.write_solutions(&output, "test", line);
         let (count, tries) =

@@ -4,10 +4,12 @@
 //! with a higher bound wait. So prices prune from the start, without a good solution to beat, and the
 //! lower bound rises as the search goes. The target moves so that each round takes several times the last.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::ops::ControlFlow::{Break, Continue};
 
-use super::threads::spread;
 use crate::engine::best::{Explorer, Node, Podium, Quest};
+use crate::solver::desk::Desk;
+use crate::solver::threads::spread;
+use crate::store::Rounds;
 
 /// How many times the last round each should take. Measured; 3 and 15 are not much worse.
 const GROWTH: f64 = 8.0;
@@ -24,7 +26,6 @@ pub(super) struct Agenda {
     /// Once the later nodes take more memory than this, the present round is the last.
     spare_bytes: usize,
     later_bytes: usize,
-    busy: usize,
     pub ticks: u64,
 }
 
@@ -38,7 +39,7 @@ impl Agenda {
             rounds: [0; 2],
             spare_bytes,
             later_bytes: 0,
-            busy: 0,
+
             ticks: 0,
         }
     }
@@ -62,6 +63,22 @@ impl Agenda {
         (self.now, self.later, self.later_bytes) = (Vec::new(), nodes, 0);
     }
 
+    pub fn rounds(&self) -> Rounds {
+        Rounds {
+            target: self.target,
+            stride: self.stride,
+            ticks: [self.rounds[0], self.rounds[1], self.ticks],
+        }
+    }
+
+    /// Goes on from saved [nodes](Self::nodes), in the middle of their round.
+    pub fn resume(&mut self, nodes: Vec<Node>, Rounds { target, stride, ticks }: Rounds) {
+        self.replace(Vec::new());
+        self.target = target;
+        self.file(nodes, 0);
+        (self.stride, self.rounds, self.ticks) = (stride, [ticks[0], ticks[1]], ticks[2]);
+    }
+
     /// Works until no node is left, the ticks reach `end` or `must_pause` says so.
     pub fn advance(
         &mut self,
@@ -72,11 +89,17 @@ impl Agenda {
     ) {
         // However soon it must pause, it gets some work done.
         let start = self.ticks;
-        let desk = Desk { agenda: Mutex::new(self), changed: Condvar::new() };
+        let desk = Desk::new(self);
+        let next = |agenda: &mut &mut Self, is_idle: bool| {
+            if agenda.ticks >= end || (quest.must_stop)() || agenda.ticks > start && must_pause() {
+                return Break(None);
+            } else if agenda.now.is_empty() && is_idle {
+                agenda.begin_round(quest);
+            }
+            agenda.now.pop().map_or(Continue(()), |node| Break(Some((node, agenda.target))))
+        };
         spread(explorers, |explorer| {
-            while let Some((node, target, _busy)) = desk.take(quest, |agenda| {
-                agenda.ticks >= end || (quest.must_stop)() || agenda.ticks > start && must_pause()
-            }) {
+            while let Some(((node, target), _busy)) = desk.take(next) {
                 let before = explorer.ticks;
                 let left = explorer.explore(quest, node, target);
                 let mut agenda = desk.lock();
@@ -123,45 +146,5 @@ impl Agenda {
         self.now = self.later.extract_if(.., |node| node.bound <= self.target).collect();
         self.now.sort_by_key(|node| std::cmp::Reverse(node.bound));
         self.later_bytes = self.later.iter().map(Node::bytes).sum();
-    }
-}
-
-struct Desk<'a> {
-    agenda: Mutex<&'a mut Agenda>,
-    changed: Condvar,
-}
-
-impl<'a> Desk<'a> {
-    /// Waits for a node, and returns it with the target.
-    fn take(&self, quest: Quest, must_end: impl Fn(&Agenda) -> bool) -> Option<(Node, i64, Busy<'_, 'a>)> {
-        let mut agenda = self.lock();
-        while !must_end(&agenda) {
-            if agenda.now.is_empty() && agenda.busy == 0 {
-                agenda.begin_round(quest);
-                self.changed.notify_all();
-            }
-            if let Some(node) = agenda.now.pop() {
-                agenda.busy += 1;
-                return Some((node, agenda.target, Busy(self)));
-            } else if agenda.busy == 0 {
-                break;
-            }
-            agenda = self.changed.wait(agenda).unwrap_or_else(PoisonError::into_inner);
-        }
-        None
-    }
-
-    fn lock(&self) -> MutexGuard<'_, &'a mut Agenda> {
-        self.agenda.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// Held while a node is worked on. It is released even by a panic, which would otherwise hang the others.
-struct Busy<'d, 'a>(&'d Desk<'a>);
-
-impl Drop for Busy<'_, '_> {
-    fn drop(&mut self) {
-        self.0.lock().busy -= 1;
-        self.0.changed.notify_all();
     }
 }

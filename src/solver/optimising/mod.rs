@@ -1,7 +1,11 @@
 //! The schedule of a search for the cheapest solutions. Branch and bound, heuristics and a sweep take
 //! turns that double, and share the solutions found.
 
-use super::agenda::Agenda;
+mod agenda;
+mod saving;
+
+use agenda::Agenda;
+
 use super::run::{Run, out_of_memory, too_wide};
 use super::sweeping::{Status, Sweeper};
 use super::threads::spread;
@@ -13,7 +17,6 @@ use crate::engine::reduce::{Coverage, Residual};
 use crate::engine::sweep::Outlay;
 use crate::error::{ErrorKind, Result};
 use crate::model::Solution;
-use crate::store;
 use crate::symmetry;
 
 /// The ticks of the first turn, besides those for the size of the problem.
@@ -29,9 +32,7 @@ impl Run<'_> {
         let nothing = || self.conclude(Count::default()).map(|()| Vec::new());
         let Some(whole) = self.whole(model.matrix())? else { return nothing() };
         // A relaxation takes about as much memory as two searches.
-        let workers = (1..=self.threads)
-            .rfind(|&workers| self.spare_bytes(&whole.matrix, 2 * workers as u64 + 1).is_some())
-            .ok_or_else(out_of_memory)?;
+        let workers = self.workers_for(&whole.matrix, |workers| 2 * workers + 1)?;
         let problem = Problem::new(
             &whole.matrix,
             whole.origin.iter().map(|&option| model.cost(option as usize)).collect(),
@@ -104,7 +105,8 @@ impl Optimiser<'_> {
         }
         let mut turn =
             FIRST_TURN + if cfg!(test) { 0 } else { 200 * self.whole.matrix.entries().len() as u64 };
-        let mut swept = 0;
+        // Sweeps for the best are not saved, so a resumed run does not begin with one.
+        let mut swept = self.agenda.ticks;
         while let Some(bound) = self.branch(turn)? {
             let [best, least] = <[_; 2]>::from(self.standing())
                 .map(|cost| cost.map_or("none".into(), |cost| cost.to_string()));
@@ -167,71 +169,6 @@ impl Optimiser<'_> {
         let (best_cost, lower_bound) = self.standing();
         self.run.report(|_| (Progress { best_cost, lower_bound, ..Progress::default() }, None));
         self.run.resume(|journal| journal.record.best = Some(self.record()))
-    }
-
-    /// The search, in the model's numbering.
-    fn record(&self) -> store::Best {
-        let (options, items) = (&self.whole.origin, &self.whole.item_origin);
-        let code = |decision: &Decision| match *decision {
-            Decision::Force(option) => [0, options[option as usize], 0],
-            Decision::Exclude(option) => [1, options[option as usize], 0],
-            Decision::Together(a, b) => [2, items[a as usize], items[b as usize]],
-            Decision::Apart(a, b) => [3, items[a as usize], items[b as usize]],
-        };
-        let wanted = self.agenda.nodes().filter(|node| node.bound <= self.podium.limit());
-        store::Best {
-            solutions: self
-                .podium
-                .held()
-                .iter()
-                .map(|held| self.whole.widen(held.1.iter().copied()).collect())
-                .collect(),
-            nodes: wanted.map(|node| (node.bound, node.decisions.iter().map(code).collect())).collect(),
-        }
-    }
-
-    /// Takes up the search in the checkpoint, if there is one.
-    fn load(&mut self) -> Result<()> {
-        let Some((Some(saved), damaged)) =
-            self.run.journal(|journal| (journal.record.best.clone(), journal.damaged()))
-        else {
-            return Ok(());
-        };
-        let find = |list: &[u32], number: u32| {
-            list.binary_search(&number).map(|place| place as u32).map_err(|_| damaged.clone())
-        };
-        let (option, item) =
-            (|number| find(&self.whole.origin, number), |number| find(&self.whole.item_origin, number));
-        for solution in saved.solutions {
-            let options: Vec<u32> = solution.into_iter().map(option).collect::<Result<_>>()?;
-            Coverage::of(&self.whole.matrix, options.iter().copied())
-                .filter(Coverage::is_complete)
-                .ok_or_else(|| damaged.clone())?;
-            self.podium.offer(self.problem, options);
-        }
-        let decision = |&[kind, a, b]: &[u32; 3]| match kind {
-            0 => option(a).map(Decision::Force),
-            1 => option(a).map(Decision::Exclude),
-            2 => Ok(Decision::Together(item(a)?, item(b)?)),
-            3 => Ok(Decision::Apart(item(a)?, item(b)?)),
-            _ => Err(damaged.clone()),
-        };
-        let node = |(bound, decisions): &(i64, Vec<[u32; 3]>)| {
-            Ok(Node::new(
-                decisions.iter().map(decision).collect::<Result<_>>()?,
-                (*bound).clamp(-1 << 60, 1 << 60),
-            ))
-        };
-        self.agenda.replace(saved.nodes.iter().map(node).collect::<Result<_>>()?);
-        // The root's prices are not saved, and its basis is a good start for every node.
-        let (watch, leader) = (self.run.watch, &mut self.explorers[0]);
-        let quest = Quest { problem: self.problem, podium: &self.podium, must_stop: &|| watch.has_ended() };
-        let mut root =
-            saved.nodes.iter().any(|node| !node.1.is_empty()).then(|| Node::new(Vec::new(), i64::MIN));
-        while let Some(node) = root.filter(|_| leader.root.is_none() && !watch.has_ended()) {
-            root = leader.explore(quest, node, i64::MIN).pop();
-        }
-        Ok(())
     }
 
     /// A turn of the heuristics.
