@@ -16,7 +16,9 @@ impl Run<'_> {
         if let Some(result) = self.journal(|journal| journal.record.result.clone()).flatten() {
             return Ok(result.0);
         }
-        let count = self.saving_if_stopped(self.count_classes())?;
+        // Wherever it stopped, a count has a partial count, if only 0.
+        let count = self.count_classes().map_err(|error| error.map_partial(|least| least));
+        let count = self.saving_if_stopped(count)?;
         self.conclude(count.clone()).map(|()| count)
     }
 

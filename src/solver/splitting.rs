@@ -127,12 +127,12 @@ impl Run<'_> {
                 && plan.jobs > 1
                 && all.len() < 2000 + 100 * plan.jobs
             {
-                fresh = surveyors[0].children(&job);
-            }
-            if fresh.is_empty() {
-                pieces.push((seconds, job));
-            } else {
                 total -= seconds;
+                fresh = surveyors[0].children(&job);
+                // With no branch there is no work, whatever the clock said.
+                pieces.extend(fresh.is_empty().then_some((0.0, job)));
+            } else {
+                pieces.push((seconds, job));
             }
         }
     }
