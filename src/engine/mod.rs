@@ -23,12 +23,19 @@ pub(crate) mod sweep;
 mod tests;
 pub(crate) mod walk;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use crate::model::matrix::Matrix;
 use frontier::Blueprint;
 use job::Job;
 use meter::{Meter, Trail};
 use purse::Purse;
 use reduce::reduce;
+
+/// A panic elsewhere reaches the caller when its thread is joined, so a poisoned lock is no news.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// The side of a search that knows about the outside world.
 pub(crate) trait Host {

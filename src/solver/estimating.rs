@@ -60,7 +60,6 @@ impl Run<'_> {
             let own = match self.sweep_seconds(part, search, effort / 4)? {
                 None => searched,
                 Some((sweep, false)) => [sweep / 10.0, sweep, sweep * 10.0],
-
                 Some((sweep, true)) => [sweep / 10.0, sweep, searched[2]],
             };
             seconds = std::array::from_fn(|index| seconds[index] + own[index]);

@@ -11,7 +11,7 @@ use crate::count::Count;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::matrix::Matrix;
 use crate::model::{Model, Solution};
-use crate::store::{self, Assignment, Bookmark, Checkpoint, Decimal, ListingFile, Plan, failed};
+use crate::store::{self, Assignment, Bookmark, Checkpoint, Decimal, ListingFile, Plan, failed, refused};
 
 /// The most jobs in a folder.
 const MOST_JOBS: usize = 100_000;
@@ -46,7 +46,7 @@ impl JobFolder {
         if !(1..=MOST_JOBS).contains(&jobs) {
             return Err(Error::input(format!("the number of jobs must be from 1 to {MOST_JOBS}")));
         } else if fs::read_dir(path).map_or(path.exists(), |mut entries| entries.next().is_some()) {
-            return Err(Error::input("jobs go in a new or empty folder").in_file(path.display().to_string()));
+            return Err(refused(path, "jobs go in a new or empty folder"));
         }
         let (plan, assignments) = solver.run(None, |run| run.plan(jobs, is_listing))?;
         for assignment in &assignments {
@@ -62,15 +62,15 @@ impl JobFolder {
     /// Opens a folder that [`Solver::split`] or [`Solver::split_listing`] made.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref().to_owned();
-        let refuse = |cause: &str| Error::input(cause).in_file(path.display().to_string());
+        let refuse = |cause: &str| refused(&path, cause);
         let (plan, _) = store::read::<Plan>(&path.join("plan"), "plan")?
             .ok_or_else(|| refuse("this is not a folder of jobs: it has no `plan`"))?;
-        let keyed = |matrix: Matrix| (store::key(&matrix), matrix);
-        let matrices = plan
-            .matrices
-            .iter()
-            .map(|matrix| matrix.load().map(keyed).map(|(key, matrix)| (matrix, key)))
-            .collect::<Option<Vec<_>>>();
+        let keyed = |matrix: Matrix| {
+            let key = store::key(&matrix);
+            (matrix, key)
+        };
+        let matrices =
+            plan.matrices.iter().map(|matrix| matrix.load().map(keyed)).collect::<Option<Vec<_>>>();
         let is_sound = plan.divisor > 0
             && plan.jobs <= MOST_JOBS
             && plan.terms.iter().flat_map(|term| &term.1).all(|&matrix| matrix < plan.matrices.len());
@@ -104,10 +104,8 @@ impl JobFolder {
                 && own.shares.iter().all(|share| share.0 < self.matrices.len())
         };
         let assignment = store::read::<Assignment>(&path, "job")?.map(|read| read.0).filter(fits);
-        assignment.ok_or_else(|| {
-            Error::input(format!("this is absent, or is not job {job} of this folder"))
-                .in_file(path.display().to_string())
-        })
+        assignment
+            .ok_or_else(|| refused(&path, format!("this is absent, or is not job {job} of this folder")))
     }
 
     /// A job's checkpoint, if it has finished.
@@ -118,9 +116,8 @@ impl JobFolder {
                 if (&record.task, &record.problem) != (&own.task, &own.problem)
                     || record.shares.iter().any(|share| share.0 >= self.matrices.len()) =>
             {
-                Err(Error::input(format!("this is not the checkpoint of job {job} of this folder"))
-                    .noting(REDO)
-                    .in_file(path.display().to_string()))
+                Err(refused(&path, format!("this is not the checkpoint of job {job} of this folder"))
+                    .noting(REDO))
             }
             read => Ok(read.map(|read| read.0).filter(|record| record.result.is_some())),
         }
@@ -168,7 +165,7 @@ impl JobFolder {
     /// Every solution of a listing, which must have been split from this model. Fails with
     /// [`ErrorKind::Stopped`] while a job is missing.
     pub fn solutions(&self, model: &Model) -> Result<impl Iterator<Item = Result<Solution>> + use<>> {
-        let refuse = |cause: &str| Err(Error::input(cause).in_file(self.path.display().to_string()));
+        let refuse = |cause: &str| Err(refused(&self.path, cause));
         if !self.plan.is_listing {
             return refuse("these jobs count solutions, and do not list them");
         } else if store::key(model.matrix()) != self.plan.model {
@@ -193,9 +190,7 @@ impl JobFolder {
                     serde_json::from_str::<Vec<u32>>(&line.map_err(|cause| failed("read", &path, &cause))?)
                         .ok();
                 let chosen = chosen.filter(|chosen| chosen.iter().all(|&option| (option as usize) < options));
-                chosen.map(Solution::new).ok_or_else(|| {
-                    Error::input("this listing is damaged").in_file(path.display().to_string())
-                })
+                chosen.map(Solution::new).ok_or_else(|| refused(&path, "this listing is damaged"))
             }))
         }))
     }

@@ -152,5 +152,5 @@ impl Journal {
 }
 
 fn refusal(path: &Path, cause: &str) -> Error {
-    Error::input(format!("this checkpoint {cause}")).in_file(path.display().to_string())
+    store::refused(path, format!("this checkpoint {cause}"))
 }

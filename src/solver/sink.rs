@@ -10,7 +10,7 @@ use std::sync::mpsc::SyncSender;
 
 use foldhash::HashSet;
 
-use super::threads::lock;
+use crate::engine::lock;
 use crate::model::Solution;
 use crate::symmetry::Group;
 

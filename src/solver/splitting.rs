@@ -10,9 +10,10 @@ use std::time::Duration;
 
 use super::run::Run;
 use super::survey::Survey;
-use super::threads::{lock, spread};
+use super::threads::spread;
 use crate::count::Count;
 use crate::engine::job::Job;
+use crate::engine::lock;
 use crate::error::Result;
 use crate::model::matrix::Matrix;
 use crate::store::{self, Assignment, Decimal, Plan};

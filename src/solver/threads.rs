@@ -1,6 +1,5 @@
 //! Starting threads.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use crate::engine::bitset::STACK_BYTES;
@@ -13,11 +12,6 @@ pub(super) fn search_thread() -> thread::Builder {
 
 pub(super) fn no_thread(cause: std::io::Error) -> Error {
     Error::new(ErrorKind::System, format!("cannot start a thread: {cause}"))
-}
-
-/// A panic elsewhere reaches the caller when its thread is joined, so a poisoned lock is no news.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs `work` on each of `workers` at once, the first on this thread, and waits for them all. A

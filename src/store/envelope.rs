@@ -29,6 +29,12 @@ impl Attachment {
 /// Hashes what passes through it.
 pub(super) struct Hashed<W>(pub W, pub Box<Xxh3>);
 
+impl<W> Hashed<W> {
+    pub fn checksum(&self) -> String {
+        format!("{:016x}", self.1.digest())
+    }
+}
+
 impl<W: Write> Write for Hashed<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.write(bytes).inspect(|&written| self.1.update(&bytes[..written]))
@@ -45,6 +51,11 @@ pub(crate) fn failed(verb: &str, path: &Path, cause: &io::Error) -> Error {
         ErrorKind::System,
         format!("cannot {verb} {}: {cause}", crate::error::printable(&path.display().to_string())),
     )
+}
+
+/// The error for a file or a folder that is not what it must be.
+pub(crate) fn refused(path: &Path, cause: impl Into<String>) -> Error {
+    Error::input(cause).in_file(path.display().to_string())
 }
 
 /// Waits for the disk. Unit tests save thousands of times, and cut no power.
@@ -76,7 +87,7 @@ pub(crate) fn write(
                 std::mem::replace(&mut written, Ok(())).and_then(|()| out.write_all(&word.to_le_bytes()))
         });
         written.and_then(|()| out.flush())?;
-        (&file).write_all(format!("{:016x}", out.get_ref().1.digest()).as_bytes())?;
+        (&file).write_all(out.get_ref().checksum().as_bytes())?;
         sync(&file)?;
         fs::rename(&draft, path)
     };
@@ -115,7 +126,7 @@ fn remove_drafts(folder: &Path, prefix: &str) {
 /// `None` if there is no such file.
 pub(crate) fn read<T: DeserializeOwned>(path: &Path, kind: &str) -> Result<Option<(T, Attachment)>> {
     let unreadable = |cause: io::Error| failed(&format!("read the {kind}"), path, &cause);
-    let refuse = |cause: String| Err(Error::input(cause).in_file(path.display().to_string()));
+    let refuse = |cause: String| Err(refused(path, cause));
     let mut file = match File::open(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
         file => BufReader::with_capacity(1 << 16, file.map_err(unreadable)?),
@@ -139,7 +150,7 @@ pub(crate) fn read<T: DeserializeOwned>(path: &Path, kind: &str) -> Result<Optio
     let (mut hashed, mut stated) = (Hashed(io::sink(), Box::default()), Vec::new());
     file.rewind().and_then(|()| io::copy(&mut (&mut file).take(length), &mut hashed)).map_err(unreadable)?;
     file.read_to_end(&mut stated).and_then(|_| file.seek(SeekFrom::Start(head))).map_err(unreadable)?;
-    if stated != format!("{:016x}", hashed.1.digest()).as_bytes() {
+    if stated != hashed.checksum().as_bytes() {
         return refuse(format!("this {kind} is damaged: its checksum is wrong"));
     }
     let mut body = file.take(length - head);

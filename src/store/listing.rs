@@ -5,8 +5,8 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::envelope::{Hashed, sync};
-use super::{Bookmark, failed};
-use crate::error::{Error, Result};
+use super::{Bookmark, failed, refused};
+use crate::error::Result;
 
 pub(crate) struct ListingFile {
     path: PathBuf,
@@ -22,10 +22,9 @@ impl ListingFile {
             File::options().read(true).write(true).create(bookmark.bytes == 0).truncate(false).open(path);
         let file = file.map_err(|cause| failed("go on with", path, &cause))?;
         if !file.metadata().map_err(unwritable)?.is_file() {
-            return Err(Error::input("a saved listing needs a plain file to write to")
-                .in_file(path.display().to_string()));
+            return Err(refused(path, "a saved listing needs a plain file to write to"));
         } else if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(Error::input("another run is writing this file").in_file(path.display().to_string()));
+            return Err(refused(path, "another run is writing this file"));
         }
         let hasher = Self::check(&file, path, &bookmark)?;
         file.set_len(bookmark.bytes).map_err(unwritable)?;
@@ -47,9 +46,9 @@ impl ListingFile {
         let mut hashed = Hashed(io::sink(), Box::default());
         let bytes = io::copy(&mut file.take(bookmark.bytes), &mut hashed)
             .map_err(|cause| failed("read", path, &cause))?;
-        if bytes > 0 && bookmark.checksum != format!("{:016x}", hashed.1.digest()) || bytes < bookmark.bytes {
+        if bytes > 0 && bookmark.checksum != hashed.checksum() || bytes < bookmark.bytes {
             let cause = "this is not the listing that the checkpoint was saved with, or it has been changed";
-            return Err(Error::input(cause).in_file(path.display().to_string()));
+            return Err(refused(path, cause));
         }
         Ok(hashed)
     }
@@ -71,7 +70,7 @@ impl ListingFile {
             .flush()
             .and_then(|()| sync(&self.out.get_ref().0))
             .map_err(|cause| failed("write", &self.path, &cause))?;
-        self.bookmark.checksum = format!("{:016x}", self.out.get_ref().1.digest());
+        self.bookmark.checksum = self.out.get_ref().checksum();
         Ok(self.bookmark.clone())
     }
 }

@@ -6,6 +6,6 @@ mod envelope;
 mod listing;
 mod records;
 
-pub(crate) use envelope::{Attachment, failed, read, write};
+pub(crate) use envelope::{Attachment, failed, read, refused, write};
 pub(crate) use listing::ListingFile;
 pub(crate) use records::*;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::Problem;
+use crate::engine::lock;
 
 /// A cost, and options in ascending order.
 type Entrant = (i64, Vec<u32>);
@@ -57,6 +58,6 @@ impl Podium {
 
     /// The cheapest first.
     pub fn held(&self) -> MutexGuard<'_, BTreeSet<Entrant>> {
-        self.held.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.held)
     }
 }

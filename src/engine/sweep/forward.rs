@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use num_bigint::BigUint;
 
@@ -13,6 +13,7 @@ use super::table::Table;
 use super::tally::Tally;
 use super::{Halt, Index, Means, Sweep};
 use crate::engine::frontier::{Key, Plan};
+use crate::engine::lock;
 
 /// Slots that a worker takes at a time.
 const STRETCH: usize = if cfg!(test) { 16 } else { 4096 };
@@ -66,10 +67,6 @@ pub(super) fn stretch<const N: usize>(
 
 pub(super) fn turns<const N: usize>(layer: &[Table<N>]) -> usize {
     layer.iter().map(|table| table.slots().div_ceil(STRETCH)).max().unwrap_or(0) * layer.len()
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<const N: usize, T: Tally> Forward<N, T> {

@@ -4,11 +4,12 @@
 //! of them its layer counted from the position, its size, the slots that it had, and a key and a count
 //! for each state; then [`END`]. A key may come twice, and then its counts add up.
 
-use super::forward::{Forward, lock, shard_of, stretch, turns};
+use super::forward::{Forward, shard_of, stretch, turns};
 use super::table::{Table, add, to_big};
 use super::tally::Tally;
 use super::{Halt, Means};
 use crate::engine::frontier::Key;
+use crate::engine::lock;
 
 const END: u64 = u64::MAX;
 

@@ -39,7 +39,6 @@ impl Agenda {
             rounds: [0; 2],
             spare_bytes,
             later_bytes: 0,
-
             ticks: 0,
         }
     }
