@@ -8,6 +8,7 @@ mod common;
 mod destinations;
 mod export;
 mod file_forms;
+mod finding;
 mod formats;
 mod fuzz;
 mod growth;

@@ -52,8 +52,9 @@ struct Segment {
 
 struct Level {
     valley: usize,
-    /// The shapes before this have been tried.
-    next: usize,
+    /// The shapes are tried in a ring from this one.
+    first: usize,
+    tried: usize,
     /// While the last of those is in place: where the skyline changed, its segments there, and those that they replaced.
     change: Option<(usize, usize, SmallVec<[Segment; 3]>)>,
     corner: [u32; 2],
@@ -77,6 +78,8 @@ pub(super) struct Skyline {
     segments: Vec<Segment>,
     levels: Vec<Level>,
     has_begun: bool,
+    /// With a seed, it picks the shape that each level tries first.
+    rng: Option<fastrand::Rng>,
 }
 
 /// The lengths that a row of copies can have, as bits. Longer ones than these tell are taken to be possible.
@@ -135,6 +138,7 @@ impl Skyline {
             segments: vec![Segment { start: 0, width, height: 0 }],
             levels: Vec::new(),
             has_begun: false,
+            rng: (seed != 0).then_some(rng),
             encoding,
         }
     }
@@ -186,8 +190,24 @@ impl Skyline {
         }
         if let Some((_, valley)) = narrowest {
             let Segment { start, height, .. } = self.segments[valley];
-            self.levels.push(Level { valley, next: 0, change: None, corner: [start, height], sums });
+            let first = self.first_shape();
+            self.levels.push(Level { valley, first, tried: 0, change: None, corner: [start, height], sums });
         }
+    }
+
+    /// Only a piece with copies to spare may come before larger ones: a scarce one in the wrong place costs a long search.
+    fn first_shape(&mut self) -> usize {
+        let Some(drawn) = self.rng.as_mut().and_then(|rng| rng.choice(0..self.shapes.len())) else {
+            return 0;
+        };
+        let supply = &self.supplies[self.shapes[drawn].stock];
+        if supply.stock.lo < supply.stock.hi { drawn } else { 0 }
+    }
+
+    /// The shape that a level tries after so many others.
+    fn shape(&self, level: &Level, others: usize) -> Shape {
+        let index = level.first + others;
+        self.shapes[index.checked_sub(self.shapes.len()).unwrap_or(index)]
     }
 
     fn place(&mut self, level: &mut Level, shape: Shape) {
@@ -213,7 +233,8 @@ impl Skyline {
     fn lift(&mut self, level: &mut Level) {
         if let Some((start, length, replaced)) = level.change.take() {
             self.segments.splice(start..start + length, replaced);
-            let supply = &mut self.supplies[self.shapes[level.next - 1].stock];
+            let stock = self.shape(level, level.tried - 1).stock;
+            let supply = &mut self.supplies[stock];
             supply.used -= 1;
             self.spare += if supply.used < supply.stock.lo { 0 } else { supply.stock.size };
         }
@@ -222,7 +243,7 @@ impl Skyline {
     fn solution(&self) -> Vec<u32> {
         let option = |level: &Level| {
             let [x, y] = if self.is_turned { [level.corner[1], level.corner[0]] } else { level.corner };
-            let block = &self.encoding.blocks[self.shapes[level.next - 1].block];
+            let block = &self.encoding.blocks[self.shape(level, level.tried - 1).block];
             let anchor = self.board.corner.plus(Cell::new(x as i32, y as i32, 0));
             self.encoding.option_at(block, anchor).expect("the piece lies on the board")
         };
@@ -253,8 +274,9 @@ impl OwnSearch for Skyline {
                 && beside.is_some_and(|length| is_sum(level.sums[0], length))
                 && above.is_some_and(|length| is_sum(level.sums[1], length))
         };
-        level.next += 1 + self.shapes[level.next..].iter().position(fits)?;
-        let shape = self.shapes[level.next - 1];
+        let next = (level.tried..self.shapes.len()).find(|&others| fits(&self.shape(&level, others)))?;
+        let shape = self.shape(&level, next);
+        level.tried = next + 1;
         self.place(&mut level, shape);
         self.levels.push(level);
         if self.segments.iter().all(|segment| segment.height == self.height) {

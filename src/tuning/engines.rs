@@ -98,7 +98,7 @@ thresholds! {
         /// Bytes of tables from which slots are prefetched. Smaller tables are in the cache anyway.
         prefetch_bytes: usize = 1 << 19,
         /// The turn of the search with a table of dead frontiers, as a multiple of a plain one.
-        dead_share: f64 = 1.0,
+        dead_share: f64 = 1.5,
         /// The most that its turn is multiplied by, as the table saves more nodes.
         most_dead_promise: f64 = 8.0,
         /// Bytes in that table. A larger one is slower to read than most states are to search again.
@@ -136,11 +136,11 @@ thresholds! {
         /// Options short of a solution at which a pass leaves its share as it is. Nearer ones raise it.
         usual_shortfall: f64 = 4.0,
         /// Width from which its share falls. Most of what it finds at all, it finds with less.
-        usual_width: f64 = 50.0,
+        usual_width: f64 = 30.0,
         /// The most that its progress may multiply its share by.
         most_promise: f64 = 4.0,
         /// The least.
-        least_promise: f64 = 0.1,
+        least_promise: f64 = 0.2,
         /// Bytes of states in one pass, at which it gives up.
         most_bytes: usize = 1 << 28,
     }

@@ -80,9 +80,11 @@ thresholds! {
         /// Further ticks for each entry.
         race_start_per_entry: u64 = 200,
         /// Times all turns so far within which the search's forecast puts its end in reach.
-        race_reach: f64 = 100.0,
-        /// The race's turn then, as a multiple of a plain one.
-        race_share_in_reach: u64 = 6,
+        race_reach: f64 = 30.0,
+        /// The race's turn then, as a multiple of a plain one, if it searches on bitsets from the top.
+        race_share_in_reach: f64 = 6.0,
+        /// Its turn if it does neither. Then it is much like the finder with restarts.
+        least_race_share: f64 = 0.3,
         /// Ticks that a count may find nothing for before the finders get turns.
         first_doubt: u64 = 100_000_000,
         /// Ticks in the last of the count's turns after which they do. What they have not settled by then, they seldom will.

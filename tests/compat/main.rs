@@ -25,3 +25,5 @@ mod transcripts;
 mod hosts;
 
 mod forms;
+
+mod finding;

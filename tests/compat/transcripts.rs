@@ -20,3 +20,8 @@ fn checkpoints_keep_their_numbering() {
 fn further_forms_keep_their_meaning() {
     assert_eq!(replay(include_str!("forms.txt"), "forms"), 11);
 }
+
+#[test]
+fn finders_keep_their_names_and_statuses() {
+    assert_eq!(replay(include_str!("finding.txt"), "forms"), 5);
+}

@@ -1,19 +1,16 @@
 //! Giving the finders and the refuters their turns, on several threads.
-//!
-//! Each has an account of ticks. A turn pays into it by the finder's share, and what the finder spends is taken out. So
-//! one that is slow to set up waits until the others have had as long, and one that overruns misses turns.
 
 use std::cell::OnceCell;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::context::Context;
+use super::member::Member;
 use super::own_search::OwnFinder;
-use crate::engine::{Budget, Finder, FinderSetup, Method, Outcome};
+use crate::engine::{Budget, FinderSetup, Outcome};
 use crate::error::Result;
 use crate::job::{Job, Step};
-use crate::presolve::{Coverage, Prepared, Residual, Restorer};
-use crate::solver::runtime::Deadline;
+use crate::presolve::{Coverage, Prepared, Residual};
+use crate::sort;
 
 /// What the finders have settled.
 pub(crate) enum Finding {
@@ -31,90 +28,26 @@ pub(crate) struct Finders<'a> {
     prepared: &'a Preparation,
     /// Those that have not given up.
     members: Vec<Member<'a>>,
+    /// There is memory for so many to run. The later ones wait for a place.
+    places: usize,
     /// Whether any but the first have joined.
     has_enlisted: bool,
     turns: u32,
-}
-
-struct Member<'a> {
-    description: &'static str,
-    /// `None` for an adapter's own search, which comes ready.
-    method: Option<&'static Method>,
-    setup: FinderSetup<'a>,
-    /// For one that works on the prepared problem.
-    restorer: Option<&'a Restorer>,
-    share: f64,
-    finder: Option<Box<dyn Finder + 'a>>,
-    balance: f64,
-    outcome: Option<Outcome>,
-}
-
-/// One member's turn. It ends early once another has settled the problem.
-struct Turn<'a> {
-    deadline: &'a Deadline,
-    is_settled: &'a OnceLock<()>,
-    spent: AtomicU64,
-}
-
-impl Budget for Turn<'_> {
-    fn spend(&self, ticks: u64) {
-        self.spent.fetch_add(ticks, Relaxed);
-        self.deadline.spend(ticks);
-    }
-
-    fn must_stop(&self) -> bool {
-        self.is_settled.get().is_some() || self.deadline.must_stop()
-    }
-}
-
-impl<'a> Member<'a> {
-    fn new(method: &'static Method, setup: FinderSetup<'a>, restorer: Option<&'a Restorer>) -> Self {
-        let share = (method.share)(&setup.problem.matrix, setup.tuning);
-        Self {
-            description: method.description,
-            method: Some(method),
-            setup,
-            restorer,
-            share,
-            finder: None,
-            balance: 0.0,
-            outcome: None,
-        }
-    }
-
-    fn weight(&self) -> f64 {
-        self.share * self.finder.as_ref().map_or(1.0, |finder| finder.promise())
-    }
-
-    fn take_turn(&mut self, turn: &Turn) {
-        let matrix = &self.setup.problem.matrix;
-        let waiting = self.method.filter(|_| self.finder.is_none());
-        let start_cost = waiting.map_or(0, |method| method.start_per_entry * matrix.entries().len() as u64);
-        if turn.must_stop() || self.balance <= start_cost as f64 {
-            return;
-        }
-        turn.spend(start_cost);
-        if let Some(method) = waiting {
-            self.finder = Some((method.new)(self.setup));
-        }
-        let Some(finder) = &mut self.finder else { return };
-        self.outcome = match finder.advance((self.balance - start_cost as f64).ceil() as u64, turn) {
-            Some(Outcome::NoSolution(Some(proof))) if proof.check(matrix).is_none() => Some(Outcome::GaveUp),
-            outcome => outcome,
-        };
-        self.balance -= turn.spent.load(Relaxed) as f64;
-        if matches!(self.outcome, Some(Outcome::Found(_) | Outcome::NoSolution(_))) {
-            turn.is_settled.get_or_init(|| ());
-        }
-    }
 }
 
 impl<'a> Finders<'a> {
     /// The first turn has one finder, on the problem as it is, so that an easy problem costs little and gets the same
     /// solution every time. Engines that only find have no such turn.
     pub fn new(context: &'a Context, problem: &'a Residual, prepared: &'a Preparation) -> Self {
-        let mut finders =
-            Self { context, problem, prepared, members: Vec::new(), has_enlisted: false, turns: 0 };
+        let mut finders = Self {
+            context,
+            problem,
+            prepared,
+            members: Vec::new(),
+            places: 1,
+            has_enlisted: false,
+            turns: 0,
+        };
         let first = context.plan.finders.first().filter(|_| context.plan.search.is_some());
         let first = first.map(|&method| Member::new(method, finders.setup(1), None));
         finders.members.extend(first);
@@ -122,17 +55,8 @@ impl<'a> Finders<'a> {
     }
 
     pub fn add_own(&mut self, own: OwnFinder) {
-        let setup = self.setup(1);
-        self.members.push(Member {
-            description: own.search.description(),
-            method: None,
-            setup,
-            restorer: None,
-            share: setup.tuning.portfolio.own_share,
-            finder: Some(Box::new(own)),
-            balance: 0.0,
-            outcome: None,
-        });
+        self.members.push(Member::own(own, self.setup(1)));
+        self.places += 1;
     }
 
     /// For one of so many members.
@@ -140,7 +64,8 @@ impl<'a> Finders<'a> {
         let runtime = &self.context.runtime;
         let spare = runtime.memory.spare(&self.problem.matrix, 2 + members as u64).unwrap_or(0);
         // A sweep may be running too.
-        let bytes = (spare / 2 / members as u64).try_into().unwrap_or(usize::MAX);
+        let bytes =
+            (spare / 2 / members as u64 + self.problem.matrix.bytes()).try_into().unwrap_or(usize::MAX);
         FinderSetup {
             problem: self.problem,
             graph: None,
@@ -153,7 +78,8 @@ impl<'a> Finders<'a> {
     /// Has the refuters look for a short reason, after a search that found nothing.
     pub fn explain(context: &Context, problem: &Residual) -> Result<()> {
         let prepared = Preparation::new();
-        let mut refuters = Finders { has_enlisted: true, ..Finders::new(context, problem, &prepared) };
+        let mut refuters =
+            Finders { has_enlisted: true, places: usize::MAX, ..Finders::new(context, problem, &prepared) };
         let setup = refuters.setup(context.plan.refuters.len().max(1));
         refuters.members =
             context.plan.refuters.iter().map(|&method| Member::new(method, setup, None)).collect();
@@ -176,23 +102,20 @@ impl<'a> Finders<'a> {
             return Ok(Some(Finding::NoSolution));
         }
         self.turns += 1;
-        let nodes = |members: &[Member]| {
-            members.iter().flat_map(|member| &member.finder).map(|finder| finder.nodes()).sum::<u64>()
-        };
-        let before = nodes(&self.members);
+        let places = self.places.min(self.members.len());
+        let running = &mut self.members[..places];
+        let nodes = |members: &[Member]| members.iter().map(Member::nodes).sum::<u64>();
+        let before = nodes(running);
         // No turn is much longer than a fair part of all, so that the threads end together.
-        let threads = runtime.workers.count() as f64;
-        let fair = (self.members.iter().map(Member::weight).sum::<f64>() / threads).max(1.0);
-        self.members.iter_mut().for_each(|member| member.balance += ticks as f64 * member.weight().min(fair));
-        if threads > 1.0 {
-            crate::sort::by(&mut self.members, |a, b| b.balance.total_cmp(&a.balance));
+        let fair =
+            (running.iter().map(Member::weight).sum::<f64>() / runtime.workers.count() as f64).max(1.0);
+        running.iter_mut().for_each(|member| member.balance += ticks as f64 * member.weight().min(fair));
+        if runtime.workers.count() > 1 {
+            sort::by(running, |a, b| b.balance.total_cmp(&a.balance));
         }
-        let is_settled = &OnceLock::new();
-        let deadline = &runtime.deadline;
-        runtime.workers.for_each(&mut self.members, |member| {
-            member.take_turn(&Turn { deadline, is_settled, spent: 0.into() });
-        });
-        runtime.events.add_nodes(nodes(&self.members) - before);
+        let (deadline, is_settled) = (&runtime.deadline, &OnceLock::new());
+        runtime.workers.for_each(running, |member| member.take_turn(deadline, is_settled));
+        runtime.events.add_nodes(nodes(running) - before);
         self.members.retain(|member| !matches!(member.outcome, Some(Outcome::GaveUp)));
         match self.members.iter().position(|member| member.outcome.is_some()) {
             Some(winner) => {
@@ -223,33 +146,33 @@ impl<'a> Finders<'a> {
         })
     }
 
-    /// Later turns have the refuters, a finder of each kind, and more seeds for any further threads, as far as memory
-    /// allows. Refuters keep the problem as it is, so that their proofs are about that. `false` if there is no solution.
+    /// Later turns have the refuters, a finder of each kind, and more seeds for any further threads.
+    /// Refuters keep the problem as it is, so that their proofs are about that. `false` if there is no solution.
     fn enlist(&mut self) -> Result<bool> {
         self.has_enlisted = true;
         let Context { plan, runtime } = self.context;
         let Self { problem: Residual { matrix, .. }, prepared, .. } = *self;
         let fits = |members: &usize| runtime.memory.spare(matrix, 2 + *members as u64).is_some();
         let copies = runtime.workers.count().min(runtime.tuning.portfolio.most_seeds);
-        let Some(count) = (1..=plan.refuters.len() + copies * plan.finders.len()).rfind(fits) else {
-            return Ok(true);
-        };
-        self.members.retain(|member| member.method.is_none());
+        let places = (1..=plan.refuters.len() + copies * plan.finders.len()).rfind(fits);
+        let Some(places) = places.or(self.members.is_empty().then_some(1)) else { return Ok(true) };
+        self.members.retain(Member::is_own);
+        self.places = self.members.len() + places;
         let Some(Prepared { problem, graph, restorer }) =
             prepared.get_or_init(|| Prepared::new(matrix, runtime.tuning))
         else {
             return Ok(false);
         };
         runtime.deadline.spend(runtime.tuning.portfolio.preparing_per_entry * matrix.entries().len() as u64);
-        let setup = self.setup(count);
+        let setup = self.setup(places);
         let refuters = plan.refuters.iter().map(|&method| Member::new(method, setup, None));
         let finders = |seed| {
             let setup =
                 FinderSetup { problem, graph: graph.as_ref(), seed: setup.seed.wrapping_add(seed), ..setup };
             plan.finders.iter().map(move |&method| Member::new(method, setup, Some(restorer)))
         };
-        let most = self.members.len() + count;
-        self.members.extend(refuters.take(count.saturating_sub(plan.finders.len())).chain(finders(0)));
+        self.members.extend(refuters.chain(finders(0)));
+        sort::by(&mut self.members, |a, b| b.share.total_cmp(&a.share));
         // Further seeds, for those with the largest shares, until every thread has work.
         let has_idle_threads = |members: &[Member]| {
             members.iter().filter(|member| member.restorer.is_some() && member.share >= 1.0).count() < copies
@@ -260,7 +183,6 @@ impl<'a> Finders<'a> {
                     .extend(finders(seed).filter(|member| member.share >= 1.0 || plan.finders.len() == 1));
             }
         }
-        self.members.truncate(most);
         runtime.deadline.check().map(|()| true)
     }
 

@@ -3,6 +3,7 @@
 mod challenger;
 mod context;
 mod finders;
+mod member;
 mod opening;
 mod optimiser;
 mod own_search;

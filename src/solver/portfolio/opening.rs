@@ -64,9 +64,13 @@ pub(crate) fn open_listing<'a>(
                     ))),
                 };
                 let is_in_reach = race.search_ticks() < tuning.race_reach * all_turns as f64;
-                let share = if is_in_reach { tuning.race_share_in_reach } else { 1 };
+                let share = match (searcher.engine.is_dense(), is_in_reach) {
+                    (true, true) => tuning.race_share_in_reach,
+                    (true, false) | (false, true) => 1.0,
+                    (false, false) => tuning.least_race_share,
+                };
                 let output = Output { opening: sink, sent: &Sent::default() };
-                if race.take_turn(share.saturating_mul(ticks), Some(output))?.is_some() {
+                if race.take_turn((share * ticks as f64) as u64 + 1, Some(output))?.is_some() {
                     return Ok(Opening::Complete);
                 } else if race.found() != 0 {
                     break;

@@ -92,7 +92,7 @@ impl Finder for Search<'_> {
     fn promise(&self) -> f64 {
         let tuning = &self.setup.tuning.beam;
         let promise = self.shortfall.map_or(1.0, |shortfall| tuning.usual_shortfall / shortfall);
-        let promise = promise.min(tuning.most_promise) / (self.width / tuning.usual_width).max(1.0).sqrt();
+        let promise = promise.min(tuning.most_promise) / (self.width / tuning.usual_width).max(1.0);
         // Without neighbours, scores say nothing.
         let promise = if self.moves.has_frontier() { promise } else { 0.0 };
         promise.clamp(tuning.least_promise, tuning.most_promise)
