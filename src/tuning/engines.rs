@@ -325,6 +325,10 @@ thresholds! {
         dive_failures: u32 = 20,
         /// What is left of the relaxation's turn after each such dive. One that works at all seldom needs many.
         dive_decay: f64 = 0.5,
+        /// Times its usual share that the relaxation gets until it is first solved, which often settles the problem.
+        early_promise: f64 = 10.0,
+        /// Ticks after which that ends even so.
+        early_ticks: u64 = 6_000_000,
         /// Items above which congruences are not tried. Their square is the bytes that those take.
         most_congruence_items: usize = 4096,
         /// Their turn, as a multiple of a plain one.

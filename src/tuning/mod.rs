@@ -87,6 +87,7 @@ impl Tuning {
         tiny.portfolio.opening_solutions = 2;
         tiny.portfolio.opening_classes = 3;
         tiny.optimiser.first_turn = 1000;
+        tiny.optimiser.cuts_after = 0;
         tiny.optimiser.first_turn_per_entry = 0;
         tiny.optimiser.open_list_bytes = 2000;
         tiny.optimiser.symmetry_per_entry = 0;

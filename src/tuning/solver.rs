@@ -143,10 +143,14 @@ thresholds! {
         time_after_stop: Duration = Duration::from_millis(30),
         /// Times the last round that each should take. Measured; 3 and 15 are not much worse.
         round_growth: f64 = 8.0,
+        /// Ticks of branch and bound before cuts are tried. A search that ends sooner would not repay them.
+        cuts_after: u64 = 100_000_000,
         /// Share of a turn that the heuristics get at first. It grows while they find better solutions.
         first_heuristic_share: f64 = 0.25,
         /// The same for the finders.
         first_finder_share: f64 = 1.0,
+        /// Times as much that they get where the relaxation beats the area bound, and so guides branch and bound well.
+        finder_weight_with_relaxation: f64 = 0.1,
         /// The least that theirs shrinks to.
         least_finder_share: f64 = 0.02,
         /// The least that it shrinks to, so that they never stop.

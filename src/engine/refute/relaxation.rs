@@ -20,6 +20,7 @@ pub(super) struct Relaxation<'m> {
     steps: Vec<(usize, usize)>,
     failures: u32,
     dives: u64,
+    ticks: u64,
 }
 
 /// Colours are left out. Any costs would do; random ones keep the pivots from stalling.
@@ -56,6 +57,7 @@ impl<'m> Relaxation<'m> {
             steps: Vec::new(),
             failures: 0,
             dives: 0,
+            ticks: 0,
         }
     }
 
@@ -101,6 +103,7 @@ impl<'m> Relaxation<'m> {
         let status = simplex.solve(f64::INFINITY, *ticks, &|| budget.must_stop());
         let spent = simplex.ticks() + 4 * program.size() as u64;
         budget.spend(spent);
+        self.ticks += spent;
         *ticks = ticks.saturating_sub(spent);
         self.basis = simplex.basis().clone();
         match status {
@@ -133,6 +136,12 @@ impl Finder for Relaxation<'_> {
     }
 
     fn promise(&self) -> f64 {
-        self.setup.tuning.refutation.dive_decay.powf(self.dives as f64)
+        let tuning = &self.setup.tuning.refutation;
+        let is_at_root = self.dives == 0 && self.failures == 0 && self.chosen.is_empty();
+        if is_at_root && self.ticks < tuning.early_ticks {
+            tuning.early_promise
+        } else {
+            tuning.dive_decay.powf(self.dives as f64)
+        }
     }
 }

@@ -82,7 +82,7 @@ impl Optimiser<'_> {
             runtime.events.note(format_args!("branch and bound: lower bound {least}; best so far: {best}"));
             self.pause()?;
             self.search_cores(ticks / 4);
-            if self.add_cuts() {
+            if self.open.ticks >= tuning.cuts_after && self.add_cuts() {
                 self.search_cores(ticks / 2);
             }
             self.run_heuristics(self.bound().unwrap_or(bound), ticks);
@@ -219,7 +219,12 @@ impl Optimiser<'_> {
     /// The finders' share of a turn, for a solution at the lower bound or, every other time, halfway to the incumbent.
     fn find_cheap(&mut self, turn: u64) -> Result<()> {
         let Globals { problem, incumbents, tuning, .. } = self.globals;
-        let ticks = (turn as f64 * self.finder_share) as u64;
+        // Where relaxing does no better than areas, branch and bound has little to go by. The area bound's
+        // reduced costs are also the rounder numbers.
+        let by_area =
+            ReducedCosts::by_area(problem).filter(|area| area.bound(problem) >= self.reduced.bound(problem));
+        let weight = if by_area.is_some() { 1.0 } else { tuning.optimiser.finder_weight_with_relaxation };
+        let ticks = (turn as f64 * self.finder_share * weight) as u64;
         let (Some(bound), Some(before)) = (self.bound(), incumbents.least_cost()) else { return Ok(()) };
         if bound >= before || ticks < tuning.portfolio.preparing_per_entry * self.entries() {
             return Ok(());
@@ -230,9 +235,6 @@ impl Optimiser<'_> {
             problem.round_down(bound.midpoint(before - 1)).max(bound)
         };
         self.finder_turns += 1;
-        // The area bound's reduced costs are the rounder numbers.
-        let by_area =
-            ReducedCosts::by_area(problem).filter(|area| area.bound(problem) >= self.reduced.bound(problem));
         if let Some(target) =
             Target::new(problem, by_area.as_ref().unwrap_or(&self.reduced), target, &tuning.branch_bound)
         {
@@ -245,9 +247,7 @@ impl Optimiser<'_> {
                 _ => {}
             }
         }
-        // Where relaxing does no better than areas, branch and bound has little to go by.
-        let decay = if by_area.is_some() { 0.8 } else { 0.3 };
-        self.finder_share *= if incumbents.least_cost() == Some(before) { decay } else { 1.5 };
+        self.finder_share *= if incumbents.least_cost() == Some(before) { 0.8 } else { 1.5 };
         self.finder_share = self.finder_share.clamp(tuning.optimiser.least_finder_share, 1.0);
         Ok(())
     }
