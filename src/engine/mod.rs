@@ -6,6 +6,7 @@
 mod bitset;
 pub(crate) mod branch_bound;
 mod cost_bound;
+mod elimination;
 mod frontier;
 mod learn;
 mod links;
@@ -18,6 +19,7 @@ mod sparse;
 mod tests;
 
 pub(crate) use bitset::{MOST_STACK_BYTES, stack_bytes};
+pub(crate) use elimination::Elimination;
 pub(crate) use roles::*;
 pub(crate) use sparse::{Probe, ProbeNode};
 

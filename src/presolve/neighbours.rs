@@ -5,6 +5,8 @@
 
 use smallvec::SmallVec;
 
+use super::adjacency::pairs;
+use super::ranks::ranks_of;
 use crate::model::matrix::{Columns, Item, Matrix};
 use crate::sort;
 use crate::tuning::Order;
@@ -53,8 +55,7 @@ impl Graph {
 
     /// The same graph with its items in this order.
     pub fn reordered(&self, items: &[u32]) -> Self {
-        let mut ranks = vec![0; items.len()];
-        (0..).zip(items).for_each(|(rank, &item)| ranks[item as usize] = rank);
+        let ranks = ranks_of(items);
         let edges = |&item: &u32| self.neighbours(item).iter().map(|&other| ranks[other as usize]).collect();
         Self {
             edges: items.iter().map(edges).collect(),
@@ -65,8 +66,7 @@ impl Graph {
     /// `None` if comparing the items takes too long. It takes the squares of the options' lengths. Some items may be
     /// known to be hubs.
     pub fn within_effort(matrix: &Matrix, is_known_hub: fn(Item) -> bool, tuning: &Order) -> Option<Self> {
-        let comparisons: usize = matrix.options().map(|option| option.len().pow(2)).sum();
-        (comparisons <= 25 * tuning.effort).then(|| Self::new(matrix, is_known_hub, tuning))
+        (pairs(matrix) <= 25 * tuning.effort as u64).then(|| Self::new(matrix, is_known_hub, tuning))
     }
 
     pub fn neighbours(&self, item: u32) -> &[u32] {

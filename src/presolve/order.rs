@@ -4,7 +4,8 @@
 //! from two corners along rows or layers. Such orders are tried, beside the model's own.
 
 use super::neighbours::{FAR, Graph};
-use crate::model::matrix::{Item, Matrix};
+use super::ranks::{beginnings, spans};
+use crate::model::matrix::Matrix;
 use crate::sort;
 use crate::tuning::{Order, Tuning};
 
@@ -71,19 +72,10 @@ pub(crate) fn find_order(matrix: &Matrix, tuning: &Tuning) -> Vec<u32> {
 
 /// The logarithm of a guess at the states that an order meets. Each item on the frontier adds up
 /// to one bit, the more the nearer it is to even odds of being covered already.
-fn log_states(matrix: &Matrix, sizes: &[u32], ranks: &[u32]) -> f64 {
-    let is_exact = |item: usize| matrix.items[item] == Item::EXACT;
-    let begins = |option: &[crate::model::matrix::Entry]| {
-        option
-            .iter()
-            .map(|entry| (!is_exact(entry.item()), ranks[entry.item()]))
-            .min()
-            .map_or(0, |first| first.1)
-    };
-    let mut options: Vec<u64> = (0..)
-        .zip(matrix.options())
-        .map(|(option, entries)| u64::from(begins(entries)) << 32 | option)
-        .collect();
+pub(super) fn log_states(matrix: &Matrix, sizes: &[u32], ranks: &[u32]) -> f64 {
+    let begins = (0..).zip(beginnings(matrix, ranks));
+    let mut options =
+        Vec::from_iter(begins.map(|(option, begin): (u64, u32)| u64::from(begin) << 32 | option));
     options.sort_unstable();
     let mut passed = vec![(0.0f32, 0.0f32); sizes.len()];
     let (mut bits, mut total) = (0.0, f64::NEG_INFINITY);
@@ -99,4 +91,22 @@ fn log_states(matrix: &Matrix, sizes: &[u32], ranks: &[u32]) -> f64 {
         total = high + (low - high).exp().ln_1p();
     }
     total
+}
+
+/// How many times as long an order is as the stretch of it in which a usual item is in play. In a long one, states
+/// soon forget how they came about, and merge.
+pub(crate) fn length_in_frontiers(matrix: &Matrix, ranks: &[u32]) -> f64 {
+    let spans = spans(matrix, ranks);
+    let length = spans.iter().map(|span| span.end).max().unwrap_or(0);
+    let mut stays = Vec::from_iter(
+        spans.iter().zip(matrix.column_sizes()).map(|(span, size)| (span.len(), size as usize)),
+    );
+    crate::sort::by_key(&mut stays, |stay| std::cmp::Reverse(stay.0));
+    // Up to a fifth of the entries may be of hubs, which stay throughout.
+    let mut passed = 0;
+    let usual = stays.iter().find(|stay| {
+        passed += stay.1;
+        5 * passed > matrix.entries().len()
+    });
+    f64::from(length) / usual.map_or(1, |stay| stay.0.max(1)) as f64
 }

@@ -2,6 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::ranks::ranks_of;
 use crate::job::Step;
 use crate::model::matrix::{Entry, Item, Matrix, NO_COLOUR};
 
@@ -23,8 +24,7 @@ impl Residual {
 
     /// A residual matrix with its items in this order, and its options in the order of their first items.
     pub fn reordered(matrix: &Matrix, items: Vec<u32>) -> Self {
-        let mut ranks = vec![0; items.len()];
-        (0..).zip(&items).for_each(|(rank, &item)| ranks[item as usize] = rank);
+        let ranks = ranks_of(&items);
         let renumbered = |option: u32| {
             matrix.option(option).iter().map(|entry| Entry { item: ranks[entry.item()], ..*entry })
         };

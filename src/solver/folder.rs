@@ -8,9 +8,11 @@ use num_bigint::BigUint;
 use super::facade::Solver;
 use super::portfolio::Task;
 use super::request::Request;
+use super::runtime::files::envelope::Version;
 use super::runtime::files::{Disk, ListingFile, envelope, folder_of, refused};
 use super::solutions::Solutions;
-use super::task;
+use super::strategy::Strategy;
+use super::task::{self, Share};
 use crate::count::Count;
 use crate::engine::stack_bytes;
 use crate::error::{Error, ErrorKind, Result};
@@ -82,11 +84,12 @@ impl JobFolder {
                 deadline.check()?;
                 let folder = all_jobs.join(assignment.job.to_string());
                 disk.make_folder(&folder)?;
-                envelope::write(disk, &folder.join("job"), "job", &assignment, |_| Ok(()))?;
+                let version = if assignment.sweeps.is_empty() { Version::Plain } else { Version::Swept };
+                envelope::write(disk, &folder.join("job"), ("job", version), &assignment, |_| Ok(()))?;
             }
             [&all_jobs, path, folder_of(path)].into_iter().for_each(|folder| disk.sync_folder(folder));
             // The plan comes last, so a folder that has one is whole.
-            envelope::write(disk, &path.join("plan"), "plan", &plan, |_| Ok(()))
+            envelope::write(disk, &path.join("plan"), ("plan", Version::Plain), &plan, |_| Ok(()))
         };
         write().inspect_err(|_| disk.discard_folder(&all_jobs))?;
         Self::open(path)
@@ -134,7 +137,7 @@ impl JobFolder {
         let fits = |own: &Assignment| {
             own.job == job
                 && own.id == self.plan.id
-                && own.shares.iter().all(|share| share.0 < self.matrices.len())
+                && own.matrices().all(|matrix| matrix < self.matrices.len())
         };
         let assignment = envelope::read::<Assignment>(&path, "job")?.map(|read| read.0).filter(fits);
         assignment
@@ -149,14 +152,18 @@ impl JobFolder {
             let last = self.plan.jobs.saturating_sub(1);
             return Err(Error::input(format!("there is no job {job}; they go from 0 to {last}")));
         }
-        let shares = self.assignment(job)?.shares;
+        let assignment = self.assignment(job)?;
+        let Assignment { shares, sweeps, .. } = &assignment;
         // A listing has one matrix. For a count, the one that needs the deepest stack stands for all.
-        let matrices = shares.iter().map(|share| &self.matrices[share.0].0);
+        let matrices = assignment.matrices().map(|matrix| &self.matrices[matrix].0);
         let deepest = matrices.max_by_key(|matrix| stack_bytes(matrix, &Tuning::DEFAULT));
         let model = Model::nameless(deepest.cloned().unwrap_or_default());
         let Request { strategy, settings, .. } = configure(Solver::new(&model)).0;
+        // No other engine can take up a part of a sweep.
+        let strategy =
+            if sweeps.is_empty() || strategy == Strategy::Sweep { strategy } else { Strategy::Auto };
         let request =
-            Request { strategy, settings, is_unsolvable: shares.is_empty(), ..Request::new(&model) };
+            Request { strategy, settings, is_unsolvable: deepest.is_none(), ..Request::new(&model) };
         let mut run = request.start(if self.plan.is_listing { Task::List } else { Task::Count })?;
         let runtime = &run.context.runtime;
         // Where the file system has no locks, two runs of a job only waste time: each checkpoint is whole,
@@ -181,7 +188,11 @@ impl JobFolder {
             };
             Solutions::write(run, &self.file(job, "solutions"), line).map(drop)
         } else if runtime.checkpoint.result().is_none() {
-            let shares = shares.iter().map(|share| (share.0, &self.matrices[share.0].0, self.search(share)));
+            let searches =
+                shares.iter().map(|share| (share.0, self.search(share).map_or(Share::Whole, Share::Search)));
+            let sweeps = sweeps.iter().map(|share| (share.0, Share::Sweep(&share.1)));
+            let shares =
+                searches.chain(sweeps).map(|(matrix, share)| (matrix, &self.matrices[matrix].0, share));
             run.finish(|context, _| task::count_shares(context, shares))
         } else {
             Ok(())

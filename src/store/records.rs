@@ -124,6 +124,16 @@ pub(crate) struct Assignment {
     pub id: String,
     pub job: usize,
     pub shares: Vec<(usize, Vec<SavedJob>)>,
+    /// Further shares, each a saved sweep. They are in version 2.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sweeps: Vec<(usize, Vec<u64>)>,
+}
+
+impl Assignment {
+    /// The matrix of each share.
+    pub fn matrices(&self) -> impl Iterator<Item = usize> {
+        self.shares.iter().map(|share| share.0).chain(self.sweeps.iter().map(|share| share.0))
+    }
 }
 
 /// A count, in a string.

@@ -143,8 +143,8 @@ fn orbits(group: &Group, stabiliser: &[u32], column: &[u32]) -> Vec<Vec<u32>> {
     orbits
 }
 
-/// The subsets of an orbit, bar the empty one, whose options do not clash; `None` if too many.
-fn subsets(matrix: &Matrix, orbit: &[u32], most: usize) -> Option<Vec<Vec<u32>>> {
+/// The subsets of some options, bar the empty one, whose options do not clash; `None` if too many.
+pub(super) fn subsets(matrix: &Matrix, orbit: &[u32], most: usize) -> Option<Vec<Vec<u32>>> {
     let mut subsets = vec![Vec::new()];
     let mut entries = Vec::new();
     for &option in orbit {

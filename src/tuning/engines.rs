@@ -13,6 +13,18 @@ thresholds! {
         similar_items: usize = 10,
         /// Share of the median similarity below which an item is a hub, as a piece is among cells.
         hub_similarity: f32 = 0.5,
+        /// Pairs of entries in one option, for each item, above which the items are too close for orders other than a grid's.
+        most_pairs_per_item: u64 = 60,
+        /// The same for elimination, which soon gives up by itself.
+        most_eliminated_pairs: u64 = 400,
+        /// Neighbours of an eliminated item. With more, even the few states of a colouring seldom fit in memory.
+        most_separator: usize = 100,
+        /// Ticks of looking for a better elimination tree, for each state that the best so far has: a few percent of its time.
+        effort_per_state: f64 = 2.0,
+        /// Ticks at most for that, or for one round of looking for an order. Neither can pause.
+        most_ticks: f64 = 3e8,
+        /// Times fewer states that an order must promise than the one in use. The promise is rough.
+        least_gain: f64 = 1.5,
     }
 }
 
@@ -97,6 +109,38 @@ thresholds! {
         least_shared_states: usize = 3000,
         /// Bytes of tables from which slots are prefetched. Smaller tables are in the cache anyway.
         prefetch_bytes: usize = 1 << 19,
+        /// Values of the hubs together from which a count keeps its states in lists. With fewer, the lists are too short to pay.
+        least_indices: u32 = 16,
+        /// Values at most, which is the length of the array that merges lists. Further hubs stay in the outline.
+        most_indices: usize = 1 << 20,
+        /// Times those arrays that the memory must hold.
+        memory_per_merger: usize = 8,
+        /// The largest count in a list, if an entry has room for it. States with more go to the hash tables.
+        most_listed_count: u64 = u64::MAX,
+        /// Lists in a bucket, which a worker takes at a time. Their table must stay in the cache.
+        bucket_lists: usize = 1024,
+        /// Entries in a bucket, so that a layer of few long lists is shared too.
+        bucket_entries: usize = 1 << 15,
+        /// Entries in a block of lists: enough to hide the cost of allocating it.
+        block_entries: usize = 1 << 13,
+        /// Entries in a list from which it repays dropping those that no move will fit.
+        least_pruned_entries: usize = 2,
+        /// Entries from which that looks one move further for a dead outline, two moves, and so on.
+        lookahead_entries: [usize; 4] = [32, 256, 2048, 16384],
+        /// Share of the memory that a count may fill once it has blocks. Parking takes room, and so do the gaps between them.
+        block_memory_share: f64 = 0.7,
+        /// Parts that states are parked in. More cut the lists too short.
+        parts: usize = 16,
+        /// Parts for each job of a split. They are not neighbours, so that their errors cancel.
+        parts_per_job: usize = 1,
+        /// States that are parked between looks at the deadline.
+        parked_at_once: usize = 1 << 18,
+        /// Share of the free memory that the parts which are swept together should fill.
+        part_memory_share: f64 = 0.8,
+        /// Bytes that those get even when parked states fill the memory.
+        least_room: usize = 1 << 16,
+        /// Bytes by which that may pass the limit. It is within what a run is allowed anyway.
+        most_excess: usize = 1 << 20,
         /// The turn of the search with a table of dead frontiers, as a multiple of a plain one.
         dead_share: f64 = 1.5,
         /// The most that its turn is multiplied by, as the table saves more nodes.
@@ -253,6 +297,13 @@ thresholds! {
         cutting_entries: f64 = 1e7,
         /// Items to try at each cut. The best one may have too many subsets.
         candidate_items: usize = 4,
+        /// Symmetries that are tried as the mirror of a sweep. A box has 19 that are their own inverses.
+        most_mirrors: usize = 24,
+        /// Sets of options that are their own images, above which a sweep is not halved: the join tries each set.
+        most_central_sets: usize = 16,
+        /// Share of the first half that may come after an item which is left open, times the logarithm of the options for
+        /// each item. Those layers are larger than usual, the more so with more options. Measured on boards.
+        most_open_share: f64 = 0.7,
     }
 }
 

@@ -96,13 +96,41 @@ thresholds! {
         /// Ticks for each entry that its rival must take before a sweep is worth planning, if the tree
         /// is shallow: few states merge there.
         planning_per_entry_shallow: f64 = 30_000.0,
-        /// The same if the tree is deep: about what finding an order costs.
+        /// The same if the tree is deep or the order is long: about what finding an order costs.
         planning_per_entry_deep: f64 = 1500.0,
         /// Forks on one path that make a tree deep.
         deep_forks: usize = 12,
         /// Share of its rival's ticks that a sweep gets whatever its forecast, which is at its worst while
         /// the first layers grow.
         sweep_trust: f64 = 0.007,
+        /// That share if the two forecasts are equal. It falls as the sweep's rises, which is seldom 30 times too high.
+        trust_at_par: f64 = 2.0,
+        /// The most that it comes to.
+        most_trust: f64 = 0.03,
+        /// The same if the order is long.
+        most_trust_if_long: f64 = 0.3,
+        /// Times as long as a usual item is in play, from which an order is long. For pentominoes, that is nine rows.
+        long_order: f64 = 2.2,
+        /// Ticks in a turn of a count from which the search's forecast is made again, by probes.
+        first_reforecast: u64 = 50_000_000,
+        /// Share of such a turn that this takes.
+        reforecast_share: f64 = 0.04,
+        /// Ticks for each entry that a sweep takes before it looks for symmetries or a better order, which start it afresh.
+        plain_sweep_per_entry: u64 = 100,
+        /// Times its ticks so far that it must still have to go for that to be worth it.
+        least_restart_gain: f64 = 5.0,
+        /// Times as many ticks after which it looks for an order again.
+        replanning_growth: u64 = 6,
+        /// Share of its forecast that each look may take, if that is less than it has taken so far.
+        replanning_share: f64 = 0.02,
+        /// Elimination's ticks in all, as a multiple of the race's turn, while even its worst case is forecast to win.
+        elimination_share_ahead: f64 = 8.0,
+        /// Its ticks otherwise, or up to a whole turn while the race has far to go. Where few states are reached, that worst case is far too high.
+        elimination_share_behind: f64 = 0.02,
+        /// That least share if the search is hopeless, and the problem is no grid. On a grid, a sweep wins.
+        elimination_share_irregular: f64 = 0.4,
+        /// Ticks for each entry below which looking for smaller separators would not get through one try.
+        replanning_per_entry: u64 = 500,
         /// Share of the spare memory that a sweep's tables may take. The allocator keeps some of what is freed.
         sweep_memory_share: f64 = 0.75,
         /// Times that symmetry is assumed to speed a search up, until the group is known.
@@ -217,6 +245,14 @@ thresholds! {
         least_cube_seconds: f64 = 0.002,
         /// Probes for each cube. Many rough cubes balance better than a few exact ones.
         probes_per_cube: usize = 2,
+        /// Seconds from which a sweep is worth dividing among jobs.
+        least_divided_seconds: f64 = 0.2,
+        /// Bytes of states that a sweep is divided at, for each job. The later that is, the more of them have merged.
+        swept_bytes_per_job: usize = 1 << 18,
+        /// The fewest for all jobs together, which take a second to make.
+        least_swept_bytes: usize = 16 << 20,
+        /// The most, since they go into the folder.
+        most_swept_bytes: usize = 128 << 20,
         /// Seconds that writing one solution takes, which a sweep does not save.
         seconds_per_solution: f64 = 2e-6,
     }
@@ -245,5 +281,12 @@ thresholds! {
         most_filtering_cells: usize = 24,
         /// Pairs that fit, for each cell of the holes, up to which they are listed. Past that, they are found on demand.
         fits_per_cell: usize = 128,
+    }
+}
+
+impl Portfolio {
+    /// The ticks for finding symmetries before work that would take so many without them.
+    pub fn detection_ticks(&self, plain_ticks: f64) -> u64 {
+        (plain_ticks * self.detection_share).clamp(self.least_detection, self.most_detection) as u64
     }
 }

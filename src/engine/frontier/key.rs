@@ -3,14 +3,25 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Key<const N: usize>(pub [u64; N]);
 
+impl<const N: usize> Default for Key<N> {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
 impl<const N: usize> Key<N> {
     pub const ZERO: Self = Self([0; N]);
 
     /// The key with `value` at a bit. The value must not cross into another word.
+    #[inline(always)]
     pub fn with(bit: u32, value: u64) -> Self {
-        let mut key = Self::ZERO;
-        key.0[bit as usize / 64] = value << (bit % 64);
-        key
+        Self(std::array::from_fn(|word| if word == bit as usize / 64 { value << (bit % 64) } else { 0 }))
+    }
+
+    /// The value in so many bits from this one, which must be in one word.
+    #[inline(always)]
+    pub fn field(self, bit: u32, width: u32) -> u64 {
+        self.0[bit as usize / 64 % N] >> (bit % 64) & ((1 << width) - 1)
     }
 
     #[inline(always)]
@@ -21,6 +32,11 @@ impl<const N: usize> Key<N> {
     #[inline(always)]
     pub fn or(self, other: Self) -> Self {
         self.zip(other, |a, b| a | b)
+    }
+
+    #[inline(always)]
+    pub fn without(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & !b)
     }
 
     #[inline(always)]
@@ -44,7 +60,12 @@ impl<const N: usize> Key<N> {
     /// A hash whose high bits are good.
     #[inline(always)]
     pub fn hash(self) -> u64 {
-        self.0.iter().fold(0, |hash, &word| {
+        self.salted_hash(0)
+    }
+
+    #[inline(always)]
+    pub fn salted_hash(self, salt: u64) -> u64 {
+        self.0.iter().fold(salt, |hash, &word| {
             let wide = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
             (wide as u64 ^ (wide >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
         })

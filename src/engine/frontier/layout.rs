@@ -65,6 +65,8 @@ pub(super) struct Field {
     pub position: Option<u32>,
     /// Where its bits begin, unless it lives in the window or needs none.
     pub bit: Option<u32>,
+    /// Options have it at many positions, and it is in play until near the last of them, as a piece is.
+    pub is_hub: bool,
 }
 
 pub(super) struct StateLayout {
@@ -79,30 +81,48 @@ pub(super) struct StateLayout {
 impl StateLayout {
     /// `rank` orders the items. The matrix must be a residual one. Fails if a key would be too wide.
     pub fn new(matrix: &Matrix, rank: impl Fn(u32) -> u32) -> Result<Self, Unsuited> {
+        Self::with_window(matrix, rank, None)
+    }
+
+    /// The same, but with a window of this width if one is given.
+    pub fn with_window(
+        matrix: &Matrix,
+        rank: impl Fn(u32) -> u32,
+        window: Option<u32>,
+    ) -> Result<Self, Unsuited> {
         let positions = positions(matrix, rank);
         let entries =
             positions.iter().flat_map(|position| &position.options).flat_map(|&option| matrix.option(option));
         let colours = Pairs::new(entries.copied().filter(|&entry| matrix.is_coloured(entry)));
         let fields = fields(matrix, &positions, &colours);
         let mut layout = Self { positions, fields, window: 0, bits: 0, colours };
-        let reaches = layout.fields.iter().filter_map(|field| Some(field.position? - field.from + 1));
+        let window = window.unwrap_or_else(|| layout.best_window()).clamp(1, MOST_BITS);
+        if layout.allocate(window) <= MOST_BITS {
+            Ok(layout)
+        } else {
+            Err(Unsuited(format!("the problem's frontier needs more than {MOST_BITS} bits")))
+        }
+    }
+
+    /// The one with the fewest words; then the widest that has no hub, since fields cost more to keep up.
+    fn best_window(&mut self) -> u32 {
+        let local = self.fields.iter().filter(|field| !field.is_hub);
+        let reaches = local.filter_map(|field| Some(field.position? - field.from + 1));
         let mut windows: Vec<u32> = reaches.filter(|&reach| reach <= MOST_BITS).chain([1]).collect();
         windows.sort_unstable();
         windows.reverse();
         windows.dedup();
-        // The fewest words; then the widest window, since fields cost more to keep up.
-        let mut best: Option<(u32, u32)> = None;
-        for &window in windows.iter().step_by(1 + windows.len() * matrix.items.len() / 200_000) {
-            let words = layout.allocate(window).div_ceil(64).next_power_of_two();
-            best = best.filter(|best| best.0 <= words).or(Some((words, window)));
+        let mut best = (u32::MAX, 1);
+        for &window in windows.iter().step_by(1 + windows.len() * self.fields.len() / 200_000) {
+            let words = self.allocate(window).div_ceil(64).next_power_of_two();
+            if words < best.0 {
+                best = (words, window);
+            }
             if words == 1 {
                 break;
             }
         }
-        match best {
-            Some((_, window)) if layout.allocate(window) <= MOST_BITS => Ok(layout),
-            _ => Err(Unsuited(format!("the problem's frontier needs more than {MOST_BITS} bits"))),
-        }
+        best.1
     }
 
     pub fn words(&self) -> usize {
@@ -184,13 +204,24 @@ fn positions(matrix: &Matrix, rank: impl Fn(u32) -> u32) -> Vec<Position> {
 }
 
 fn fields(matrix: &Matrix, positions: &[Position], colours: &Pairs) -> Vec<Field> {
-    let blank = Field { role: Role::Once, width: 1, from: u32::MAX, until: 0, position: None, bit: None };
+    let blank = Field {
+        role: Role::Once,
+        width: 1,
+        from: u32::MAX,
+        until: 0,
+        position: None,
+        bit: None,
+        is_hub: false,
+    };
     let mut fields = vec![blank; matrix.items.len()];
+    // The positions whose options have each item.
+    let mut spreads = vec![0; fields.len()];
     // For a primary item, the sum of its multiplicities; for a secondary one, its colours.
     let mut totals: Vec<u64> = (0..fields.len()).map(|item| colours.count(item) as u64).collect();
     for (index, position) in (0..).zip(positions) {
         for &entry in position.options.iter().flat_map(|&option| matrix.option(option)) {
             let (field, total) = (&mut fields[entry.item()], &mut totals[entry.item()]);
+            spreads[entry.item()] += u32::from(field.until <= index);
             (field.from, field.until) = (field.from.min(index), index + 1);
             if matrix.is_primary(entry) {
                 *total += u64::from(entry.mark);
@@ -200,6 +231,11 @@ fn fields(matrix: &Matrix, positions: &[Position], colours: &Pairs) -> Vec<Field
             let field = &mut fields[item as usize];
             (field.position, field.until) = (Some(index), index);
         }
+    }
+    let busy = positions.iter().rposition(|position| !position.options.is_empty()).unwrap_or(0) as u32;
+    for (field, spread) in fields.iter_mut().zip(spreads) {
+        let is_late = field.position.map_or(4 * field.until > 3 * busy, |position| position > busy);
+        field.is_hub = is_late && 4 * spread > busy && 2 * (field.until - field.from) > busy;
     }
     for ((field, &item), total) in fields.iter_mut().zip(&matrix.items).zip(totals) {
         (field.role, field.width) = match item {

@@ -6,6 +6,7 @@
 mod beam;
 mod dead_frontiers;
 mod first;
+mod fits;
 mod key;
 mod layout;
 mod sweep;
@@ -13,5 +14,5 @@ mod transitions;
 
 pub(super) use beam::Beam;
 pub(super) use first::First;
+pub(super) use fits::fit_table;
 pub(super) use sweep::FrontierSweep;
-pub(super) use transitions::fit_table;

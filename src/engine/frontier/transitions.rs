@@ -1,7 +1,10 @@
 //! The moves at each position as operations on keys, with tables of which ones fit.
 
-use indexmap::IndexSet;
+use std::ops::Range;
 
+use foldhash::HashMap;
+
+use super::fits::{Fits, Tables};
 use super::key::Key;
 use super::layout::{Field, Role, StateLayout};
 use crate::job::Step;
@@ -13,22 +16,23 @@ use crate::tuning::Tuning;
 pub(super) const SKIP: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Move<const N: usize> {
+pub(super) struct Move<const N: usize> {
     /// The move fits a key that has none of these bits.
-    barred: Key<N>,
-    set: Key<N>,
+    pub barred: Key<N>,
+    pub set: Key<N>,
     /// Added to the counters. Adding `bias` as well reaches a `guard` bit if a bound is passed.
-    added: Key<N>,
-    bias: Key<N>,
-    guard: Key<N>,
+    pub added: Key<N>,
+    pub bias: Key<N>,
+    pub guard: Key<N>,
 }
 
-/// Up to 64 moves. On a regular board, many positions have the same one.
-struct MoveTable<const N: usize> {
-    moves: Vec<Move<N>>,
-    all: u64,
-    /// For each byte of a key that matters, the moves that each of its values allows.
-    tables: Option<Vec<(usize, [u64; 256])>>,
+/// Up to 64 moves of one position.
+struct Page<const N: usize> {
+    fits: Fits<N>,
+    /// Where they lie in `Transitions::moves`. On a regular board, many pages have the same ones.
+    moves: Range<u32>,
+    /// Where their options begin in `Transitions::options`.
+    options: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -54,9 +58,9 @@ struct Event {
 pub(super) struct Transitions<const N: usize> {
     /// One for each position, one for the end, and one more to close the last one's ranges.
     positions: Vec<Position>,
-    /// A move table, and where its moves' options begin in `options`.
-    pages: Vec<(u32, u32)>,
-    move_tables: Vec<MoveTable<N>>,
+    pages: Vec<Page<N>>,
+    moves: Vec<Move<N>>,
+    tables: Tables,
     options: Vec<u32>,
     events: Vec<Event>,
     window: Key<N>,
@@ -73,7 +77,9 @@ impl<const N: usize> Transitions<N> {
         }
         sort::by_key(&mut events, |event| event.0);
 
-        let mut move_tables = IndexSet::<Vec<Move<N>>, foldhash::fast::RandomState>::default();
+        let mut known = HashMap::<Vec<Move<N>>, (Fits<N>, u32)>::default();
+        let mut all_moves = Vec::new();
+        let mut tables = Tables::new(tuning.frontier.most_fit_tables);
         let (mut positions, mut pages, mut options) = (Vec::new(), Vec::new(), Vec::new());
         let end = layout.positions.len() as u32;
         for index in 0..end + 2 {
@@ -94,21 +100,25 @@ impl<const N: usize> Transitions<N> {
             sort::by(&mut moves, Ord::cmp);
             moves.extend(position.item.is_none().then_some((Move::PASS, SKIP)));
             for page in moves.chunks(64) {
-                pages.push((
-                    move_tables.insert_full(page.iter().map(|entry| entry.0).collect()).0 as u32,
-                    options.len() as u32,
-                ));
+                let own = Vec::from_iter(page.iter().map(|entry| entry.0));
+                let &mut (fits, start) = known.entry(own).or_insert_with_key(|own| {
+                    all_moves.extend(own);
+                    let fits = tables.add(&Vec::from_iter(own.iter().map(|step| step.barred)));
+                    (fits, (all_moves.len() - own.len()) as u32)
+                });
+                pages.push(Page {
+                    fits,
+                    moves: start..start + page.len() as u32,
+                    options: options.len() as u32,
+                });
                 options.extend(page.iter().map(|entry| entry.1));
             }
         }
-        let mut spare_tables = tuning.frontier.most_fit_tables;
         Self {
             positions,
             pages,
-            move_tables: move_tables
-                .into_iter()
-                .map(|moves| MoveTable::new(moves, &mut spare_tables))
-                .collect(),
+            moves: all_moves,
+            tables,
             options,
             events: events.into_iter().map(|event| event.1).collect(),
             window: (0..layout.window).fold(Key::ZERO, |window, bit| window.or(Key::with(bit, 1))),
@@ -123,51 +133,70 @@ impl<const N: usize> Transitions<N> {
 
     /// The pages of a position's moves.
     #[inline(always)]
-    pub fn pages(&self, position: u32) -> std::ops::Range<u32> {
+    pub fn pages(&self, position: u32) -> Range<u32> {
         self.positions[position as usize].pages..self.positions[position as usize + 1].pages
     }
 
     /// The moves on a page whose items are free, as bits. [`Self::follow`] checks the counters.
     #[inline(always)]
     pub fn fitting(&self, page: u32, key: Key<N>) -> u64 {
-        let page_moves = &self.move_tables[self.pages[page as usize].0 as usize];
-        match &page_moves.tables {
-            Some(tables) => {
-                tables.iter().fold(page_moves.all, |fits, (byte, table)| fits & table[key.byte(*byte)])
-            }
-            None => page_moves
-                .moves
+        let page = &self.pages[page as usize];
+        match page.fits.look_up(&self.tables, key) {
+            Some(fits) => fits,
+            None => self
+                .moves_of(page)
                 .iter()
                 .rev()
                 .fold(0, |fits, step| fits << 1 | u64::from(!key.meets(step.barred))),
         }
     }
 
+    #[inline(always)]
+    fn moves_of(&self, page: &Page<N>) -> &[Move<N>] {
+        &self.moves[page.moves.start as usize..page.moves.end as usize]
+    }
+
     /// About the ticks that finding the moves of a position takes.
     pub fn fitting_cost(&self, position: u32) -> u64 {
         let cost = |page: u32| {
-            let page_moves = &self.move_tables[self.pages[page as usize].0 as usize];
-            4 + page_moves.tables.as_ref().map_or(page_moves.moves.len() * N / 2, Vec::len) as u64
+            let page = &self.pages[page as usize];
+            4 + page.fits.look_ups().unwrap_or(page.moves.len() * N / 2) as u64
         };
         self.pages(position).map(cost).sum()
     }
 
     pub fn option(&self, page: u32, index: u32) -> u32 {
-        self.options[(self.pages[page as usize].1 + index) as usize]
+        self.options[self.number(page, index)]
+    }
+
+    /// A move's place in [`Self::moves`].
+    #[inline(always)]
+    pub fn number(&self, page: u32, index: u32) -> usize {
+        (self.pages[page as usize].options + index) as usize
+    }
+
+    /// The moves of every position.
+    pub fn moves(&self) -> impl Iterator<Item = &Move<N>> {
+        self.pages.iter().flat_map(|page| self.moves_of(page))
     }
 
     /// The steps that pass over a position's earlier moves, make this one and fork for the later ones.
     pub fn steps(&self, position: u32, page: u32, index: u32) -> impl Iterator<Item = Step> {
-        let first = self.pages[self.pages(position).start as usize].1;
-        let passed = &self.options[first as usize..(self.pages[page as usize].1 + index) as usize];
+        let passed = &self.options[self.number(self.pages(position).start, 0)..self.number(page, index)];
         let made = Some(self.option(page, index)).filter(|&option| option != SKIP);
         passed.iter().copied().map(Step::Exclude).chain(made.map(Step::Fork))
     }
 
     /// Makes a move and goes on to the next open position, unless a bound is broken on the way.
     #[inline(always)]
-    pub fn follow(&self, mut position: u32, page: u32, index: u32, key: Key<N>) -> Option<(u32, Key<N>)> {
-        let step = &self.move_tables[self.pages[page as usize].0 as usize].moves[index as usize];
+    pub fn follow(&self, position: u32, page: u32, index: u32, key: Key<N>) -> Option<(u32, Key<N>)> {
+        self.advance(position, self.make(page, index, key)?, u32::MAX)
+    }
+
+    /// Makes a move, unless it passes an upper bound.
+    #[inline(always)]
+    pub fn make(&self, page: u32, index: u32, key: Key<N>) -> Option<Key<N>> {
+        let step = &self.moves[(self.pages[page as usize].moves.start + index) as usize];
         let mut key = key.or(step.set);
         if self.has_counters {
             key = key.zip(step.added, u64::wrapping_add);
@@ -175,6 +204,12 @@ impl<const N: usize> Transitions<N> {
                 return None;
             }
         }
+        Some(key)
+    }
+
+    /// Goes on to the first open position. It settles no field from `stop` on, and its key is then no state's.
+    #[inline(always)]
+    pub fn advance(&self, mut position: u32, mut key: Key<N>, stop: u32) -> Option<(u32, Key<N>)> {
         loop {
             let (covered, to_event) =
                 ((key.0[0] & self.window.0[0]).trailing_ones(), self.positions[position as usize].to_event);
@@ -183,6 +218,9 @@ impl<const N: usize> Transitions<N> {
             }
             position += to_event;
             key = key.slid(self.window, to_event);
+            if position >= stop {
+                return Some((position, key));
+            }
             let events =
                 self.positions[position as usize].events..self.positions[position as usize + 1].events;
             for event in &self.events[events.start as usize..events.end as usize] {
@@ -203,22 +241,39 @@ impl<const N: usize> Transitions<N> {
     /// Calls `visit` with the option of each move from a state, and the state that it leads to.
     #[inline(always)]
     pub fn for_each_move(&self, position: u32, key: Key<N>, mut visit: impl FnMut((u32, u32), u32, Key<N>)) {
-        for page in self.pages(position) {
-            let mut fitting = self.fitting(page, key);
-            while fitting != 0 {
-                let index = fitting.trailing_zeros();
-                fitting &= fitting - 1;
+        self.for_each_fit(
+            position,
+            key,
+            #[inline(always)]
+            |page, index| {
                 if let Some((next, key)) = self.follow(position, page, index, key) {
                     visit((page, index), next, key);
                 }
+            },
+        );
+    }
+
+    /// Calls `visit` with the page and index of each move whose items are free.
+    #[inline(always)]
+    pub fn for_each_fit(&self, position: u32, key: Key<N>, mut visit: impl FnMut(u32, u32)) {
+        for page in self.pages(position) {
+            let mut fitting = self.fitting(page, key);
+            while fitting != 0 {
+                visit(page, fitting.trailing_zeros());
+                fitting &= fitting - 1;
             }
         }
     }
 
-    /// Whether some move's items are free.
+    /// Whether some move's items are free. With one page, the answer takes no branch.
     #[inline(always)]
     pub fn has_move(&self, position: u32, key: Key<N>) -> bool {
-        self.pages(position).any(|page| self.fitting(page, key) != 0)
+        let mut pages = self.pages(position);
+        if pages.len() == 1 {
+            self.fitting(pages.start, key) != 0
+        } else {
+            pages.any(|page| self.fitting(page, key) != 0)
+        }
     }
 }
 
@@ -257,38 +312,4 @@ impl<const N: usize> Move<N> {
         }
         step
     }
-}
-
-impl<const N: usize> MoveTable<N> {
-    fn new(moves: Vec<Move<N>>, spare_tables: &mut usize) -> Self {
-        let barred = moves.iter().fold(Key::ZERO, |barred, step| barred.or(step.barred));
-        let bytes = || (0..8 * N).filter(|&byte| barred.byte(byte) != 0);
-        let table = |byte: usize| (byte, fit_table(moves.iter().map(|step| step.barred.byte(byte) as u8)));
-        let has_tables = bytes().count() <= *spare_tables && bytes().count() < N * moves.len();
-        if has_tables {
-            *spare_tables -= bytes().count();
-        }
-        Self {
-            tables: has_tables.then(|| bytes().map(table).collect()),
-            all: !0 >> (64 - moves.len()),
-            moves,
-        }
-    }
-}
-
-/// For each value of a byte of a key, the moves that it allows, given the bits that bar each move.
-pub(crate) fn fit_table(barred: impl Iterator<Item = u8>) -> [u64; 256] {
-    let mut allowed = [!0u64; 8];
-    for (index, mut barred) in barred.enumerate() {
-        while barred != 0 {
-            allowed[barred.trailing_zeros() as usize] ^= 1 << index;
-            barred &= barred - 1;
-        }
-    }
-    let mut table = [!0; 256];
-    for (bit, allowed) in allowed.into_iter().enumerate() {
-        let (without, with) = table.split_at_mut(1 << bit);
-        without.iter().zip(with).for_each(|(without, with)| *with = without & allowed);
-    }
-    table
 }

@@ -8,7 +8,10 @@ mod sweep;
 pub(crate) use budget::Budget;
 pub(crate) use finder::{Finder, FinderSetup, Method, Outcome, in_steps};
 pub(crate) use search::{Branch, Host, Report, Scratch, Search, SearchSetup};
-pub(crate) use sweep::{CostLimit, Halt, Index, Resources, Sweep, SweepSetup};
+pub(crate) use sweep::{
+    CostLimit, CountingSweep, Halt, Halves, Index, LayeredSweep, NewSweep, Resources, Shares, Sweep,
+    SweepSetup,
+};
 
 /// A method of search. It fills one role or more, and gives the way to set itself up for each.
 pub(crate) trait Engine: Sync {
@@ -37,8 +40,6 @@ pub(crate) trait Engine: Sync {
 }
 
 pub(crate) type NewSearch = for<'m> fn(SearchSetup<'m>) -> Result<Box<dyn Search + 'm>, Unsuited>;
-
-pub(crate) type NewSweep = fn(SweepSetup, &dyn Resources) -> Result<Box<dyn Sweep>, Unsuited>;
 
 /// Why an engine cannot take a problem, in words for the user.
 #[derive(Debug)]

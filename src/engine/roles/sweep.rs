@@ -2,24 +2,45 @@
 
 use num_bigint::BigUint;
 
-use super::Budget;
+use super::{Budget, Unsuited};
 use crate::job::Step;
 use crate::model::matrix::Matrix;
 use crate::tuning::Tuning;
 
+#[derive(Clone, Copy)]
 pub(crate) struct SweepSetup<'a> {
     /// It must be a residual one.
     pub matrix: &'a Matrix,
     /// Each item's place in the order.
     pub ranks: &'a [u32],
-    /// With this, the sweep keeps each state's least cost, and not its count.
-    pub cost_limit: Option<CostLimit>,
-    /// Whether to keep the layers, which getting at the solutions takes.
-    pub keeps_layers: bool,
+    /// To take up a snapshot, the second number of its signature.
+    pub window: Option<u32>,
     pub tuning: &'static Tuning,
 }
 
+/// The two kinds of sweep.
+#[derive(Clone, Copy)]
+pub(crate) struct NewSweep {
+    pub counting: fn(SweepSetup, Option<&Halves>, &dyn Resources) -> Started<dyn CountingSweep>,
+    /// With a limit, it keeps each state's least cost, and not its count.
+    pub layered: fn(SweepSetup, Option<CostLimit>, &dyn Resources) -> Started<dyn LayeredSweep>,
+}
+
+type Started<S> = Result<Box<S>, Unsuited>;
+
+/// A symmetry that swaps the options of the first exact items with the later ones, bar a few central options.
+pub(crate) struct Halves {
+    /// How many those first items are. Every option has an exact item.
+    pub early_items: u32,
+    /// In ascending order, the items that central options or both halves have, each with its image. The two bounds of
+    /// each are equal. Any other such item has bounds that cannot be broken.
+    pub shared: Vec<(u32, u32)>,
+    /// The options that are their own images.
+    pub central: Vec<u32>,
+}
+
 /// Only solutions whose reduced costs add up to no more than the gap are wanted.
+#[derive(Clone)]
 pub(crate) struct CostLimit {
     pub reduced_costs: Vec<u64>,
     pub gap: u64,
@@ -53,7 +74,7 @@ pub(crate) enum Halt {
 
 /// A sweep in progress.
 pub(crate) trait Sweep {
-    /// The positions that are done.
+    /// The positions that are done. A count that has parked states goes back for them.
     fn position(&self) -> usize;
 
     /// The number of positions.
@@ -68,23 +89,50 @@ pub(crate) trait Sweep {
     /// Expands the next position's states, or some of them if it must pause, and returns the ticks that took.
     fn step(&mut self, resources: &dyn Resources) -> Result<u64, Halt>;
 
+    /// The number of solutions, once every position is done. Until then it is a lower bound.
+    fn count(&self) -> BigUint;
+}
+
+/// Shares of a count, each from 0 to 1.
+#[derive(Clone, Copy)]
+pub(crate) struct Shares {
+    pub done: f64,
+    /// Under the states that are being swept.
+    pub active: f64,
+}
+
+impl Shares {
+    pub const WHOLE: Self = Self { done: 0.0, active: 1.0 };
+}
+
+/// A sweep that forgets each layer when it is done.
+pub(crate) trait CountingSweep: Sweep {
+    /// `None` unless it has outgrown its memory, and is sweeping under a part of its states at a time.
+    fn shares(&self) -> Option<Shares>;
+
+    /// Whether some items stay in its states to the end, so that states which differ in those seldom merge.
+    fn has_hubs(&self) -> bool;
+
     /// Numbers that differ whenever the meaning of its states does.
-    fn signature(&self) -> &[u64];
+    fn signature(&self) -> Vec<u64>;
 
     /// Writes the states that are still to be expanded, as words.
     fn save(&self, write: &mut dyn FnMut(u64));
 
-    /// Takes a fresh sweep that keeps no layers to where a saved one with the same signature was.
+    /// Takes a fresh sweep to where a saved one with the same signature was.
     fn restore(
         &mut self,
         read: &mut dyn FnMut() -> Option<u64>,
         resources: &dyn Resources,
     ) -> Result<(), Halt>;
 
-    /// The number of solutions, once every position is done.
-    fn count(&self) -> BigUint;
+    /// Gives up its states to so many saved sweeps, whose counts add up to its own.
+    fn divide(&mut self, snapshots: usize, resources: &dyn Resources) -> Result<Vec<Vec<u64>>, Halt>;
+}
 
-    /// Gives `take` the solutions of a finished sweep that kept its layers, cheapest first, until it returns `false`.
+/// A sweep that keeps its layers, which getting at the solutions takes. It must be finished for that.
+pub(crate) trait LayeredSweep: Sweep {
+    /// Gives `take` the solutions, cheapest first, until it returns `false`.
     fn into_cheapest(
         self: Box<Self>,
         costs: &[i64],
@@ -92,7 +140,7 @@ pub(crate) trait Sweep {
         resources: &dyn Resources,
     ) -> Result<(), Halt>;
 
-    /// Numbers the solutions of a finished sweep that kept its layers.
+    /// Numbers the solutions.
     fn into_index(self: Box<Self>, resources: &dyn Resources) -> Result<Box<dyn Index>, Halt>;
 }
 

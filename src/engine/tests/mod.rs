@@ -1,6 +1,7 @@
 //! Every engine, in every role that it has, against brute force. All run the same table of cases, so an
 //! engine is tested as soon as it is in [`ENGINES`].
 
+mod counts;
 mod finders;
 mod searches;
 mod sweeps;

@@ -1,7 +1,7 @@
-//! The sweeping role: counts, solutions by rank and by cost, and snapshots at every pause.
+//! The sweeping role: solutions by rank and by cost.
 
 use super::{Case, Unlimited, Variant, cases, variants};
-use crate::engine::{Budget, CostLimit, NewSweep, Resources, Sweep, SweepSetup};
+use crate::engine::{Budget, CostLimit, CountingSweep, LayeredSweep, NewSweep, Resources, Sweep, SweepSetup};
 use crate::model::matrix::Matrix;
 use crate::oracle::{self, Listing};
 use crate::presolve::{Residual, find_order, reduce};
@@ -10,8 +10,9 @@ use crate::presolve::{Residual, find_order, reduce};
 #[derive(Default)]
 pub(super) struct Serial {
     pub budget: Unlimited,
-    helpers: usize,
-    pauses: bool,
+    pub helpers: usize,
+    pub pauses: bool,
+    pub bytes: Option<usize>,
 }
 
 impl Resources for Serial {
@@ -32,25 +33,30 @@ impl Resources for Serial {
     }
 
     fn bytes(&self) -> usize {
-        usize::MAX
+        self.bytes.unwrap_or(usize::MAX)
     }
 }
 
 impl Variant<NewSweep> {
-    pub fn start(
+    fn setup<'a>(&self, matrix: &'a Matrix, ranks: &'a [u32]) -> SweepSetup<'a> {
+        SweepSetup { matrix, ranks, window: None, tuning: self.tuning }
+    }
+
+    pub fn counting(&self, matrix: &Matrix, serial: &Serial) -> Box<dyn CountingSweep> {
+        (self.new.counting)(self.setup(matrix, &find_order(matrix, self.tuning)), None, serial).unwrap()
+    }
+
+    fn layered(
         &self,
         matrix: &Matrix,
         cost_limit: Option<CostLimit>,
-        keeps_layers: bool,
         serial: &Serial,
-    ) -> Box<dyn Sweep> {
-        let ranks = &find_order(matrix, self.tuning);
-        (self.new)(SweepSetup { matrix, ranks, cost_limit, keeps_layers, tuning: self.tuning }, serial)
-            .unwrap()
+    ) -> Box<dyn LayeredSweep> {
+        (self.new.layered)(self.setup(matrix, &find_order(matrix, self.tuning)), cost_limit, serial).unwrap()
     }
 }
 
-pub(super) fn finished(mut sweep: Box<dyn Sweep>, serial: &Serial) -> Box<dyn Sweep> {
+pub(super) fn finished<S: Sweep + ?Sized>(mut sweep: Box<S>, serial: &Serial) -> Box<S> {
     while sweep.position() < sweep.end() {
         sweep.step(serial).unwrap();
     }
@@ -72,7 +78,7 @@ fn for_each_case(check: impl Fn(&Variant<NewSweep>, &Case, &Residual, usize)) {
 fn each_solution_has_one_rank() {
     for_each_case(|variant, Case { name, solutions, .. }, whole, index| {
         let serial = Serial { helpers: index % 3, ..Serial::default() };
-        let sweep = finished(variant.start(&whole.matrix, None, true, &serial), &serial);
+        let sweep = finished(variant.layered(&whole.matrix, None, &serial), &serial);
         assert_eq!(sweep.count(), solutions.len().into(), "{name}, {}", variant.name);
         let index = sweep.into_index(&serial).unwrap();
         let listed = (0..solutions.len()).map(|rank| whole.widen(index.solution(rank.into())).collect());
@@ -89,7 +95,7 @@ fn solutions_within_a_gap_come_cheapest_first() {
         let costs: Vec<i64> = reduced_costs.iter().map(|&cost| cost as i64).collect();
         let gap = solutions.get(solutions.len() / 2).map_or(9, cost);
         let serial = Serial::default();
-        let sweep = variant.start(&whole.matrix, Some(CostLimit { reduced_costs, gap }), true, &serial);
+        let sweep = variant.layered(&whole.matrix, Some(CostLimit { reduced_costs, gap }), &serial);
         let mut found = Listing::new();
         let mut take = |options: Vec<u32>| {
             found.extend(Some(whole.widen(options).collect()));
@@ -100,27 +106,5 @@ fn solutions_within_a_gap_come_cheapest_first() {
         found.retain(|solution| cost(solution) <= gap);
         let expected: Listing = solutions.iter().filter(|solution| cost(solution) <= gap).cloned().collect();
         assert_eq!(oracle::sorted(found), expected, "{name}, {}", variant.name);
-    });
-}
-
-#[test]
-fn a_snapshot_at_any_pause_loses_and_repeats_nothing() {
-    for_each_case(|variant, Case { name, solutions, .. }, whole, index| {
-        let serial = |step: usize| Serial {
-            helpers: (index + step) % 3,
-            pauses: step.is_multiple_of(2),
-            ..Serial::default()
-        };
-        let mut sweep = variant.start(&whole.matrix, None, false, &serial(0));
-        for step in 0..8 {
-            if sweep.position() < sweep.end() {
-                sweep.step(&serial(step)).unwrap();
-            }
-            let mut words = std::collections::VecDeque::new();
-            sweep.save(&mut |word| words.push_back(word));
-            sweep = variant.start(&whole.matrix, None, false, &serial(step + 1));
-            sweep.restore(&mut || words.pop_front(), &serial(step + 1)).unwrap();
-        }
-        assert_eq!(finished(sweep, &serial(9)).count(), solutions.len().into(), "{name}, {}", variant.name);
     });
 }

@@ -33,7 +33,7 @@ const CEILINGS: &[Ceiling] = &[
     ("first", Role::Search, || oracle::dominoes(10, 4), 920_000),
     ("sparse", Role::Search, || oracle::queens(9), 880_000),
     ("sparse", Role::Finder, || oracle::queens(120), 590_000),
-    ("first", Role::Finder, || oracle::queens(18), 35_000),
+    ("first", Role::Finder, || oracle::queens(18), 10_000),
     ("learn", Role::Finder, || oracle::queens(60), 340_000),
     ("beam", Role::Finder, || oracle::dominoes(40, 40), 5_100_000),
     ("sweep", Role::Sweep, || oracle::dominoes(40, 12), 18_000_000),
@@ -56,7 +56,7 @@ fn ticks(engine: &dyn Engine, role: Role, matrix: &Matrix, tuning: &'static Tuni
         Role::Sweep => {
             let serial = Serial::default();
             let variant = Variant { name: String::new(), new: engine.sweep()?, tuning };
-            finished(variant.start(&whole.matrix, None, false, &serial), &serial);
+            finished(variant.counting(&whole.matrix, &serial), &serial);
             serial.budget.0.load(Relaxed)
         }
     })

@@ -1,7 +1,7 @@
 //! What every task works with: a plan, a runtime and a matrix.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::plan::Plan;
@@ -40,12 +40,18 @@ pub(crate) struct Instance<'a> {
     pub symmetries: Option<&'a Symmetries>,
     /// An adapter has proved that it has no solution.
     pub is_unsolvable: bool,
+    /// The ticks of the first search for symmetries, and what it found.
+    detected: OnceLock<(u64, Arc<Group>)>,
 }
 
 impl<'a> Instance<'a> {
+    pub fn new(matrix: Cow<'a, Matrix>, symmetries: Option<&'a Symmetries>, is_unsolvable: bool) -> Self {
+        Self { matrix, symmetries, is_unsolvable, detected: OnceLock::new() }
+    }
+
     /// A matrix of which nothing is known.
     pub fn bare(matrix: Cow<'a, Matrix>) -> Self {
-        Self { matrix, symmetries: None, is_unsolvable: false }
+        Self::new(matrix, None, false)
     }
 
     /// The matrix without the options that can never be chosen; `None` if it plainly has no solution.
@@ -56,6 +62,11 @@ impl<'a> Instance<'a> {
         context.runtime.threads_for(&self.matrix, |_| 1)?;
         context.runtime.deadline.check()?;
         Ok(reduce(&self.matrix, &[]))
+    }
+
+    /// Whether its symmetries are known with no search for them.
+    pub fn has_group(&self) -> bool {
+        self.symmetries.is_some() || self.detected.get().is_some()
     }
 
     /// Its symmetries: those that were declared, or else those found in so many ticks.
@@ -71,7 +82,10 @@ impl<'a> Instance<'a> {
         } else if let Some(symmetries) = self.symmetries {
             symmetries.subgroup_for_search()
         } else {
-            Ok(symmetry::detect(&self.matrix, ticks, &runtime.deadline, runtime.tuning).into())
+            let detect =
+                || Arc::new(symmetry::detect(&self.matrix, ticks, &runtime.deadline, runtime.tuning));
+            let (earlier, group) = self.detected.get_or_init(|| (ticks, detect()));
+            Ok(if ticks / 4 <= *earlier { group.clone() } else { detect() })
         }
     }
 }

@@ -2,6 +2,8 @@
 
 mod challenger;
 mod context;
+mod counting;
+mod eliminator;
 mod finders;
 mod member;
 mod opening;
@@ -10,6 +12,7 @@ mod own_search;
 mod plan;
 mod race;
 mod searcher;
+mod sweep_design;
 mod sweep_forecast;
 mod sweep_jobs;
 mod sweeper;
@@ -17,6 +20,7 @@ mod tree_size;
 
 pub(super) use challenger::{Challenger, Verdict};
 pub(super) use context::{Context, Instance};
+pub(super) use counting::count_by_race;
 pub(super) use finders::{Finders, Finding};
 pub(super) use opening::{Opening, open_listing};
 pub(super) use optimiser::optimise;
@@ -25,6 +29,6 @@ pub(crate) use own_search::{OwnSearch, Settled};
 pub(super) use plan::{Plan, Task, choose};
 pub(super) use race::{Output, Race};
 pub(super) use searcher::Searcher;
-pub(super) use sweep_jobs::{count_by_sweeps, list_by_sweeps};
-pub(super) use sweeper::Goal;
+pub(super) use sweep_design::Goal;
+pub(super) use sweep_jobs::{count_by_sweeps, count_part, divide_count, list_by_sweeps};
 pub(super) use tree_size::{Samples, TreeEstimator};

@@ -5,7 +5,7 @@ use super::finders::{Finders, Finding, Preparation};
 use super::own_search::OwnFinder;
 use super::race::{Output, Race};
 use super::searcher::Searcher;
-use super::sweeper::Goal;
+use super::sweep_design::Goal;
 use crate::error::Result;
 use crate::job::{Job, Step};
 use crate::presolve::{Residual, nearest_last};

@@ -27,6 +27,8 @@ pub(crate) struct Plan {
     pub refuters: &'static [&'static Method],
     pub branches_and_bounds: bool,
     pub uses_symmetry: bool,
+    /// Whether a count may use [elimination](crate::engine::Elimination).
+    pub eliminates: bool,
     /// For the finders.
     pub seed: u64,
 }
@@ -44,6 +46,7 @@ pub(crate) fn choose(strategy: Strategy, task: Task) -> Result<Plan> {
         branches_and_bounds: engines().any(|engine| engine.branches_and_bounds()),
         // The baseline stays plain.
         uses_symmetry: strategy != Strategy::Links,
+        eliminates: strategy == Strategy::Auto,
         seed: 0,
     };
     let is_exhaustive = plan.search.is_some() || plan.sweep.is_some();

@@ -2,12 +2,12 @@
 //! A wrong forecast costs a constant factor, never the run.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::challenger::{Challenger, Verdict};
-use super::finders::{Finders, Finding, Preparation};
 use super::searcher::Searcher;
+use super::sweep_design::Goal;
 use super::sweep_jobs::send_all;
-use super::sweeper::Goal;
 use crate::count::Count;
 use crate::error::{ErrorKind, Result};
 use crate::presolve::Residual;
@@ -23,8 +23,8 @@ pub(crate) struct Output<'a> {
 }
 
 pub(crate) struct Race<'a> {
-    searcher: &'a Searcher<'a>,
-    whole: &'a Residual,
+    pub(super) searcher: &'a Searcher<'a>,
+    pub(super) whole: &'a Residual,
     /// The fingerprint of the searcher's matrix, if the search is saved.
     key: Option<&'a str>,
     /// The ticks that a search with no use of symmetry is thought to take.
@@ -32,6 +32,8 @@ pub(crate) struct Race<'a> {
     pub sweep: Challenger<'a>,
     /// The group, and the search that uses it, once that has begun.
     search: Option<(Arc<Group>, SearchState)>,
+    /// The ticks at which that will end, if probes have told.
+    probed_end: Option<f64>,
 }
 
 impl<'a> Race<'a> {
@@ -41,7 +43,7 @@ impl<'a> Race<'a> {
         whole: &'a Residual,
         key: Option<&'a str>,
         warm_up: &SearchState,
-        goal: Goal,
+        goal: Goal<'a>,
     ) -> Self {
         let context = searcher.context;
         let share = if warm_up.is_done() { 1.0 } else { warm_up.share };
@@ -55,7 +57,7 @@ impl<'a> Race<'a> {
                 .events
                 .note(format_args!("a probe says that a plain search takes {}", rough_time(plain_ticks)));
         }
-        Self { searcher, whole, key, plain_ticks, sweep, search: None }
+        Self { searcher, whole, key, plain_ticks, sweep, search: None, probed_end: None }
     }
 
     /// Goes on with a search that was saved.
@@ -80,41 +82,31 @@ impl<'a> Race<'a> {
         let Some((_, state)) = &self.search else {
             return self.plain_ticks / self.searcher.context.runtime.tuning.portfolio.assumed_symmetry_gain;
         };
+        if let Some(end) = self.probed_end.filter(|&end| end > state.ticks as f64) {
+            return end - state.ticks as f64;
+        }
         // Symmetric solutions, and the top of the tree, gain less than the group's order.
         let gain = (state.jobs.iter().map(|job| job.images.len()).fold(1, usize::max) as f64).powf(0.9);
         (self.plain_ticks / gain).max(2.0 * state.ticks as f64).max(state.least_ticks_left())
     }
 
-    /// Counts. For as long as nothing is found, the finders get a small share, since they may prove that there is nothing.
-    pub fn count_in_doubt(&mut self) -> Result<Count> {
-        let context = self.searcher.context;
-        let tuning = &context.runtime.tuning.portfolio;
-        let prepared = Preparation::new();
-        let mut finders = Finders::new(context, self.whole, &prepared);
-        let mut ticks = tuning.first_doubt;
-        while !context.plan.refuters.is_empty() && ticks <= tuning.last_doubt {
-            self.sweep.work_limit = ticks;
-            if let Some(count) = self.take_turn(u64::MAX, None)? {
-                return Ok(count);
-            } else if self.found() != 0 {
-                break;
+    /// Replaces the search's forecast by one from so many ticks of probes. Those tend to miss the largest branches, so
+    /// they lower it only if they agree with each other.
+    pub fn reforecast(&mut self, ticks: u64) {
+        let runtime = &self.searcher.context.runtime;
+        let mut estimator = self.searcher.estimator(ticks);
+        let whole = SearchState::whole(None);
+        let state = self.search.as_ref().map_or(&whole, |search| &search.1);
+        estimator.learn_from(state);
+        let samples = estimator.estimate(&state.jobs, &runtime.deadline.within(Duration::from_nanos(ticks)));
+        let probed = samples.likely_seconds() * 1e9;
+        let earlier = if self.search.is_some() { self.search_ticks() } else { self.plain_ticks };
+        if probed > earlier || samples.seconds.error() < runtime.tuning.forecast.most_error {
+            match &self.search {
+                Some((_, state)) => self.probed_end = Some(state.ticks as f64 + probed),
+                None => self.plain_ticks = probed,
             }
-            // The first turn is one finder's alone.
-            for _ in 0..if ticks == tuning.first_doubt { 2 } else { 1 } {
-                match finders.take_turn((ticks as f64 * tuning.doubt_share) as u64 + 1)? {
-                    Some(Finding::NoSolution) => return Ok(Count::default()),
-                    Some(Finding::Solution(_)) => {
-                        ticks = u64::MAX;
-                        break;
-                    }
-                    None => {}
-                }
-            }
-            ticks = ticks.saturating_mul(2);
         }
-        drop(finders);
-        self.sweep.work_limit = u64::MAX;
-        self.finish(None)
     }
 
     /// Takes turns until one side has finished, and returns the number of solutions.
@@ -148,6 +140,7 @@ impl<'a> Race<'a> {
     fn sweep_turn(&mut self, most: u64, output: Option<Output>) -> Result<Option<Count>> {
         let context = self.searcher.context;
         let events = &context.runtime.events;
+        let was_ahead = self.sweep.is_ahead();
         match self.sweep.take_turn(self.search_ticks().min(most as f64))? {
             Verdict::Finished(sweeper) => {
                 events.note(format_args!("chose sweep: merging equal states is cheaper than the search"));
@@ -161,7 +154,7 @@ impl<'a> Race<'a> {
                     &opening.main(sent, &group),
                 );
             }
-            Verdict::Behind if self.sweep.is_at_work_limit() => {}
+            Verdict::Behind if self.sweep.is_at_work_limit() || !was_ahead => {}
             Verdict::Behind => {
                 if let Some(sweeper) = self.sweep.begun() {
                     events.note(format_args!(
@@ -182,10 +175,7 @@ impl<'a> Race<'a> {
     pub fn begin_search(&self, is_listing: bool) -> Result<(Arc<Group>, SearchState)> {
         let Searcher { context, instance, engine, .. } = self.searcher;
         let runtime = &context.runtime;
-        let tuning = &runtime.tuning.portfolio;
-        let ticks =
-            (self.plain_ticks * tuning.detection_share).clamp(tuning.least_detection, tuning.most_detection);
-        let group = instance.group(context, ticks as u64)?;
+        let group = instance.group(context, runtime.tuning.portfolio.detection_ticks(self.plain_ticks))?;
         let jobs = symmetry::split(&instance.matrix, &group, runtime.tuning);
         runtime.events.add_group(group.order());
         runtime.events.note(format_args!(

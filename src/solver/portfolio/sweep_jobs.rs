@@ -1,9 +1,10 @@
-//! Counting and listing by sweeps, with no rival. A job that outgrows memory is cut in two.
+//! Counting and listing by sweeps, with no rival. A job that outgrows memory even so is cut in two.
 
 use num_bigint::BigUint;
 
-use super::context::Context;
-use super::sweeper::{Goal, Status, Sweeper};
+use super::context::{Context, Instance};
+use super::sweep_design::Goal;
+use super::sweeper::{Rival, Status, Sweeper};
 use crate::count::Count;
 use crate::engine::Budget;
 use crate::error::{Error, Result, StopReason};
@@ -15,37 +16,66 @@ use crate::solver::runtime::{SearchState, Sink, Standing};
 /// The ticks that finding one option of a solution by its rank takes.
 const UNRANKING_COST: u64 = 150;
 
-pub(crate) fn count_by_sweeps(context: &Context, matrix: &Matrix, mut state: SearchState) -> Result<Count> {
-    match sweep_jobs(context, matrix, &mut state, None) {
+pub(crate) fn count_by_sweeps(
+    context: &Context,
+    instance: &Instance,
+    mut state: SearchState,
+) -> Result<Count> {
+    match sweep_jobs(context, instance, &mut state, None) {
         Ok(()) => Ok(state.count),
         Err(error) => Err(error.map_partial(|_| state.count)),
     }
 }
 
+/// Cuts an instance's count into so many saved sweeps, once a sweep has so many bytes of states. `None` if memory is short.
+pub(crate) fn divide_count(
+    context: &Context,
+    instance: &Instance,
+    parts: usize,
+    bytes: usize,
+) -> Result<Option<Vec<Vec<u64>>>> {
+    let Some(whole) = instance.residual(context)? else { return Ok(None) };
+    Sweeper::new(context, &whole.matrix, Goal::Count(Some((instance, &whole))), None)?.divide(parts, bytes)
+}
+
+/// Counts under one of the parts that a sweep of a matrix was [divided](Sweeper::divide) into, or goes on with that.
+pub(crate) fn count_part(context: &Context, matrix: &Matrix, words: &[u64]) -> Result<Count> {
+    let checkpoint = &context.runtime.checkpoint;
+    let whole = reduce(matrix, &[]).ok_or_else(|| checkpoint.damaged())?;
+    let mut sweeper = Sweeper::of_part(context, &whole.matrix, words)?;
+    match sweeper.advance(Rival::NONE, u64::MAX)? {
+        Status::Done => Ok(sweeper.count()),
+        _ => Err(Error::stopped(StopReason::Memory)),
+    }
+}
+
 pub(crate) fn list_by_sweeps(
     context: &Context,
-    matrix: &Matrix,
+    instance: &Instance,
     mut state: SearchState,
     sink: &Sink,
 ) -> Result<()> {
-    sweep_jobs(context, matrix, &mut state, Some(sink))
+    sweep_jobs(context, instance, &mut state, Some(sink))
 }
 
 fn sweep_jobs(
     context: &Context,
-    matrix: &Matrix,
+    instance: &Instance,
     state: &mut SearchState,
     sink: Option<&Sink>,
 ) -> Result<()> {
     let runtime = &context.runtime;
     while let Some((job, others)) = state.jobs.pop().map(Job::split_deep) {
         state.jobs.extend(others);
-        let Some(rest) = reduce(matrix, &job.steps) else { continue };
+        let Some(rest) = reduce(&instance.matrix, &job.steps) else { continue };
         state.jobs.push(job.clone());
         runtime.checkpoint.set_search(state);
-        let mut sweeper =
-            Sweeper::new(context, &rest.matrix, if sink.is_some() { Goal::Index } else { Goal::Count })?;
-        let count = match (sweeper.advance(f64::INFINITY, u64::MAX)?, sink) {
+        let goal = match sink {
+            Some(_) => Goal::Index,
+            None => Goal::Count(job.steps.is_empty().then_some((instance, &rest))),
+        };
+        let mut sweeper = Sweeper::new(context, &rest.matrix, goal, None)?;
+        let count = match (sweeper.advance(Rival::NONE, u64::MAX)?, sink) {
             (Status::Done, Some(sink)) => send_all(context, sweeper, &rest, state, sink)?,
             (Status::Done, None) => Some(sweeper.count()),
             _ => None,

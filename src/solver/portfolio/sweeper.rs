@@ -1,21 +1,14 @@
 //! Giving a sweep its turns: its threads and memory, its snapshots, and a pause when it falls behind its rival.
 
 use super::context::Context;
+use super::sweep_design::{Design, Designer, Goal, Started};
 use super::sweep_forecast::History;
 use crate::count::Count;
-use crate::engine::{Budget, CostLimit, Halt, Index, Resources, Sweep, SweepSetup};
+use crate::engine::{Budget, Halt, Index, Resources, Sweep};
 use crate::error::{Error, Result, StopReason};
 use crate::model::matrix::Matrix;
 use crate::presolve::find_order;
 use crate::solver::runtime::{Deadline, Snapshot, Standing, Workers};
-
-/// What a sweep is for. Only a count is saved, since the others keep every layer.
-pub(crate) enum Goal {
-    Count,
-    /// Solutions by their numbers.
-    Index,
-    Cheapest(CostLimit),
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Status {
@@ -25,13 +18,28 @@ pub(super) enum Status {
     OutOfMemory,
 }
 
+/// The method that a sweep must beat.
+#[derive(Clone, Copy)]
+pub(super) struct Rival {
+    /// Its forecast.
+    pub ticks: f64,
+    /// The share of that which the sweep may take while its own forecast is higher.
+    pub most_trust: f64,
+}
+
+impl Rival {
+    pub const NONE: Self = Self { ticks: f64::INFINITY, most_trust: 0.0 };
+}
+
 pub(crate) struct Sweeper<'a> {
     context: &'a Context,
     resources: Share<'a>,
-    sweep: Box<dyn Sweep>,
-    /// Each item's place in the order.
-    ranks: Vec<u32>,
+    designer: Designer<'a>,
+    design: Design,
+    started: Started,
     history: History,
+    /// The ticks that it took with earlier designs.
+    earlier_ticks: u64,
     /// The fingerprint of its matrix, if it is saved.
     key: Option<String>,
 }
@@ -73,76 +81,111 @@ impl<'a> Sweeper<'a> {
         Ok((spare as f64 * runtime.tuning.portfolio.sweep_memory_share) as usize)
     }
 
-    /// A sweep of a residual problem, from where the checkpoint has it if it does. The plan must have an engine for it.
-    pub(super) fn new(context: &'a Context, matrix: &Matrix, goal: Goal) -> Result<Self> {
+    fn resources(context: &'a Context, matrix: &Matrix) -> Result<Share<'a>> {
         let runtime = &context.runtime;
-        let bytes = Self::table_bytes(context, matrix)?;
-        let key = if matches!(goal, Goal::Count) { runtime.checkpoint.key(matrix) } else { None };
-        let mut snapshot = key.as_ref().and_then(|key| runtime.checkpoint.take_snapshot(key));
-        // The saved order is used, so that a release with a better one can still resume.
-        let ranks = match &mut snapshot {
-            None => find_order(matrix, runtime.tuning),
-            Some(snapshot) => {
-                let ranks = matrix.items.iter().map(|_| snapshot().map(|rank| rank as u32));
-                ranks.collect::<Option<_>>().ok_or_else(|| runtime.checkpoint.damaged())?
-            }
-        };
-        runtime.deadline.check()?;
+        Ok(Share {
+            deadline: &runtime.deadline,
+            workers: &runtime.workers,
+            bytes: Self::table_bytes(context, matrix)?,
+        })
+    }
 
-        let keeps_layers = !matches!(goal, Goal::Count);
-        let cost_limit = if let Goal::Cheapest(limit) = goal { Some(limit) } else { None };
-        let setup = SweepSetup { matrix, ranks: &ranks, cost_limit, keeps_layers, tuning: runtime.tuning };
-        let resources = Share { deadline: &runtime.deadline, workers: &runtime.workers, bytes };
-        let sweep = match context.plan.sweep.expect("the plan has a sweep")(setup, &resources) {
-            Ok(sweep) => sweep,
-            Err(_) if snapshot.is_some() => return Err(runtime.checkpoint.damaged()),
-            Err(cause) => return Err(context.plan.unsuited(cause)),
-        };
-        let mut sweeper = Self { context, resources, sweep, ranks, history: History::default(), key };
-        if let Some(snapshot) = snapshot {
+    /// A sweep of a residual problem, from where the checkpoint has it if it does. The plan must have an engine for it.
+    /// It finds an order unless it is given one.
+    pub(super) fn new(
+        context: &'a Context,
+        matrix: &'a Matrix,
+        goal: Goal<'a>,
+        ranks: Option<Vec<u32>>,
+    ) -> Result<Self> {
+        let runtime = &context.runtime;
+        let resources = Self::resources(context, matrix)?;
+        let key = if matches!(goal, Goal::Count(_)) { runtime.checkpoint.key(matrix) } else { None };
+        if let Some(snapshot) = key.as_ref().and_then(|key| runtime.checkpoint.take_snapshot(key)) {
             runtime.events.note(format_args!("resuming a sweep from the checkpoint"));
-            match sweeper.restore(snapshot) {
-                Ok(()) => {}
-                Err(Halt::Unreadable) => return Err(runtime.checkpoint.damaged()),
-                Err(_) => return runtime.deadline.check().and(Err(Error::stopped(StopReason::Memory))),
-            }
+            return Self::resume(context, matrix, &mut std::iter::from_fn(snapshot));
         }
-        Ok(sweeper)
+        let mut designer = Designer::new(context, matrix, goal);
+        let (design, started) =
+            designer.first(ranks.unwrap_or_else(|| find_order(matrix, runtime.tuning)), &resources)?;
+        Ok(Self {
+            context,
+            resources,
+            designer,
+            design,
+            started,
+            history: History::default(),
+            earlier_ticks: 0,
+            key,
+        })
     }
 
-    /// A snapshot is the items' ranks, the sweep's signature, its history, and then its own words.
-    fn save(&self, write: &mut dyn FnMut(u64)) {
-        let ranks = self.ranks.iter().map(|&rank| u64::from(rank));
-        ranks.chain(self.sweep.signature().iter().copied()).chain(self.history.words()).for_each(&mut *write);
-        self.sweep.save(write);
-    }
-
-    /// Reads what follows the ranks.
-    fn restore(&mut self, mut snapshot: impl FnMut() -> Option<u64>) -> Result<(), Halt> {
-        if self.sweep.signature().iter().any(|&own| snapshot() != Some(own)) {
-            return Err(Halt::Unreadable);
+    /// Takes up a part that a count was [divided](Self::divide) into, from where the checkpoint has it if it does.
+    pub(super) fn of_part(context: &'a Context, matrix: &'a Matrix, words: &[u64]) -> Result<Self> {
+        if context.runtime.checkpoint.has_snapshot_of(matrix) {
+            Self::new(context, matrix, Goal::Count(None), None)
+        } else {
+            Self::resume(context, matrix, &mut words.iter().copied())
         }
-        self.history = History::from_words(|| snapshot().ok_or(Halt::Unreadable))?;
-        self.sweep.restore(&mut snapshot, &self.resources)
     }
 
-    /// Sweeps on while the rest is forecast to take no more than its rival's ticks, and it has taken fewer than `most`.
-    pub(super) fn advance(&mut self, rival_ticks: f64, most: u64) -> Result<Status> {
+    /// The saved design is used, so that a release with a better one can still resume. It is kept too, since
+    /// the snapshot may be of only a part of the count.
+    fn resume(
+        context: &'a Context,
+        matrix: &'a Matrix,
+        mut words: &mut dyn Iterator<Item = u64>,
+    ) -> Result<Self> {
+        let runtime = &context.runtime;
+        let damaged = || runtime.checkpoint.damaged();
+        let resources = Self::resources(context, matrix)?;
+        let designer = Designer::new(context, matrix, Goal::Count(None)).settled();
+        let design = Design::from_words(&mut words, matrix.items.len()).ok_or_else(damaged)?;
+        let head = Vec::from_iter(words.take(2));
+        let window = head.get(1).map(|&window| window as u32);
+        let mut started = designer.start(&design, window, &resources).map_err(|_| damaged())?;
+        let Started::Counting { sweep, .. } = &mut started else { return Err(damaged()) };
+        let mut words = head.into_iter().chain(words);
+        if sweep.signature().into_iter().any(|own| words.next() != Some(own)) {
+            return Err(damaged());
+        }
+        let history = History::from_words(&mut words).ok_or_else(damaged)?;
+        match sweep.restore(&mut || words.next(), &resources) {
+            Ok(()) => Ok(Self {
+                context,
+                resources,
+                designer,
+                design,
+                started,
+                history,
+                earlier_ticks: 0,
+                key: runtime.checkpoint.key(matrix),
+            }),
+            Err(Halt::Unreadable) => Err(damaged()),
+            Err(_) => runtime.deadline.check().and(Err(Error::stopped(StopReason::Memory))),
+        }
+    }
+
+    /// A snapshot is the design, the sweep's signature, its history, and then its own words.
+    fn header(&self, history: &History) -> impl Iterator<Item = u64> {
+        let signature = self.started.counting().map(|sweep| sweep.signature()).unwrap_or_default();
+        self.design.words().chain(signature).chain(history.words())
+    }
+
+    fn sweep(&self) -> &dyn Sweep {
+        self.started.sweep()
+    }
+
+    /// Sweeps on until it is done, is behind a rival that takes so many ticks, or has taken `most`.
+    pub(super) fn advance(&mut self, rival: Rival, most: u64) -> Result<Status> {
         let runtime = &self.context.runtime;
-        while self.sweep.position() < self.sweep.end() {
-            let states = self.sweep.states();
-            let ticks_after = self.history.ticks as f64 + states as f64 * self.history.ticks_per_state();
-            let is_on_trust = ticks_after < runtime.tuning.portfolio.sweep_trust * rival_ticks;
-            if !is_on_trust && self.ticks_left() > rival_ticks || self.ticks() >= most {
+        while self.sweep().position() < self.sweep().end() {
+            if self.is_behind(rival) || self.ticks() >= most {
                 return Ok(Status::Behind);
             }
-            let position = self.sweep.position();
-            let start = runtime.deadline.now();
-            let Ok(ticks) = self.sweep.step(&self.resources) else { return Ok(Status::OutOfMemory) };
-            self.history.add_work(ticks, (runtime.deadline.now() - start).as_secs_f64());
-            if self.sweep.position() > position {
-                self.history.add_layer(states);
-                runtime.events.add_nodes(states as u64);
+            self.redesign()?;
+            if self.step().is_err() {
+                return Ok(Status::OutOfMemory);
             }
             if runtime.deadline.must_pause() {
                 self.pause()?;
@@ -151,47 +194,143 @@ impl<'a> Sweeper<'a> {
         Ok(Status::Done)
     }
 
-    fn pause(&self) -> Result<()> {
+    /// While its layers grow, its forecast may be far too high. So it gets a share of the rival's ticks on trust, the
+    /// larger the nearer that forecast is.
+    fn is_behind(&self, Rival { ticks, most_trust }: Rival) -> bool {
+        let tuning = &self.context.runtime.tuning.portfolio;
+        let ticks_left = self.ticks_left();
+        let trust = (tuning.trust_at_par * ticks / ticks_left).min(most_trust).max(tuning.sweep_trust);
+        let ticks_after = self.ticks() as f64 + self.sweep().states() as f64 * self.history.ticks_per_state();
+        ticks_left > ticks && ticks_after >= trust * ticks
+    }
+
+    fn step(&mut self) -> Result<(), Halt> {
         let runtime = &self.context.runtime;
+        let (position, states) = (self.sweep().position(), self.sweep().states());
+        let start = runtime.deadline.now();
+        let (ticks, shares) = match &mut self.started {
+            Started::Counting { sweep, .. } => (sweep.step(&self.resources)?, sweep.shares()),
+            Started::Layered(sweep) => (sweep.step(&self.resources)?, None),
+        };
+        if shares.is_some() && !self.history.has_parked() {
+            runtime.events.note(format_args!(
+                "the sweep has filled the memory, so it goes on under a part of its states at a time"
+            ));
+        }
+        self.history.add_work(ticks, (runtime.deadline.now() - start).as_secs_f64(), shares);
+        if self.sweep().position() > position {
+            self.history.add_layer(states);
+            runtime.events.add_nodes(states as u64);
+        }
+        Ok(())
+    }
+
+    /// Starts afresh if the designer has something better.
+    fn redesign(&mut self) -> Result<()> {
+        let (ticks, ticks_left) = (self.ticks(), self.ticks_left());
+        if let Some(design) = self.designer.improve(&self.design, ticks, ticks_left)?
+            && let Ok(started) = self.designer.start(&design, None, &self.resources)
+        {
+            (self.design, self.started) = (design, started);
+            self.earlier_ticks += std::mem::take(&mut self.history).ticks;
+        }
+        Ok(())
+    }
+
+    /// Reports and saves if that is due, and fails if the run has ended.
+    pub(super) fn pause(&self) -> Result<()> {
+        let runtime = &self.context.runtime;
+        let found = || if self.history.has_parked() { self.count() } else { Count::default() };
         runtime.progress.forget_estimates();
         runtime.report(|_| {
-            Standing::counting(Count::default(), self.seconds_left() * runtime.workers.count() as f64)
+            let standing = Standing::counting(found(), self.seconds_left() * runtime.workers.count() as f64);
+            // Just after a fresh start or a parking, there is nothing to go by.
+            Standing {
+                thread_seconds_left: standing.thread_seconds_left.filter(|&left| left > 0.0),
+                ..standing
+            }
         });
-        let write = &|write: &mut dyn FnMut(u64)| self.save(write);
-        runtime.end_pause(self.key.as_deref().map(|key| Snapshot { key, write }), |_| {})
+        let Some((sweep, key)) = self.started.counting().zip(self.key.as_deref()) else {
+            return runtime.end_pause(None, |_| {});
+        };
+        let write = &|write: &mut dyn FnMut(u64)| {
+            self.header(&self.history).for_each(&mut *write);
+            sweep.save(write);
+        };
+        runtime.end_pause(Some(Snapshot { key, write }), |_| {})
+    }
+
+    /// Whether it has found a better order than a grid's.
+    pub fn is_reordered(&self) -> bool {
+        self.designer.has_reordered
+    }
+
+    /// Whether parts of this count would hardly repeat each other's work.
+    pub fn divides_well(&self) -> bool {
+        self.started.counting().is_some_and(|sweep| sweep.has_hubs())
+    }
+
+    /// Sweeps until it has so many bytes of states, or will soon have fewer, and then cuts a count into so many
+    /// saved ones. `None` if memory is short.
+    pub fn divide(mut self, parts: usize, bytes: usize) -> Result<Option<Vec<Vec<u64>>>> {
+        let deadline = self.resources.deadline;
+        while self.sweep().bytes() < bytes
+            && 2 * self.sweep().position() < self.sweep().end()
+            && !self.history.has_parked()
+        {
+            self.redesign()?;
+            let Ok(()) = self.step() else { return Ok(None) };
+            deadline.check()?;
+        }
+        let Started::Counting { sweep, .. } = &mut self.started else { return Ok(None) };
+        let Ok(parts) = sweep.divide(parts, &self.resources) else { return deadline.check().map(|()| None) };
+        let history = &History::default();
+        Ok(Some(parts.into_iter().map(|words| self.header(history).chain(words).collect()).collect()))
     }
 
     pub fn ticks(&self) -> u64 {
-        self.history.ticks
+        self.earlier_ticks + self.history.ticks
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.sweep().bytes()
     }
 
     pub fn ticks_left(&self) -> f64 {
-        self.history.ticks_left(&*self.sweep)
+        self.history.ticks_left(self.sweep())
+    }
+
+    /// The same if its layers grow no more.
+    pub fn least_ticks_left(&self) -> f64 {
+        self.ticks_left() / self.history.growth(self.sweep())
     }
 
     pub fn seconds_left(&self) -> f64 {
-        self.history.seconds_left(&*self.sweep)
+        self.history.seconds_left(self.sweep())
     }
 
     pub fn may_outgrow_memory(&self) -> bool {
-        self.sweep.bytes() as f64 * self.history.growth(&*self.sweep) > self.resources.bytes as f64
+        self.sweep().bytes() as f64 * self.history.growth(self.sweep()) > self.resources.bytes as f64
     }
 
     pub fn count(&self) -> Count {
-        Count(self.sweep.count())
+        let factor = if let Started::Counting { factor, .. } = self.started { factor } else { 1 };
+        Count(self.sweep().count() * factor)
     }
 
-    /// The solutions of a finished sweep, or `None` if there is no memory for them.
+    /// The solutions of a finished sweep, or `None` if it has kept no layers or there is no memory for them.
     pub fn into_index(self) -> Result<Option<Box<dyn Index>>> {
-        match self.sweep.into_index(&self.resources) {
+        let Started::Layered(sweep) = self.started else { return Ok(None) };
+        match sweep.into_index(&self.resources) {
             Ok(index) => Ok(Some(index)),
             Err(_) => self.resources.deadline.check().map(|()| None),
         }
     }
 
-    /// Gives `take` the solutions of a finished sweep, cheapest first. `false` means that memory ran out.
+    /// Gives `take` the solutions of a finished sweep, cheapest first. `false` as for [`Self::into_index`].
     pub(super) fn into_cheapest(self, costs: &[i64], take: &mut dyn FnMut(Vec<u32>) -> bool) -> Result<bool> {
-        match self.sweep.into_cheapest(costs, take, &self.resources) {
+        let Started::Layered(sweep) = self.started else { return Ok(false) };
+        match sweep.into_cheapest(costs, take, &self.resources) {
             Ok(()) => Ok(true),
             Err(_) => self.resources.deadline.check().map(|()| false),
         }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::files::envelope::{self, Attachment};
+use super::files::envelope::{self, Attachment, Version};
 use super::files::{Disk, refused};
 use super::search_state::SearchState;
 use crate::count::Count;
@@ -63,7 +63,7 @@ impl Checkpointer {
             }
             Some((record, attachment)) => (record, Some(attachment)),
             None => {
-                envelope::write(disk, path, KIND, &fresh, |_| Ok(()))?;
+                envelope::write(disk, path, (KIND, Version::Plain), &fresh, |_| Ok(()))?;
                 (fresh, None)
             }
         };
@@ -114,8 +114,13 @@ impl Checkpointer {
         })?
     }
 
-    pub fn set_counted(&self, key: &str, count: &Count) {
+    /// Forgets the saved sweep if it has been taken up, since its count is known.
+    pub fn drop_taken_snapshot(&self) {
         self.with(|active| active.inherited.take_if(|sweep| sweep.is_taken));
+    }
+
+    pub fn set_counted(&self, key: &str, count: &Count) {
+        self.drop_taken_snapshot();
         self.record(|record| {
             record.open.retain(|open| open.matrix != key);
             record.counted.push((key.into(), Decimal(count.clone())));
@@ -215,7 +220,8 @@ impl Checkpointer {
             active.record.snapshot = snapshot
                 .map(|snapshot| snapshot.key.into())
                 .or(inherited.as_ref().map(|sweep| sweep.key.clone()));
-            envelope::write(active.disk, &active.path, KIND, &active.record, |out| {
+            let version = if active.record.snapshot.is_some() { Version::Swept } else { Version::Plain };
+            envelope::write(active.disk, &active.path, (KIND, version), &active.record, |out| {
                 match (snapshot, inherited) {
                     (Some(snapshot), _) => {
                         let mut written = Ok(());

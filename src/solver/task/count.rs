@@ -10,7 +10,9 @@ use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::model::matrix::Matrix;
 use crate::presolve::reduce;
-use crate::solver::portfolio::{Context, Goal, Instance, Race, Searcher, count_by_sweeps};
+use crate::solver::portfolio::{
+    Context, Goal, Instance, Race, Searcher, count_by_race, count_by_sweeps, count_part,
+};
 use crate::solver::runtime::SearchState;
 use crate::store::{Decimal, Open};
 use crate::symmetry::Group;
@@ -41,25 +43,36 @@ fn sum_terms(context: &Context, query: &Query) -> Result<Count> {
     Ok(Count(sum / query.class_order()))
 }
 
-/// Counts one job of a folder. Each share is a matrix's number in the plan, that matrix, and the search of
-/// its share, unless that is all of it.
+/// What one job of a folder counts of a matrix.
+pub(crate) enum Share<'a> {
+    Whole,
+    Search(Open),
+    /// A part of a sweep.
+    Sweep(&'a [u64]),
+}
+
+/// Counts one job of a folder. Each share comes with a matrix and its number in the plan.
 pub(crate) fn count_shares<'a>(
     context: &Context,
-    shares: impl Iterator<Item = (usize, &'a Matrix, Option<Open>)>,
+    shares: impl Iterator<Item = (usize, &'a Matrix, Share<'a>)>,
 ) -> Result<()> {
     let runtime = &context.runtime;
     let checkpoint = &runtime.checkpoint;
     // Equal matrices have one fingerprint, so the record holds one share at a time.
-    for (number, matrix, search) in shares.skip(checkpoint.record(|record| record.shares.len()).unwrap_or(0))
-    {
-        checkpoint.record(|record| {
-            if record.open.is_empty() && record.counted.is_empty() {
-                record.open.extend(search);
-            }
-        });
-        let count =
-            count_instance(context, &Instance::bare(Cow::Borrowed(matrix))).map_err(Error::without_partial);
-        let count = runtime.saving_if_stopped(count)?;
+    for (number, matrix, share) in shares.skip(checkpoint.record(|record| record.shares.len()).unwrap_or(0)) {
+        if let Share::Search(search) = &share {
+            checkpoint.record(|record| {
+                if record.open.is_empty() && record.counted.is_empty() {
+                    record.open.push(search.clone());
+                }
+            });
+        }
+        let count = match share {
+            Share::Sweep(words) => count_part(context, matrix, words),
+            _ => count_instance(context, &Instance::bare(Cow::Borrowed(matrix))),
+        };
+        let count = runtime.saving_if_stopped(count.map_err(Error::without_partial))?;
+        checkpoint.drop_taken_snapshot();
         checkpoint.record(|record| {
             record.shares.push((number, Decimal(count)));
             record.open.clear();
@@ -119,7 +132,7 @@ fn count_from(
             Some(_) => SearchState::whole(None),
             None => SearchState::whole(key),
         };
-        return count_by_sweeps(context, &instance.matrix, state);
+        return count_by_sweeps(context, instance, state);
     }
     let is_resumed = saved.is_some() || checkpoint.has_snapshot();
     let searcher = Searcher::new(context, instance)?;
@@ -134,12 +147,12 @@ fn count_from(
     if warm_up.is_done() {
         return Ok(warm_up.count);
     }
-    let mut race = Race::new(&searcher, &whole, key, &warm_up, Goal::Count);
+    let mut race = Race::new(&searcher, &whole, key, &warm_up, Goal::Count(Some((instance, &whole))));
     if let Some(state) = saved {
         // A count needs only the number of each job's images.
         race.resume(Group::default(), state);
     }
-    if warm_up.count == 0 && !is_resumed { race.count_in_doubt() } else { race.finish(None) }
+    count_by_race(race, warm_up.count == 0 && !is_resumed)
 }
 
 fn multiply(context: &Context, components: Vec<Matrix>) -> Result<Count> {

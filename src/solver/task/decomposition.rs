@@ -23,10 +23,7 @@ pub(super) fn terms(query: &Query) -> impl Iterator<Item = Term<'_>> {
     let fixed = query.classes.iter().flat_map(move |group| {
         group.conjugacy_classes().into_iter().skip(1).map(move |(element, weight)| {
             let matrix = Cow::Owned(fixed_by(query.model.matrix(), group, element));
-            Term {
-                instance: Instance { matrix, symmetries: None, is_unsolvable: query.is_unsolvable },
-                weight,
-            }
+            Term { instance: Instance::new(matrix, None, query.is_unsolvable), weight }
         })
     });
     std::iter::once(Term { instance: query.instance(), weight: 1 }).chain(fixed)

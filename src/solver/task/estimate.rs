@@ -71,7 +71,7 @@ pub(crate) fn estimate(context: &Context, query: &Query, effort: Duration) -> Re
                 is_time_reliable &= samples.seconds.error() < tuning.most_error;
                 searched
             }
-            Some(SweepForecast { seconds, may_outgrow_memory }) => {
+            Some(SweepForecast { seconds, may_outgrow_memory, .. }) => {
                 let most = if may_outgrow_memory { searched[2] } else { seconds * tuning.sweep_error };
                 [seconds / tuning.sweep_error, seconds, most]
             }

@@ -43,7 +43,7 @@ pub(super) fn list_afresh(
     if context.plan.search.is_none() {
         return list_by_sweeps(
             context,
-            &instance.matrix,
+            instance,
             SearchState::whole(None),
             &opening.main(&Sent::default(), &no_symmetry),
         );
@@ -85,7 +85,7 @@ fn list_saved(
     let sent = &Sent::default();
     if plan.search.is_none() || plan.sweep.is_some() && saved.as_ref().is_some_and(|saved| saved.is_swept) {
         let state = saved.unwrap_or_else(|| SearchState::whole(Some(key)));
-        return list_by_sweeps(context, matrix, state, &opening.main(sent, &group));
+        return list_by_sweeps(context, instance, state, &opening.main(sent, &group));
     }
     let searcher = Searcher::new(context, instance)?;
     let mut race = Race::new(&searcher, whole, Some(key), &searcher.warm_up()?, Goal::Index);

@@ -13,7 +13,7 @@ mod split;
 mod trials;
 
 pub(super) use best::best;
-pub(super) use count::{count, count_shares};
+pub(super) use count::{Share, count, count_shares};
 pub use estimate::Estimate;
 pub(super) use estimate::estimate;
 pub(super) use query::Query;

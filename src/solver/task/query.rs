@@ -27,11 +27,7 @@ impl Query {
     }
 
     pub fn instance(&self) -> Instance<'_> {
-        Instance {
-            matrix: Cow::Borrowed(self.model.matrix()),
-            symmetries: self.symmetries.as_ref(),
-            is_unsolvable: self.is_unsolvable,
-        }
+        Instance::new(Cow::Borrowed(self.model.matrix()), self.symmetries.as_ref(), self.is_unsolvable)
     }
 
     /// The order of the group whose orbits count as one.

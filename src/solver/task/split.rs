@@ -2,6 +2,8 @@
 //!
 //! Estimates are noisy, so the search is cut into many more *cubes* than there are jobs, the largest
 //! cube first, and each job gets an assortment whose errors cancel. A cube is a plain job of the search.
+//!
+//! A count that a sweep is quicker at is cut by its states instead, or stays whole if its parts would repeat each other.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -14,7 +16,7 @@ use crate::count::Count;
 use crate::engine::Budget;
 use crate::error::Result;
 use crate::job::Job;
-use crate::solver::portfolio::{Context, Instance, Samples, Searcher, TreeEstimator};
+use crate::solver::portfolio::{Context, Instance, Samples, Searcher, TreeEstimator, divide_count};
 use crate::sort;
 use crate::store::{Assignment, Decimal, Plan};
 use crate::symmetry;
@@ -23,6 +25,12 @@ use crate::sync::lock;
 struct Cube {
     job: Job,
     seconds: f64,
+}
+
+enum Cut {
+    Cubes(Vec<Cube>),
+    /// A saved sweep for each job.
+    Sweeps(Vec<Vec<u64>>),
 }
 
 /// Fills in a plan that has only its names and its kind, and returns its jobs.
@@ -43,30 +51,34 @@ pub(crate) fn split(context: &Context, query: &Query, plan: &mut Plan) -> Result
     }
 
     let mut cubes: Vec<(usize, Cube)> = Vec::new();
+    let mut sweeps = vec![Vec::new(); plan.jobs];
     for (number, instance) in instances.iter().enumerate() {
         let group = instance.group(context, runtime.tuning.tasks.split_detection)?;
         let jobs = symmetry::split(&instance.matrix, &group, runtime.tuning);
         runtime.events.add_group(group.order());
         let earlier_seconds = cubes.iter().map(|(_, cube)| cube.seconds).sum();
-        cubes.extend(
-            cut(context, instance, jobs, plan, earlier_seconds)?.into_iter().map(|cube| (number, cube)),
-        );
+        match cut(context, instance, jobs, plan, earlier_seconds)? {
+            Cut::Cubes(own) => cubes.extend(own.into_iter().map(|cube| (number, cube))),
+            Cut::Sweeps(parts) => {
+                sweeps.iter_mut().zip(parts).for_each(|(sweeps, part)| sweeps.push((number, part)))
+            }
+        }
         if plan.is_listing {
             plan.group = group.permutations().into();
         }
         plan.matrices.push((&*instance.matrix).into());
     }
-    Ok(deal(cubes, plan))
+    Ok(deal(cubes, sweeps, plan))
 }
 
-/// Cuts an instance's jobs into cubes. The seconds of earlier instances count towards the size of a job.
+/// Cuts an instance, whose search has these jobs. The seconds of earlier instances count towards the size of a job.
 fn cut(
     context: &Context,
     instance: &Instance,
     jobs: Vec<Job>,
     plan: &Plan,
     earlier_seconds: f64,
-) -> Result<Vec<Cube>> {
+) -> Result<Cut> {
     let runtime = &context.runtime;
     let tuning = &runtime.tuning.tasks;
     let searcher = Searcher::new(context, instance)?;
@@ -74,12 +86,24 @@ fn cut(
     let samples = estimators[0].estimate(&jobs, &runtime.deadline.within(tuning.split_trial));
     let job_seconds = samples.likely_seconds() / plan.jobs as f64;
     let listed = if plan.is_listing { samples.solutions.mean().map_or(0.0, f64::exp) } else { 0.0 };
-    // Cutting would undo a sweep's merging, so it stays whole if that is quicker than one job of a search.
+    let rival_seconds = if plan.is_listing { job_seconds } else { samples.likely_seconds() };
     if listed * tuning.seconds_per_solution <= job_seconds
-        && let Some(sweep) = sweep_forecast(context, instance, job_seconds, 10 * tuning.split_trial)?
+        && let Some(sweep) = sweep_forecast(context, instance, rival_seconds, 10 * tuning.split_trial)?
     {
-        runtime.events.note(format_args!("a sweep suits this, and stays in one job"));
-        return Ok(vec![Cube { job: Job::default(), seconds: sweep.seconds }]);
+        let is_long = sweep.seconds >= tuning.least_divided_seconds && plan.jobs > 1;
+        let bytes =
+            (tuning.swept_bytes_per_job * plan.jobs).clamp(tuning.least_swept_bytes, tuning.most_swept_bytes);
+        if sweep.divides_well
+            && is_long
+            && !plan.is_listing
+            && let Some(parts) = divide_count(context, instance, plan.jobs, bytes)?
+        {
+            runtime.events.note(format_args!("a sweep suits this, and each job gets a part of its states"));
+            return Ok(Cut::Sweeps(parts));
+        } else if sweep.seconds <= job_seconds || context.plan.search.is_none() {
+            runtime.events.note(format_args!("a sweep suits this, and stays in one job"));
+            return Ok(Cut::Cubes(vec![Cube { job: Job::default(), seconds: sweep.seconds }]));
+        }
     }
 
     let most_cubes = tuning.spare_cubes + tuning.most_cubes_per_job * plan.jobs;
@@ -98,7 +122,7 @@ fn cut(
             all.push(job);
             total += seconds;
         }
-        let Some((bits, index)) = largest.pop() else { return Ok(cubes) };
+        let Some((bits, index)) = largest.pop() else { return Ok(Cut::Cubes(cubes)) };
         let mut cube = Cube { job: std::mem::take(&mut all[index]), seconds: f64::from_bits(bits) };
         let most_seconds = (total / plan.jobs as f64 / tuning.cubes_per_job).max(tuning.least_cube_seconds);
         if cube.seconds > most_seconds && plan.jobs > 1 && all.len() < most_cubes {
@@ -133,9 +157,11 @@ fn estimate_each(context: &Context, estimators: &mut [TreeEstimator], jobs: Vec<
 
 /// Gives each cube, with its matrix's number, to the job that has the least, the largest cube first. No
 /// cube counts for less than a share of the mean, since a low estimate is often a miss.
-fn deal(mut cubes: Vec<(usize, Cube)>, plan: &Plan) -> Vec<Assignment> {
-    let mut assignments: Vec<Assignment> =
-        (0..plan.jobs).map(|job| Assignment { id: plan.id.clone(), job, shares: Vec::new() }).collect();
+fn deal(mut cubes: Vec<(usize, Cube)>, sweeps: Vec<Vec<(usize, Vec<u64>)>>, plan: &Plan) -> Vec<Assignment> {
+    let mut assignments: Vec<Assignment> = (0..)
+        .zip(sweeps)
+        .map(|(job, sweeps)| Assignment { id: plan.id.clone(), job, shares: Vec::new(), sweeps })
+        .collect();
     let mut loads: BinaryHeap<Reverse<(u64, usize)>> = (0..plan.jobs).map(|job| Reverse((0, job))).collect();
     let mean = cubes.iter().map(|(_, cube)| cube.seconds).sum::<f64>() / cubes.len() as f64;
     sort::by(&mut cubes, |a, b| b.1.seconds.total_cmp(&a.1.seconds));

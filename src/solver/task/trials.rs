@@ -48,6 +48,7 @@ pub(super) fn estimators<'s>(searcher: &'s Searcher, jobs: &[Job], time: Duratio
 pub(super) struct SweepForecast {
     pub seconds: f64,
     pub may_outgrow_memory: bool,
+    pub divides_well: bool,
 }
 
 /// The forecast for a sweep, if after a trial it is ahead of a search that takes so many seconds on one thread.
@@ -61,21 +62,23 @@ pub(super) fn sweep_forecast(
     let rival_seconds = if context.plan.search.is_some() { search_seconds } else { f64::INFINITY };
     let forecast = context.trial(trial, |context| {
         let start = context.runtime.deadline.now();
-        let mut challenger = Challenger::new(context, &whole.matrix, Goal::Count, true);
+        let mut challenger =
+            Challenger::new(context, &whole.matrix, Goal::Count(Some((instance, &whole))), true);
         let verdict = challenger.take_turn(rival_seconds * 1e9);
         let sweeper = match &verdict {
             Ok(Verdict::Finished(sweeper)) => Some(&**sweeper),
             Ok(_) => None,
-            Err(_) => challenger.begun().filter(|sweeper| sweeper.ticks_left() < rival_seconds * 1e9),
+            Err(_) => challenger.begun().filter(|sweeper| sweeper.least_ticks_left() < rival_seconds * 1e9),
         };
         Ok(sweeper.map(|sweeper| SweepForecast {
             seconds: (context.runtime.deadline.now() - start).as_secs_f64() + sweeper.seconds_left(),
             may_outgrow_memory: sweeper.may_outgrow_memory(),
+            divides_well: sweeper.divides_well(),
         }))
     })?;
     context.runtime.deadline.check()?;
     let least_gain = context.runtime.tuning.forecast.least_risky_sweep_gain;
-    Ok(forecast
-        .flatten()
-        .filter(|sweep| !sweep.may_outgrow_memory || rival_seconds > least_gain * sweep.seconds))
+    Ok(forecast.flatten().filter(|sweep| {
+        !sweep.may_outgrow_memory || sweep.divides_well || rival_seconds > least_gain * sweep.seconds
+    }))
 }

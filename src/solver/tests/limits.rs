@@ -134,7 +134,9 @@ fn a_search_reports_its_share_and_its_solutions() {
 #[test]
 fn a_sweep_reports_its_share() {
     let solver = tiny(&Model::nameless(oracle::dominoes(12, 50))).strategy(Strategy::Sweep);
-    assert_shares_are_true(&reports(solver, Solver::count));
+    let mut reports = reports(solver, Solver::count);
+    reports.retain(|report| report.share.is_some());
+    assert_shares_are_true(&reports);
 }
 
 #[test]

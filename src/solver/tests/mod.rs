@@ -3,6 +3,7 @@
 
 mod assuming;
 mod cheapest;
+mod counting;
 mod limits;
 mod resuming;
 mod symmetric;
@@ -157,19 +158,4 @@ fn keys_of_every_width_count_alike() {
         }
         assert_all_strategies_find(matrix.clone(), &oracle::by_backtracking(&matrix), extra as u64);
     }
-}
-
-#[test]
-fn a_sweep_that_outgrows_memory_is_cut_into_jobs() {
-    let model = Model::nameless(oracle::dominoes(8, 8));
-    let notes = Arc::new(Mutex::new(String::new()));
-    let heard = notes.clone();
-    let solver = tiny(&model)
-        .strategy(Strategy::Sweep)
-        .threads(1)
-        .observe(move |event| *heard.lock().unwrap() += &format!("{event:?}"));
-    let beside_tables = TINY.runtime.overhead_bytes + 10 * model.matrix().bytes();
-    assert_eq!(solver.clone().memory_limit(beside_tables + 1500).count().unwrap(), 12_988_816);
-    assert!(notes.lock().unwrap().contains("cut in two"));
-    assert_eq!(solver.memory_limit(1000).count().unwrap_err().kind(), ErrorKind::Stopped);
 }

@@ -54,7 +54,7 @@ fn canonical(group: &Group, solutions: &Listing) -> Listing {
 
 /// Runs a task until it finishes, saving at every chance. Each try has its own strategy and threads,
 /// and is stopped after a few saves, or *killed*: the last of them are undone. Returns the tries too.
-fn interrupted<T>(
+pub(super) fn interrupted<T>(
     solver: &Solver,
     checkpoint: &Path,
     strategies: &[Strategy],
@@ -80,7 +80,7 @@ fn interrupted<T>(
                 .observe(observer),
         );
         match (result, kept.lock().unwrap().take()) {
-            (Err(error), _) if error.kind() != ErrorKind::Stopped => panic!("{error}"),
+            (Err(error), _) if error.stop_reason() != Some(StopReason::Cancelled) => panic!("{error}"),
             (_, Some(bytes)) => fs::write(checkpoint, bytes).unwrap(),
             (Ok(result), None) => return (result, tries),
             (Err(_), None) => {}

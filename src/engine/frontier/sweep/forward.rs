@@ -1,17 +1,18 @@
 //! The forward pass: each layer's states are expanded into those of later layers.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 
+use super::blocks::StateBlock;
 use super::layer::{shard_of, stretch, stretches};
 use super::semiring::Semiring;
-use super::table::Table;
+use super::table::{Table, add, to_big};
 use crate::engine::frontier::key::Key;
 use crate::engine::frontier::transitions::Transitions;
-use crate::engine::roles::{Halt, Resources};
+use crate::engine::roles::Resources;
 use crate::sync::lock;
 use crate::tuning::{self, Tuning};
 
@@ -21,7 +22,6 @@ const LAYER_COST: u64 = 300;
 pub(super) struct Forward<const N: usize, T> {
     pub transitions: Transitions<N>,
     semiring: T,
-    pub signature: Vec<u64>,
     pub tuning: tuning::Frontier,
     pub position: u32,
     pub shards: Vec<Mutex<Shard<N>>>,
@@ -32,6 +32,11 @@ pub(super) struct Forward<const N: usize, T> {
     pub kept: Option<Vec<Vec<Table<N>>>>,
     /// The bytes in all tables.
     bytes: AtomicUsize,
+    /// The most that those may take. A step that needs more sets `is_full`, and ends soon with no state lost. Then only
+    /// [`Self::evacuate`] can go on.
+    pub most_bytes: usize,
+    pub is_full: AtomicBool,
+    pub salt: u64,
     pub count: BigUint,
 }
 
@@ -43,6 +48,8 @@ pub(super) struct Shard<const N: usize> {
     pub carries: Vec<(usize, Key<N>)>,
     /// The memory of its last layer. Reusing it saves the mapping of fresh pages, which stalls all threads.
     spare: Vec<u64>,
+    /// Tables that had no room to grow, each with how many layers ahead it lies.
+    sealed: Vec<(usize, Table<N>)>,
 }
 
 /// A state on its way to a shard: how many layers ahead it lies, and what it brings.
@@ -52,7 +59,6 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
     pub fn new(
         transitions: Transitions<N>,
         semiring: T,
-        signature: Vec<u64>,
         keep: bool,
         tuning: &Tuning,
         resources: &dyn Resources,
@@ -64,33 +70,105 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
         } else {
             (4 * resources.workers()).next_power_of_two().min(most)
         };
-        let shards: Vec<Mutex<Shard<N>>> = (0..shards).map(|_| Mutex::default()).collect();
-        let mut first = Table::default().resized(2, 1, Vec::new());
-        first.entry(Key::ZERO)[0] = T::START;
-        let (bytes, count) = (first.bytes().into(), u8::from(transitions.end() == 0).into());
-        lock(&shards[shard_of(Key::<N>::ZERO, shards.len())]).tables.push_back(first);
         Self {
             transitions,
             semiring,
-            signature,
             tuning: tuning.frontier,
             position: 0,
-            shards,
+            shards: (0..shards).map(|_| Mutex::default()).collect(),
             begun: None,
             limbs: 1,
             kept: keep.then(Vec::new),
-            bytes,
-            count,
+            bytes: 0.into(),
+            most_bytes: resources.bytes(),
+            is_full: false.into(),
+            salt: 0,
+            count: BigUint::ZERO,
         }
     }
 
+    /// Adds the state from which all others come.
+    pub fn add_start(&mut self) {
+        if self.transitions.end() == 0 {
+            self.count += 1u8;
+        } else {
+            self.add(&StateBlock {
+                position: 0,
+                limbs: 1,
+                words: [0; N].into_iter().chain([T::START]).collect(),
+            });
+        }
+    }
+
+    /// Adds states, whatever memory that takes. No layer may be begun, and theirs must not be done.
+    pub fn add(&mut self, block: &StateBlock) {
+        self.add_first_of(block, block.len::<N>());
+    }
+
+    /// The same, for the first of so many states of one layer.
+    pub fn add_first_of(&mut self, block: &StateBlock, states: usize) {
+        if block.position == self.transitions.end() {
+            return block.states::<N>().for_each(|(_, count)| self.count += to_big(count));
+        }
+        while self.limbs < block.limbs {
+            self.widen();
+        }
+        let ahead = (block.position - self.position) as usize;
+        let expected = states / self.shards.len();
+        let mut shards: Vec<_> = self.shards.iter().map(lock).collect();
+        let mut count = vec![0; self.limbs];
+        for (key, own) in block.states() {
+            let Shard { tables, carries, spare, .. } = &mut *shards[shard_of(key, self.shards.len())];
+            tables.resize_with(tables.len().max(ahead + 1), Table::default);
+            let table = &mut tables[ahead];
+            if table.is_crowded() {
+                let slots = (7 * (table.len() + expected) / 4).max(3 * table.slots() / 2) + 8;
+                self.resize(table, slots, self.limbs, spare);
+            }
+            count[..own.len()].copy_from_slice(own);
+            if add(table.entry(key), &count) {
+                carries.push((ahead, key));
+            }
+        }
+    }
+
+    /// Takes out all states that are still to be expanded, and frees the tables.
+    pub fn evacuate(&mut self) -> Vec<StateBlock> {
+        let mut blocks = Vec::new();
+        let mut next = self.position;
+        let stretch_slots = self.tuning.stretch_slots;
+        if let Some((layer, done)) = self.begun.take() {
+            let shards = layer.len();
+            for (shard, table) in layer.into_iter().enumerate() {
+                let limbs = table.limbs();
+                let words = table.into_states(|slot| slot / stretch_slots * shards + shard >= done);
+                blocks.push(StateBlock { position: next, limbs, words });
+            }
+            next += 1;
+        }
+        for shard in &self.shards {
+            let Shard { tables, carries, sealed, .. } = std::mem::take(&mut *lock(shard));
+            for (ahead, table) in tables.into_iter().enumerate().chain(sealed) {
+                let limbs = table.limbs();
+                blocks.push(StateBlock {
+                    position: next + ahead as u32,
+                    limbs,
+                    words: table.into_states(|_| true),
+                });
+            }
+            for (ahead, key) in carries {
+                let words = key.0.into_iter().chain(std::iter::repeat_n(0, self.limbs)).chain([1]).collect();
+                blocks.push(StateBlock { position: next + ahead as u32, limbs: self.limbs + 1, words });
+            }
+        }
+        blocks.retain(|block| !block.words.is_empty());
+        (self.bytes, self.is_full, self.limbs) = (0.into(), false.into(), 1);
+        self.salt += 1;
+        blocks
+    }
+
     /// Expands stretches of the layer until none is left or it must pause. Returns the solutions reached and the ticks.
-    fn expand(
-        &self,
-        layer: &[Table<N>],
-        next: &AtomicUsize,
-        resources: &dyn Resources,
-    ) -> Result<(BigUint, u64), Halt> {
+    fn expand(&self, layer: &[Table<N>], next: &AtomicUsize, resources: &dyn Resources) -> (BigUint, u64) {
         let (transitions, shards) = (&self.transitions, self.shards.len());
         let mut batches: Vec<Vec<Arrival<N, T>>> = vec![Vec::new(); shards];
         let mut count = BigUint::ZERO;
@@ -101,11 +179,10 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
         let send = |batches: &mut [Vec<Arrival<N, T>>], first: usize, least: usize| {
             for shard in (first..first + shards).map(|shard| shard % shards) {
                 if batches[shard].len() >= least {
-                    self.deliver(&mut lock(&self.shards[shard]), &batches[shard], usual, resources)?;
+                    self.deliver(&mut lock(&self.shards[shard]), &batches[shard], usual);
                     batches[shard].clear();
                 }
             }
-            Ok(())
         };
         let mut sent = 0;
         loop {
@@ -129,27 +206,23 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
                     }
                 });
                 if moves - sent > self.tuning.pending_moves * shards.min(16) as u64 {
-                    send(&mut batches, taken, self.tuning.batch_states)?;
+                    send(&mut batches, taken, self.tuning.batch_states);
                     sent = moves;
                 }
             }
-            let spent = (25 * states + 22 * (moves - moves_before)) * (N + self.limbs + 2) as u64 / 4;
+            let move_cost = if self.table_bytes() > self.tuning.prefetch_bytes { 40 } else { 22 };
+            let spent = (25 * states + move_cost * (moves - moves_before)) * (N + self.limbs + 2) as u64 / 4;
             resources.budget().spend(spent);
             ticks += spent;
-            if taken + 1 >= stretches || resources.must_pause() {
-                return send(&mut batches, taken, 1).map(|()| (count, ticks));
+            if taken + 1 >= stretches || resources.must_pause() || self.is_full.load(Relaxed) {
+                send(&mut batches, taken, 1);
+                return (count, ticks);
             }
         }
     }
 
     /// `usual` is the number of states that a shard's table is likely to reach.
-    fn deliver(
-        &self,
-        shard: &mut Shard<N>,
-        arrivals: &[Arrival<N, T>],
-        usual: usize,
-        resources: &dyn Resources,
-    ) -> Result<(), Halt> {
+    fn deliver(&self, shard: &mut Shard<N>, arrivals: &[Arrival<N, T>], usual: usize) {
         let layers = arrivals.iter().map(|arrival| arrival.0 + 1).max().unwrap_or(0).max(shard.tables.len());
         shard.tables.resize_with(layers, Table::default);
         let tables = shard.tables.make_contiguous();
@@ -162,54 +235,81 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
             for &(ahead, key, value) in arrivals {
                 let table = &mut tables[ahead];
                 if table.is_crowded() {
-                    let slots = (2 * table.slots() + 8).max((5 * usual / 2).min(8 * table.slots()));
-                    self.resize(table, slots, self.limbs, &mut shard.spare, resources)?;
+                    shard
+                        .sealed
+                        .extend(self.grow(table, usual, &mut shard.spare).map(|table| (ahead, table)));
                 }
                 if T::merge(table.entry(key), value) {
                     shard.carries.push((ahead, key));
                 }
             }
         }
-        Ok(())
     }
 
+    /// Makes room in a table. If memory is short, a large one is returned instead, and a new one takes its place.
     #[cold]
-    pub fn resize(
-        &self,
-        table: &mut Table<N>,
-        slots: usize,
-        limbs: usize,
-        spare: &mut Vec<u64>,
-        resources: &dyn Resources,
-    ) -> Result<(), Halt> {
+    fn grow(&self, table: &mut Table<N>, usual: usize, spare: &mut Vec<u64>) -> Option<Table<N>> {
+        let slots = (2 * table.slots() + 8).max((5 * usual / 2).min(8 * table.slots()));
+        let bytes = Table::<N>::bytes_for(slots, self.limbs);
+        if Self::suits(spare, bytes) || self.has_room_for(bytes) {
+            self.resize(table, slots, self.limbs, spare);
+            return None;
+        }
+        self.is_full.store(true, Relaxed);
+        let sealed = (table.len() > self.tuning.stretch_slots).then(|| std::mem::take(table));
+        self.resize(table, 2 * table.slots() + 8, self.limbs, spare);
+        sealed
+    }
+
+    fn suits(spare: &Vec<u64>, bytes: usize) -> bool {
+        (bytes..2 * bytes).contains(&(8 * spare.capacity()))
+    }
+
+    pub fn has_room_for(&self, bytes: usize) -> bool {
+        self.bytes.load(Relaxed) + bytes + bytes / 8 <= self.most_bytes
+    }
+
+    pub fn resize(&self, table: &mut Table<N>, slots: usize, limbs: usize, spare: &mut Vec<u64>) {
         let bytes = Table::<N>::bytes_for(slots, limbs);
-        let words = if (bytes..2 * bytes).contains(&(8 * spare.capacity())) {
+        let words = if Self::suits(spare, bytes) {
             std::mem::take(spare)
         } else {
             // A little room to grow lets a later layer reuse it.
             let words = (bytes + bytes / 8) / 8;
-            if self.bytes.fetch_add(8 * words, Relaxed) + 8 * words > resources.bytes() {
-                return Err(Halt::OutOfMemory);
-            }
+            self.bytes.fetch_add(8 * words, Relaxed);
             Vec::with_capacity(words)
         };
-        self.bytes.fetch_sub(std::mem::replace(table, table.resized(slots, limbs, words)).bytes(), Relaxed);
-        Ok(())
+        let old = std::mem::replace(table, table.resized(slots, limbs, self.salt, words));
+        self.bytes.fetch_sub(old.bytes(), Relaxed);
     }
 
-    /// Gives every count another limb, and puts the carries there.
-    fn widen(&mut self, resources: &dyn Resources) -> Result<(), Halt> {
+    /// Gives every count of the layers to come another limb, and puts the carries there.
+    pub fn widen(&mut self) {
         self.limbs += 1;
         for shard in &self.shards {
-            let Shard { tables, carries, spare } = &mut *lock(shard);
-            tables
-                .iter_mut()
-                .try_for_each(|table| self.resize(table, table.slots(), self.limbs, spare, resources))?;
+            let Shard { tables, carries, spare, .. } = &mut *lock(shard);
+            tables.iter_mut().for_each(|table| self.resize(table, table.slots(), self.limbs, spare));
             for (ahead, key) in carries.drain(..) {
                 tables[ahead].entry(key)[self.limbs - 1] += 1;
             }
         }
-        Ok(())
+    }
+
+    pub fn has_carries(&self) -> bool {
+        self.shards.iter().any(|shard| !lock(shard).carries.is_empty())
+    }
+
+    /// Widens the counts if one has overflowed, and there is room. No layer may be begun.
+    pub fn settle_carries(&mut self) {
+        if self.has_carries() && !*self.is_full.get_mut() {
+            let largest = |shard: &Mutex<Shard<N>>| lock(shard).tables.iter().map(Table::bytes).max();
+            let largest = self.shards.iter().filter_map(largest).max().unwrap_or(0);
+            if self.has_room_for(largest + self.table_bytes() / (N + self.limbs)) {
+                self.widen();
+            } else {
+                *self.is_full.get_mut() = true;
+            }
+        }
     }
 
     pub fn next_layer_states(&self) -> usize {
@@ -224,7 +324,7 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
     }
 
     /// Expands the next layer, or some of it if it must pause, and returns the ticks that took.
-    pub fn expand_layer(&mut self, resources: &dyn Resources) -> Result<u64, Halt> {
+    pub fn expand_layer(&mut self, resources: &dyn Resources) -> u64 {
         let states = self.next_layer_states();
         let fresh =
             || self.shards.iter().map(|shard| lock(shard).tables.pop_front().unwrap_or_default()).collect();
@@ -232,29 +332,23 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
         let next = AtomicUsize::new(from);
         let count = Mutex::new(BigUint::ZERO);
         let ticks = AtomicU64::new(LAYER_COST);
-        let halt = OnceLock::new();
         resources.budget().spend(LAYER_COST);
-        let work = || match self.expand(&layer, &next, resources) {
-            Ok(done) => {
-                *lock(&count) += done.0;
-                ticks.fetch_add(done.1, Relaxed);
-            }
-            Err(cause) => {
-                halt.get_or_init(|| cause);
-            }
+        let work = || {
+            let done = self.expand(&layer, &next, resources);
+            *lock(&count) += done.0;
+            ticks.fetch_add(done.1, Relaxed);
         };
         if states >= self.tuning.least_shared_states {
             resources.spread(&work)
         } else {
             work()
         }
-        halt.into_inner().map_or(Ok(()), Err)?;
         self.count += &*lock(&count);
         let ticks = ticks.into_inner();
         let to = next.into_inner();
         if to < stretches(&layer, self.tuning.stretch_slots) {
             self.begun = Some((layer, to));
-            return Ok(ticks);
+            return ticks;
         }
         self.position += 1;
         match &mut self.kept {
@@ -269,9 +363,7 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
                 }
             }
         }
-        if self.shards.iter().any(|shard| !lock(shard).carries.is_empty()) {
-            self.widen(resources)?;
-        }
-        Ok(ticks)
+        self.settle_carries();
+        ticks
     }
 }

@@ -2,9 +2,14 @@
 //! follows the width of the frontier and not the number of solutions.
 
 mod backward;
+mod blocks;
 mod cheapest;
+mod counter;
 mod forward;
+mod join;
 mod layer;
+mod lists;
+mod parking;
 mod semiring;
 mod snapshot;
 mod table;
@@ -14,10 +19,16 @@ use num_bigint::BigUint;
 
 use super::layout::{StateLayout, with_words};
 use super::transitions::Transitions;
-use crate::engine::roles::{Engine, Halt, Index, NewSweep, Resources, Sweep, SweepSetup, Unsuited};
+use crate::engine::roles::{
+    CostLimit, CountingSweep, Engine, Halt, Halves, Index, LayeredSweep, NewSweep, Resources, Sweep,
+    SweepSetup, Unsuited,
+};
 use backward::Layers;
+use counter::Counter;
 use forward::Forward;
+use join::Join;
 use semiring::{Counting, MinPlus, Semiring};
+use table::Table;
 use unranking::Unranker;
 
 pub(in crate::engine) struct FrontierSweep;
@@ -28,21 +39,44 @@ impl Engine for FrontierSweep {
     }
 
     fn sweep(&self) -> Option<NewSweep> {
-        Some(start)
+        Some(NewSweep { counting, layered })
     }
 }
 
-fn start(setup: SweepSetup, resources: &dyn Resources) -> Result<Box<dyn Sweep>, Unsuited> {
-    let SweepSetup { matrix, ranks, cost_limit, keeps_layers, tuning } = setup;
-    let layout = StateLayout::new(matrix, |item| ranks[item as usize])?;
-    let signature = layout.signature().collect();
+fn layout(SweepSetup { matrix, ranks, window, .. }: SweepSetup) -> Result<StateLayout, Unsuited> {
+    StateLayout::with_window(matrix, |item| ranks[item as usize], window)
+}
+
+fn counting(
+    setup: SweepSetup,
+    halves: Option<&Halves>,
+    resources: &dyn Resources,
+) -> Result<Box<dyn CountingSweep>, Unsuited> {
+    let SweepSetup { matrix, tuning, .. } = setup;
+    let layout = layout(setup)?;
+    let join = halves.map(|halves| Join::new(halves, matrix, &layout));
+    Ok(with_words!(layout, N => {
+        let tables = Forward::new(Transitions::<N>::new(matrix, &layout, tuning), Counting, false, tuning, resources);
+        Box::new(Counter::new(layout, tables, join, resources))
+    }))
+}
+
+fn layered(
+    setup: SweepSetup,
+    cost_limit: Option<CostLimit>,
+    resources: &dyn Resources,
+) -> Result<Box<dyn LayeredSweep>, Unsuited> {
+    fn started<const N: usize, T: Semiring>(mut sweep: Forward<N, T>) -> Box<dyn LayeredSweep> {
+        sweep.add_start();
+        Box::new(sweep)
+    }
+    let SweepSetup { matrix, tuning, .. } = setup;
+    let layout = layout(setup)?;
     Ok(with_words!(layout, N => {
         let transitions = Transitions::<N>::new(matrix, &layout, tuning);
         match cost_limit {
-            None => Box::new(Forward::new(transitions, Counting, signature, keeps_layers, tuning, resources)),
-            Some(limit) => {
-                Box::new(Forward::new(transitions, MinPlus(limit), signature, keeps_layers, tuning, resources))
-            }
+            None => started(Forward::new(transitions, Counting, true, tuning, resources)),
+            Some(limit) => started(Forward::new(transitions, MinPlus(limit), true, tuning, resources)),
         }
     }))
 }
@@ -65,29 +99,16 @@ impl<const N: usize, T: Semiring> Sweep for Forward<N, T> {
     }
 
     fn step(&mut self, resources: &dyn Resources) -> Result<u64, Halt> {
-        self.expand_layer(resources)
-    }
-
-    fn signature(&self) -> &[u64] {
-        &self.signature
-    }
-
-    fn save(&self, write: &mut dyn FnMut(u64)) {
-        snapshot::save(self, write);
-    }
-
-    fn restore(
-        &mut self,
-        read: &mut dyn FnMut() -> Option<u64>,
-        resources: &dyn Resources,
-    ) -> Result<(), Halt> {
-        snapshot::restore(self, read, resources)
+        let ticks = self.expand_layer(resources);
+        if *self.is_full.get_mut() { Err(Halt::OutOfMemory) } else { Ok(ticks) }
     }
 
     fn count(&self) -> BigUint {
         self.count.clone()
     }
+}
 
+impl<const N: usize, T: Semiring> LayeredSweep for Forward<N, T> {
     fn into_cheapest(
         self: Box<Self>,
         costs: &[i64],
@@ -103,7 +124,10 @@ impl<const N: usize, T: Semiring> Sweep for Forward<N, T> {
         // No state has more completions than there are solutions.
         let limbs = self.limbs.max(self.count.bits().div_ceil(64) as usize);
         for table in tables.iter_mut().flatten().filter(|table| table.limbs() < limbs) {
-            self.resize(table, table.slots(), limbs, &mut Vec::new(), resources)?;
+            if !self.has_room_for(Table::<N>::bytes_for(table.slots(), limbs)) {
+                return Err(Halt::OutOfMemory);
+            }
+            self.resize(table, table.slots(), limbs, &mut Vec::new());
         }
         let layers = Layers { transitions: self.transitions, tables };
         Ok(Box::new(Unranker::new(layers, limbs, resources.budget())?))

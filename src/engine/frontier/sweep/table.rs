@@ -12,6 +12,8 @@ pub(super) struct Table<const N: usize> {
     limbs: usize,
     slots: usize,
     len: usize,
+    /// States that come in the order of another table's slots would pile up in one with the same salt.
+    salt: u64,
 }
 
 impl<const N: usize> Table<N> {
@@ -20,10 +22,10 @@ impl<const N: usize> Table<N> {
     }
 
     /// A table with the same entries, in at least as many slots and limbs. It reuses `words`.
-    pub fn resized(&self, slots: usize, limbs: usize, mut words: Vec<u64>) -> Self {
+    pub fn resized(&self, slots: usize, limbs: usize, salt: u64, mut words: Vec<u64>) -> Self {
         words.clear();
         words.resize(slots * (N + limbs), 0);
-        let mut table = Self { words, limbs, slots, len: self.len };
+        let mut table = Self { words, limbs, slots, len: self.len, salt };
         for (key, count) in self.entries(0..self.slots) {
             let slot = table.find(key);
             let words = &mut table.words[slot * (N + limbs)..];
@@ -34,6 +36,22 @@ impl<const N: usize> Table<N> {
     }
 
     pub fn into_words(self) -> Vec<u64> {
+        self.words
+    }
+
+    /// The keys and counts in the slots that `is_wanted` picks, end to end in the table's own memory.
+    pub fn into_states(mut self, is_wanted: impl Fn(usize) -> bool) -> Vec<u64> {
+        let stride = N + self.limbs;
+        let mut end = 0;
+        for slot in 0..self.slots {
+            if self.words[slot * stride] != 0 && is_wanted(slot) {
+                self.words.copy_within(slot * stride..(slot + 1) * stride, end);
+                self.words[end] ^= 1;
+                end += stride;
+            }
+        }
+        self.words.truncate(end);
+        self.words.shrink_to_fit();
         self.words
     }
 
@@ -77,7 +95,7 @@ impl<const N: usize> Table<N> {
 
     #[inline(always)]
     fn home(&self, key: Key<N>) -> usize {
-        ((u128::from(key.hash()) * self.slots as u128) >> 64) as usize
+        ((u128::from(key.salted_hash(self.salt)) * self.slots as u128) >> 64) as usize
     }
 
     /// Reads the slot where a key belongs, to draw it into the cache.

@@ -13,7 +13,7 @@ use crate::presolve::{Coverage, Residual};
 use crate::solver::portfolio::challenger::{Challenger, Verdict};
 use crate::solver::portfolio::context::{Context, Instance};
 use crate::solver::portfolio::finders::{Finders, Finding, Preparation};
-use crate::solver::portfolio::sweeper::Goal;
+use crate::solver::portfolio::sweep_design::Goal;
 use crate::solver::runtime::{Progress, Standing};
 use crate::store::Best;
 use crate::symmetry;

@@ -15,7 +15,15 @@ use xxhash_rust::xxh3::Xxh3;
 use super::disk::{Disk, failed, folder_of, refused, resolved};
 use crate::error::Result;
 
-const VERSION: u32 = 1;
+/// A file has the lowest version that it can, so that earlier releases read all that they are able to.
+#[derive(Clone, Copy)]
+pub(crate) enum Version {
+    Plain = 1,
+    /// It may have a sweep with symmetry, lists or parked states.
+    Swept = 2,
+}
+
+const LATEST: u32 = Version::Swept as u32;
 const CHECKSUM: u64 = 16;
 
 /// The words after the JSON.
@@ -66,7 +74,7 @@ impl<W: Write> Write for Hashed<W> {
 pub(crate) fn write(
     disk: Disk,
     path: &Path,
-    kind: &str,
+    (kind, version): (&str, Version),
     record: &impl Serialize,
     attach: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
@@ -81,7 +89,7 @@ pub(crate) fn write(
         let _ = file.try_lock();
         let _ = fs::metadata(real).and_then(|old| file.set_permissions(old.permissions()));
         let mut out = BufWriter::with_capacity(1 << 16, Hashed(&file, Box::default()));
-        writeln!(out, "polycover {kind} {VERSION}")?;
+        writeln!(out, "polycover {kind} {}", version as u32)?;
         serde_json::to_writer(&mut out, record)?;
         writeln!(out)?;
         attach(&mut out)?;
@@ -135,10 +143,10 @@ pub(crate) fn read<T: DeserializeOwned>(path: &Path, kind: &str) -> Result<Optio
         .ok()
         .and_then(|line| line.strip_prefix(&format!("polycover {kind} "))?.trim_end().parse::<u32>().ok());
     match version {
-        Some(VERSION) => {}
+        Some(1..=LATEST) => {}
         Some(other) => {
             return refuse(format!(
-                "this {kind} has version {other}, and this release reads version {VERSION}"
+                "this {kind} has version {other}, and this release reads versions up to {LATEST}"
             ));
         }
         None => return refuse(format!("this is not a polycover {kind}")),

@@ -1,0 +1,81 @@
+//! Which of up to 64 moves fit a key, by one look-up for each of its bytes.
+
+use super::key::Key;
+
+type Table = [u64; 256];
+
+/// The fit tables of all pages. The first allows every move.
+pub(super) struct Tables {
+    tables: Vec<Table>,
+    most: usize,
+}
+
+/// The test for one page of moves.
+#[derive(Clone, Copy)]
+pub(super) struct Fits<const N: usize> {
+    all: u64,
+    /// For each word of a key, whether it bars any move, and a table for each of its bytes. A word takes eight
+    /// look-ups however many of them matter, since a loop's end would be mispredicted.
+    words: Option<[(bool, [u16; 8]); N]>,
+}
+
+impl Tables {
+    pub fn new(most: usize) -> Self {
+        Self { tables: vec![[!0; 256]], most: most.min(u16::MAX.into()) }
+    }
+
+    /// The test for moves that these bits bar. It has no tables if it is quick without, or there is no room for them.
+    pub fn add<const N: usize>(&mut self, barred: &[Key<N>]) -> Fits<N> {
+        let any = barred.iter().copied().fold(Key::ZERO, Key::or);
+        let bytes = (0..8 * N).filter(|&byte| any.byte(byte) != 0).count();
+        let has_tables =
+            self.tables.len() + bytes <= self.most && bytes < N * barred.len() && barred.len() > 4;
+        let mut table = |byte: usize| {
+            if any.byte(byte) == 0 {
+                return 0;
+            }
+            self.tables.push(fit_table(barred.iter().map(|key| key.byte(byte) as u8)));
+            self.tables.len() as u16 - 1
+        };
+        let word = |word: usize| (any.0[word] != 0, std::array::from_fn(|byte| table(8 * word + byte)));
+        Fits { all: !0 >> (64 - barred.len()), words: has_tables.then(|| std::array::from_fn(word)) }
+    }
+}
+
+impl<const N: usize> Fits<N> {
+    /// The moves that fit, as bits; `None` if they must be tested one by one.
+    #[inline(always)]
+    pub fn look_up(&self, Tables { tables, .. }: &Tables, key: Key<N>) -> Option<u64> {
+        let mut fits = self.all;
+        for (&(matters, own), word) in self.words.as_ref()?.iter().zip(key.0) {
+            if N == 1 || matters {
+                for (byte, table) in own.into_iter().enumerate() {
+                    fits &= tables[usize::from(table)][usize::from((word >> (8 * byte)) as u8)];
+                }
+            }
+        }
+        Some(fits)
+    }
+
+    /// The look-ups that matter.
+    pub fn look_ups(&self) -> Option<usize> {
+        Some(self.words?.iter().flat_map(|word| word.1).filter(|&table| table != 0).count())
+    }
+}
+
+/// For each value of a byte of a key, the moves that it allows, given the bits that bar each move.
+pub(crate) fn fit_table(barred: impl Iterator<Item = u8>) -> [u64; 256] {
+    let mut allowed = [!0u64; 8];
+    for (index, mut barred) in barred.enumerate() {
+        while barred != 0 {
+            allowed[barred.trailing_zeros() as usize] ^= 1 << index;
+            barred &= barred - 1;
+        }
+    }
+    let mut table = [!0; 256];
+    for (bit, allowed) in allowed.into_iter().enumerate() {
+        let (without, with) = table.split_at_mut(1 << bit);
+        without.iter().zip(with).for_each(|(without, with)| *with = without & allowed);
+    }
+    table
+}

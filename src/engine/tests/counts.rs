@@ -1,0 +1,139 @@
+//! Counting by sweeps, in little memory and with snapshots at every pause, and by elimination.
+
+use std::sync::LazyLock;
+
+use num_bigint::BigUint;
+
+use super::sweeps::{Serial, finished};
+use super::{TINY, cases, variants};
+use crate::engine::Elimination;
+use crate::model::matrix::Matrix;
+use crate::oracle;
+use crate::presolve::reduce;
+
+/// Residual problems that are quick to sweep, each with its name and count.
+static COUNTED: LazyLock<Vec<(String, Matrix, BigUint)>> = LazyLock::new(|| {
+    let listed = cases().filter(|case| case.matrix.option_count() <= 512);
+    let listed = listed.map(|case| (case.name.clone(), case.matrix.clone(), case.solutions.len().into()));
+    let counted = |name: &str, seed: u64, matrix: Matrix| {
+        (format!("{name} {seed}"), matrix.clone(), oracle::by_coverings(&matrix))
+    };
+    let boards = (0..200).map(|seed| counted("board", seed, oracle::board_matrix(seed).0));
+    let graphs = (0..30).map(|seed| counted("graph", seed, oracle::matchings(seed, 16, 8)));
+    let all = listed.chain(boards).chain(graphs);
+    all.filter_map(|(name, matrix, count)| Some((name, reduce(&matrix, &[])?.matrix, count))).collect()
+});
+
+#[test]
+fn the_plain_counts_agree_with_each_other() {
+    let mut compared = 0;
+    for seed in 0..300 {
+        let matrix = oracle::board_matrix(seed).0;
+        if matrix.option_count() < 25 {
+            assert_eq!(
+                oracle::by_coverings(&matrix),
+                oracle::by_decisions(&matrix).len().into(),
+                "seed {seed}"
+            );
+            compared += 1;
+        }
+    }
+    assert!(compared > 10, "{compared}");
+}
+
+#[test]
+fn a_snapshot_at_any_pause_in_any_memory_loses_and_repeats_nothing() {
+    for variant in variants(|engine| engine.sweep()) {
+        let (mut parked, mut with_hubs) = (0, 0);
+        for (index, (name, matrix, count)) in COUNTED.iter().enumerate() {
+            let mut rng = fastrand::Rng::with_seed(index as u64);
+            // Little memory loses the merging, so only a small count can do with it.
+            let bytes = (index % 4 != 0 && count.bits() < 12 && matrix.option_count() < 200).then_some(600);
+            let mut serial =
+                || Serial { helpers: rng.usize(..3), pauses: rng.bool(), bytes, ..Serial::default() };
+            let mut sweep = variant.counting(matrix, &serial());
+            let mut has_parked = false;
+            for step in 0u32.. {
+                if sweep.position() == sweep.end() {
+                    break;
+                }
+                sweep.step(&serial()).unwrap();
+                has_parked |= sweep.shares().is_some_and(|shares| {
+                    assert!(shares.done + shares.active < 1.0001, "{name}");
+                    true
+                });
+                if step < 20 || step % 31 == 0 {
+                    let mut words = std::collections::VecDeque::new();
+                    sweep.save(&mut |word| words.push_back(word));
+                    let serial = serial();
+                    sweep = variant.counting(matrix, &serial);
+                    sweep.restore(&mut || words.pop_front(), &serial).unwrap();
+                }
+            }
+            assert_eq!(sweep.count(), *count, "{name}, {}", variant.name);
+            parked += usize::from(has_parked);
+            with_hubs += usize::from(has_parked && sweep.has_hubs());
+        }
+        assert!(parked > 100 && with_hubs > 30, "{parked} parked, {with_hubs} with hubs");
+    }
+}
+
+#[test]
+fn the_parts_of_a_count_add_up_wherever_it_is_divided() {
+    for variant in variants(|engine| engine.sweep()) {
+        for (index, (name, matrix, count)) in COUNTED.iter().enumerate() {
+            let cramped = Serial { bytes: (index % 3 == 0).then_some(1500), ..Serial::default() };
+            let mut sweep = variant.counting(matrix, &cramped);
+            for _ in 0..index % 17 {
+                if sweep.position() < sweep.end() {
+                    sweep.step(&cramped).unwrap();
+                }
+            }
+            let count_part = |words: Vec<u64>| {
+                let serial = &Serial::default();
+                let mut part = variant.counting(matrix, serial);
+                let mut words = words.into_iter();
+                part.restore(&mut || words.next(), serial).unwrap();
+                finished(part, serial).count()
+            };
+            let parts = sweep.divide(1 + index % 5, &cramped).unwrap();
+            assert_eq!(parts.into_iter().map(count_part).sum::<BigUint>(), *count, "{name}");
+        }
+    }
+}
+
+#[test]
+fn wide_counts_survive_parking() {
+    let matrix = oracle::dominoes(3, 150);
+    let expected = oracle::by_coverings(&matrix);
+    for variant in variants(|engine| engine.sweep()) {
+        // Memory is short for one step, at which counts may have just overflowed.
+        for short in (100..450).step_by(3) {
+            let serial = |step| Serial { bytes: (step == short).then_some(0), ..Serial::default() };
+            let mut sweep = variant.counting(&matrix, &serial(0));
+            for step in 0..=short {
+                sweep.step(&serial(step)).unwrap();
+            }
+            assert_eq!(finished(sweep, &serial(0)).count(), expected, "step {short}");
+        }
+    }
+    assert!(expected.bits() > 128);
+}
+
+#[test]
+fn elimination_counts_whatever_has_small_separators() {
+    let mut counted = 0;
+    for (index, (name, matrix, count)) in COUNTED.iter().enumerate() {
+        let effort = if index % 2 == 0 { 0.0 } else { 1e5 };
+        let Some(mut elimination) = Elimination::new(matrix, effort, index as u32, &TINY) else { continue };
+        let mut ticks = 0;
+        while ticks < 3_000_000 {
+            if let Some(own) = elimination.step(&mut ticks, usize::MAX).unwrap() {
+                assert_eq!(own, *count, "{name}");
+                counted += 1;
+                break;
+            }
+        }
+    }
+    assert!(counted > 1100, "{counted}");
+}

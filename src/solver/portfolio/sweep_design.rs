@@ -1,0 +1,179 @@
+//! What fixes the meaning of a sweep's states: the order of the items, and its use of symmetry. A sweep begins with
+//! a design that costs next to nothing, and gets a better one once it has shown that it is long enough to repay that.
+
+use super::context::{Context, Instance};
+use crate::engine::{CostLimit, CountingSweep, LayeredSweep, Resources, Sweep, SweepSetup, Unsuited};
+use crate::error::Result;
+use crate::model::matrix::Matrix;
+use crate::presolve::{Residual, better_order};
+use crate::symmetry::Shortcut;
+
+/// The first word of a design of version 2. One of version 1 is the ranks alone.
+const MARK: u64 = u64::MAX;
+
+/// What a sweep is for. Only a count is saved, since the others keep every layer.
+pub(crate) enum Goal<'a> {
+    /// It may use the symmetries of an instance, if its problem is that instance's residual.
+    Count(Option<(&'a Instance<'a>, &'a Residual)>),
+    /// Solutions by their numbers.
+    Index,
+    Cheapest(CostLimit),
+}
+
+pub(super) enum Started {
+    /// The sweep's count times the factor is the problem's.
+    Counting {
+        sweep: Box<dyn CountingSweep>,
+        factor: u32,
+    },
+    Layered(Box<dyn LayeredSweep>),
+}
+
+impl Started {
+    pub fn sweep(&self) -> &dyn Sweep {
+        match self {
+            Self::Counting { sweep, .. } => &**sweep,
+            Self::Layered(sweep) => &**sweep,
+        }
+    }
+
+    pub fn counting(&self) -> Option<&dyn CountingSweep> {
+        if let Self::Counting { sweep, .. } = self { Some(&**sweep) } else { None }
+    }
+}
+
+pub(super) struct Design {
+    pub ranks: Vec<u32>,
+    pub shortcut: Option<Shortcut>,
+}
+
+impl Design {
+    /// The mark, the length of the shortcut's numbers, those numbers, and the ranks.
+    pub fn words(&self) -> impl Iterator<Item = u64> {
+        let shortcut = self.shortcut.as_ref().map(Shortcut::numbers).unwrap_or_default();
+        let head = [MARK, shortcut.len() as u64];
+        head.into_iter().chain(shortcut.into_iter().chain(self.ranks.iter().copied()).map(u64::from))
+    }
+
+    pub fn from_words(words: &mut impl Iterator<Item = u64>, items: usize) -> Option<Self> {
+        let first = words.next()?;
+        let length = if first == MARK { words.next()?.try_into().ok()? } else { 0 };
+        let mut numbers = (first != MARK).then_some(first).into_iter().chain(words).map(|word| word as u32);
+        let shortcut = Vec::from_iter(numbers.by_ref().take(length));
+        let shortcut = if length == 0 { None } else { Some(Shortcut::from_numbers(&shortcut)?) };
+        let ranks = Vec::from_iter(numbers.take(items).filter(|&rank| (rank as usize) < items));
+        (ranks.len() == items).then_some(Self { ranks, shortcut })
+    }
+}
+
+/// Makes the designs for one sweep of a residual problem, and starts them. The plan must have an engine for that.
+pub(super) struct Designer<'a> {
+    context: &'a Context,
+    matrix: &'a Matrix,
+    goal: Goal<'a>,
+    /// The times that it has looked for a better design, and the sweep's ticks at which it may again.
+    rounds: u32,
+    due: u64,
+    has_tried_symmetry: bool,
+    pub has_reordered: bool,
+}
+
+impl<'a> Designer<'a> {
+    pub fn new(context: &'a Context, matrix: &'a Matrix, goal: Goal<'a>) -> Self {
+        let due = context.runtime.tuning.portfolio.plain_sweep_per_entry * matrix.entries().len() as u64;
+        Self { context, matrix, goal, rounds: 0, due, has_tried_symmetry: false, has_reordered: false }
+    }
+
+    /// For a sweep that must keep the design that it has.
+    pub fn settled(self) -> Self {
+        Self { due: u64::MAX, ..self }
+    }
+
+    /// The design to begin with, from the ranks of [`find_order`](crate::presolve::find_order).
+    pub fn first(&mut self, ranks: Vec<u32>, resources: &dyn Resources) -> Result<(Design, Started)> {
+        let Self { context: Context { plan, runtime }, matrix, .. } = *self;
+        runtime.deadline.check()?;
+        if let Goal::Count(Some((instance, _))) = self.goal
+            && instance.has_group()
+        {
+            let design = Design { shortcut: self.shortcut(&ranks, 0)?, ranks: ranks.clone() };
+            if let Ok(started) = self.start(&design, None, resources) {
+                return Ok((design, started));
+            }
+        }
+        let start = |ranks| {
+            let design = Design { ranks, shortcut: None };
+            self.start(&design, None, resources).map(|started| (design, started))
+        };
+        let started = start(ranks.clone()).or_else(|cause| {
+            start(better_order(matrix, &ranks, 0.0, 0, &runtime.tuning.order).ok_or(cause)?)
+        });
+        started.map_err(|cause| plan.unsuited(cause))
+    }
+
+    /// Looks for symmetries for so many ticks, unless they are known, and for a use of them in this order.
+    fn shortcut(&mut self, ranks: &[u32], ticks: u64) -> Result<Option<Shortcut>> {
+        self.has_tried_symmetry = true;
+        let Goal::Count(Some((instance, whole))) = self.goal else { return Ok(None) };
+        let runtime = &self.context.runtime;
+        let group = instance.group(self.context, ticks)?;
+        Ok(Shortcut::find(whole, ranks, &group, runtime.tuning).inspect(|shortcut| {
+            runtime.events.note(format_args!("the sweep {}", shortcut.description()));
+            runtime.events.add_group(group.order());
+        }))
+    }
+
+    /// `window` is that of a saved sweep.
+    pub fn start(
+        &self,
+        design: &Design,
+        window: Option<u32>,
+        resources: &dyn Resources,
+    ) -> Result<Started, Unsuited> {
+        let Self { context: Context { plan, runtime }, matrix, .. } = *self;
+        let new = plan.sweep.expect("the plan has a sweep");
+        let setup = SweepSetup { matrix, ranks: &design.ranks, window, tuning: runtime.tuning };
+        Ok(match (&self.goal, &design.shortcut) {
+            (Goal::Index, _) => Started::Layered((new.layered)(setup, None, resources)?),
+            (Goal::Cheapest(limit), _) => {
+                Started::Layered((new.layered)(setup, Some(limit.clone()), resources)?)
+            }
+            (Goal::Count(_), None) => {
+                Started::Counting { sweep: (new.counting)(setup, None, resources)?, factor: 1 }
+            }
+            (Goal::Count(_), Some(shortcut)) => {
+                let recast = shortcut
+                    .recast(matrix, &design.ranks)
+                    .ok_or(Unsuited("its symmetry does not fit".into()))?;
+                let setup = SweepSetup { matrix: &recast.matrix, ranks: &recast.ranks, ..setup };
+                let sweep = (new.counting)(setup, recast.halves.as_ref(), resources)?;
+                Started::Counting { sweep, factor: recast.factor }
+            }
+        })
+    }
+
+    /// A better design than the one in use, if it is time to look for one. The sweep has taken so many ticks, and is
+    /// forecast to take so many more.
+    pub fn improve(&mut self, design: &Design, ticks: u64, ticks_left: f64) -> Result<Option<Design>> {
+        let Self { context, matrix, .. } = *self;
+        let runtime = &context.runtime;
+        let tuning = &runtime.tuning.portfolio;
+        if ticks < self.due || ticks_left < tuning.least_restart_gain * ticks as f64 {
+            return Ok(None);
+        }
+        self.rounds += 1;
+        self.due = tuning.replanning_growth * ticks.max(1);
+        let effort = (tuning.replanning_share * ticks_left).min(ticks as f64);
+        let better = better_order(matrix, &design.ranks, effort, self.rounds, &runtime.tuning.order);
+        if better.is_some() {
+            self.has_reordered = true;
+            runtime.events.note(format_args!("the sweep has found an order with a narrower frontier"));
+        } else if self.has_tried_symmetry {
+            return Ok(None);
+        }
+        let shortcut =
+            self.shortcut(better.as_ref().unwrap_or(&design.ranks), tuning.detection_ticks(ticks_left))?;
+        let is_new = better.is_some() || shortcut.is_some();
+        Ok(is_new.then(|| Design { ranks: better.unwrap_or_else(|| design.ranks.clone()), shortcut }))
+    }
+}

@@ -1,0 +1,184 @@
+//! Counts that use symmetry, better orders, elimination and little memory, against plain ones.
+
+use std::sync::LazyLock;
+
+use super::resuming::interrupted;
+use super::symmetric::{declared, distinct};
+use super::*;
+use crate::count::Count;
+use crate::symmetry::{Group, fixed_by};
+
+/// What solvers have said of their decisions.
+#[derive(Clone, Default)]
+struct Notes(Arc<Mutex<String>>);
+
+impl Notes {
+    fn of(&self, solver: Solver) -> Solver {
+        let (notes, earlier) = (self.0.clone(), solver.0.settings.observer.clone());
+        solver.observe(move |event| {
+            if let Event::Decision(note) = event {
+                *notes.lock().unwrap() += note;
+            }
+            earlier.iter().for_each(|observer| observer(event));
+        })
+    }
+
+    fn assert_has(&self, least: usize, phrases: &[&str]) {
+        for phrase in phrases {
+            let times = self.0.lock().unwrap().matches(phrase).count();
+            assert!(times >= least, "`{phrase}` was said {times} times");
+        }
+    }
+}
+
+const ANCHOR: &str = "one option of each class";
+const MIRROR: &str = "meets in the middle";
+const PARKED: &str = "has filled the memory";
+
+/// A solver that leaves a sweep about so many bytes.
+fn cramped(solver: Solver, bytes: u64) -> Solver {
+    let model = &solver.0.model;
+    let beside = TINY.runtime.overhead_bytes + 2 * model.bytes() + 8 * model.matrix().bytes();
+    solver.memory_limit(beside + bytes)
+}
+
+/// Boards by their seeds, each with its motions and its count.
+static BOARDS: LazyLock<Vec<(Model, Vec<Vec<u32>>, Count)>> = LazyLock::new(|| {
+    let board = |(matrix, motions)| {
+        (Model::nameless(Matrix::clone(&matrix)), motions, Count(oracle::by_coverings(&matrix)))
+    };
+    (0..400).map(oracle::board_matrix).map(board).collect()
+});
+
+/// The seeds of boards with few tilings. Little memory loses the merging that the others need.
+fn small_boards() -> impl Iterator<Item = u64> {
+    (0..).zip(&*BOARDS).filter(|board| (5..12).contains(&board.1.2.0.bits())).map(|board| board.0)
+}
+
+fn board(seed: u64) -> (Solver, Count) {
+    let (model, motions, count) = BOARDS[seed as usize].clone();
+    (
+        if seed.is_multiple_of(3) {
+            tiny(&model)
+        } else {
+            tiny(&model).symmetries(&declared(&model, &motions))
+        },
+        count,
+    )
+}
+
+#[test]
+fn symmetric_and_halved_sweeps_match_plain_counts() {
+    let notes = Notes::default();
+    for seed in 0..BOARDS.len() as u64 {
+        let (solver, expected) = board(seed);
+        let strategy = if seed % 7 == 0 { Strategy::Auto } else { Strategy::Sweep };
+        let solver = notes.of(solver).strategy(strategy).threads(1 + seed as usize % 4 / 3);
+        assert_eq!(solver.count().unwrap(), expected, "seed {seed}");
+    }
+    notes.assert_has(50, &[ANCHOR, MIRROR]);
+}
+
+#[test]
+fn they_match_in_little_memory_too() {
+    let notes = Notes::default();
+    for seed in small_boards() {
+        let (solver, expected) = board(seed);
+        // Using symmetry asks for the room of four searches, which a sweep then has.
+        let bytes = 9 * solver.0.model.matrix().bytes();
+        let mut solver = cramped(notes.of(solver), bytes).strategy(Strategy::Sweep).threads(1);
+        solver.0.settings.tuning = &LITTLE_MEMORY;
+        assert_eq!(solver.count().unwrap(), expected, "seed {seed}");
+    }
+    notes.assert_has(10, &[ANCHOR, MIRROR, PARKED]);
+}
+
+static LITTLE_MEMORY: Tuning = {
+    let mut tuning = TINY;
+    tuning.portfolio.sweep_memory_share = 0.1;
+    tuning
+};
+
+#[test]
+fn classes_of_tilings_match_burnside_by_plain_counts() {
+    for seed in 0..100 {
+        let (matrix, motions) = oracle::board_matrix(seed);
+        let group = Group::new(motions.clone());
+        let fixed = group.elements().map(|element| oracle::by_coverings(&fixed_by(&matrix, &group, element)));
+        let expected = Count(fixed.sum::<num_bigint::BigUint>() / group.order());
+        let solver = distinct(&Model::nameless(matrix), &motions).strategy(Strategy::Sweep);
+        assert_eq!(solver.count().unwrap(), expected, "seed {seed}");
+    }
+}
+
+#[test]
+fn halves_are_joined_with_counts_of_any_width() {
+    let notes = Notes::default();
+    for height in [59, 60, 61, 130, 131, 200] {
+        let matrix = oracle::dominoes(4, height);
+        let expected = Count(oracle::by_coverings(&matrix));
+        let mut solver = notes.of(tiny(&Model::nameless(matrix))).strategy(Strategy::Sweep);
+        solver.0.settings.tuning = &PATIENT;
+        assert_eq!(solver.count().unwrap(), expected, "{height}");
+    }
+    notes.assert_has(6, &[MIRROR]);
+}
+
+#[test]
+fn such_a_count_can_be_stopped_killed_and_split() {
+    let notes = Notes::default();
+    for seed in small_boards().take(50) {
+        let (solver, expected) = board(seed);
+        let scratch = tempfile::tempdir().unwrap();
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let bytes = 40 * solver.0.model.matrix().bytes();
+        let mut solver = cramped(solver, bytes).strategy(Strategy::Sweep);
+        solver.0.settings.tuning = if seed % 2 == 0 { &TINY } else { &LITTLE_MEMORY };
+        let count = |solver: Solver| notes.of(solver).count();
+        assert_eq!(
+            interrupted(&solver, &scratch.path().join("saved"), &[Strategy::Sweep], rng, count).0,
+            expected,
+            "seed {seed}"
+        );
+
+        let path = scratch.path().join("jobs");
+        let mut splitter = notes.of(solver.clone());
+        splitter.0.settings.tuning = &PATIENT;
+        let folder = splitter.split(&path, 3).unwrap();
+        for job in 0..3 {
+            let checkpoint = path.join(format!("jobs/{job}/checkpoint"));
+            interrupted(&solver, &checkpoint, Strategy::ALL, rng, |settings| folder.work(job, |_| settings));
+        }
+        assert_eq!(folder.count().unwrap(), expected, "seed {seed}");
+    }
+    notes.assert_has(3, &[ANCHOR, MIRROR, PARKED, "resuming a sweep", "each job gets a part"]);
+}
+
+/// It has the time to find the symmetries of a long board, and to try a sweep before a split.
+static PATIENT: Tuning = {
+    let mut tuning = TINY;
+    tuning.tasks.split_trial = std::time::Duration::from_millis(2);
+    tuning.portfolio.least_detection = 1e8;
+    tuning
+};
+
+#[test]
+fn a_listing_that_outgrows_memory_is_cut_into_jobs() {
+    let notes = Notes::default();
+    let solver =
+        notes.of(tiny(&Model::nameless(oracle::dominoes(6, 6)))).strategy(Strategy::Sweep).threads(1);
+    assert_eq!(cramped(solver.clone(), 8000).solutions().unwrap().map(Result::unwrap).count(), 6728);
+    notes.assert_has(1, &["cut in two"]);
+    assert_eq!(solver.memory_limit(1000).count().unwrap_err().kind(), ErrorKind::Stopped);
+}
+
+#[test]
+fn graphs_with_small_separators_take_few_ticks() {
+    let notes = Notes::default();
+    for seed in 0..4 {
+        let solver = notes.of(Solver::new(&Model::nameless(oracle::matchings(seed, 600, 200 * seed as u32))));
+        let count = |strategy, ticks| solver.clone().strategy(strategy).tick_limit(ticks).count().unwrap();
+        assert_eq!(count(Strategy::Auto, 10_000_000), count(Strategy::Sweep, 1_000_000_000), "seed {seed}");
+    }
+    notes.assert_has(4, &["chose elimination", "a narrower frontier"]);
+}
