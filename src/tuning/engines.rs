@@ -127,8 +127,10 @@ thresholds! {
         least_pruned_entries: usize = 2,
         /// Entries from which that looks one move further for a dead outline, two moves, and so on.
         lookahead_entries: [usize; 4] = [32, 256, 2048, 16384],
-        /// Share of the memory that a count may fill once it has blocks. Parking takes room, and so do the gaps between them.
-        block_memory_share: f64 = 0.7,
+        /// Share of the memory that a count's tables may fill. Parking takes room, and cannot reuse what helpers allocated.
+        table_memory_share: f64 = 0.8,
+        /// The same once it has blocks, which leave gaps between them.
+        block_memory_share: f64 = 0.65,
         /// Parts that states are parked in. More cut the lists too short.
         parts: usize = 16,
         /// Parts for each job of a split. They are not neighbours, so that their errors cancel.

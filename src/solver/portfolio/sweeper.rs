@@ -244,9 +244,10 @@ impl<'a> Sweeper<'a> {
         runtime.progress.forget_estimates();
         runtime.report(|_| {
             let standing = Standing::counting(found(), self.seconds_left() * runtime.workers.count() as f64);
-            // Just after a fresh start or a parking, there is nothing to go by.
+            // In its first layers, and just after a parking, there is nothing to go by.
+            let is_early = 20 * self.sweep().position() < self.sweep().end() && !self.history.has_parked();
             Standing {
-                thread_seconds_left: standing.thread_seconds_left.filter(|&left| left > 0.0),
+                thread_seconds_left: standing.thread_seconds_left.filter(|&left| left > 0.0 && !is_early),
                 ..standing
             }
         });

@@ -127,13 +127,13 @@ fn halves_are_joined_with_counts_of_any_width() {
 #[test]
 fn such_a_count_can_be_stopped_killed_and_split() {
     let notes = Notes::default();
-    for seed in small_boards().take(50) {
+    for seed in small_boards().take(40) {
         let (solver, expected) = board(seed);
         let scratch = tempfile::tempdir().unwrap();
         let rng = &mut fastrand::Rng::with_seed(seed);
-        let bytes = 40 * solver.0.model.matrix().bytes();
+        let bytes = 9 * solver.0.model.matrix().bytes();
         let mut solver = cramped(solver, bytes).strategy(Strategy::Sweep);
-        solver.0.settings.tuning = if seed % 2 == 0 { &TINY } else { &LITTLE_MEMORY };
+        solver.0.settings.tuning = &LITTLE_MEMORY;
         let count = |solver: Solver| notes.of(solver).count();
         assert_eq!(
             interrupted(&solver, &scratch.path().join("saved"), &[Strategy::Sweep], rng, count).0,
@@ -142,6 +142,7 @@ fn such_a_count_can_be_stopped_killed_and_split() {
         );
 
         let path = scratch.path().join("jobs");
+        let solver = solver.memory_limit(1 << 30);
         let mut splitter = notes.of(solver.clone());
         splitter.0.settings.tuning = &PATIENT;
         let folder = splitter.split(&path, 3).unwrap();

@@ -87,8 +87,8 @@ impl<const N: usize> Counter<N> {
     fn room(&self, resources: &dyn Resources) -> usize {
         let tuning = &self.tables.tuning;
         let mergers = self.hubs.as_ref().map_or(0, |hubs| 8 * hubs.indices as usize * resources.workers());
-        let share =
-            if self.hubs.is_some() || !self.levels.is_empty() { tuning.block_memory_share } else { 1.0 };
+        let has_blocks = self.hubs.is_some() || !self.levels.is_empty();
+        let share = if has_blocks { tuning.block_memory_share } else { tuning.table_memory_share };
         let usable = (resources.bytes().saturating_sub(mergers) as f64 * share) as usize;
         usable.saturating_sub(self.parked_bytes).max(tuning.least_room)
     }
