@@ -113,6 +113,8 @@ thresholds! {
         long_order: f64 = 2.2,
         /// Ticks in a turn of a count from which the search's forecast is made again, by probes.
         first_reforecast: u64 = 50_000_000,
+        /// Times that forecast within which the sweep's must be for that. Past it, the search's own ticks soon tell.
+        most_forecast_error: f64 = 30.0,
         /// Share of such a turn that this takes.
         reforecast_share: f64 = 0.04,
         /// Ticks for each entry that a sweep takes before it looks for symmetries or a better order, which start it afresh.
@@ -126,7 +128,7 @@ thresholds! {
         /// Elimination's ticks in all, as a multiple of the race's turn, while even its worst case is forecast to win.
         elimination_share_ahead: f64 = 8.0,
         /// Its ticks otherwise, or up to a whole turn while the race has far to go. Where few states are reached, that worst case is far too high.
-        elimination_share_behind: f64 = 0.02,
+        elimination_share_behind: f64 = 0.01,
         /// That least share if the search is hopeless, and the problem is no grid. On a grid, a sweep wins.
         elimination_share_irregular: f64 = 0.4,
         /// Ticks for each entry below which looking for smaller separators would not get through one try.

@@ -25,3 +25,8 @@ fn further_forms_keep_their_meaning() {
 fn finders_keep_their_names_and_statuses() {
     assert_eq!(replay(include_str!("finding.txt"), "forms"), 5);
 }
+
+#[test]
+fn saved_sweeps_of_every_kind_finish() {
+    assert_eq!(replay(include_str!("sweeps.txt"), "sweeps"), 5);
+}

@@ -10,6 +10,8 @@ use crate::model::matrix::{Item, Matrix};
 #[derive(Default)]
 pub(super) struct BitMatrix {
     pub words: usize,
+    /// No other that a thread has searched has the same. The root has 0.
+    pub stamp: u64,
     /// The option that each bit stands for.
     pub options: Vec<u32>,
     /// `words` words for each row. Rows that none of `options` is in hold stale bits.

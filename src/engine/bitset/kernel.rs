@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::bit_matrix::BitMatrix;
 use super::conflicts::ConflictRows;
 use super::cpu::{Cpu, MOST_OPTIONS};
+use super::memo::NarrowKey;
 use super::root::Root;
 use super::scratch::{Class, Workspace};
 use super::set::Set;
@@ -148,6 +149,9 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
                 self.record(packed, &node);
                 return Continue(());
             }
+            if S::IS_NARROW && self.recalls(NarrowKey::new(packed.stamp, open.as_ref())) {
+                return Continue(());
+            }
             self.charge(packed, 2);
             let mut fewest = self.cpu.fewest::<S, true>(&packed.groups, &open);
             if open.words() > 1 && fewest.count > self.tuning.trusted_folded_count {
@@ -177,7 +181,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
         self.meter.spend(packed.needs.len() * open.words());
 
         let size = open.size() as usize;
-        let (class, before) = (Class::of(size), self.scans);
+        let (class, before, found) = (Class::of(size), self.scans, self.meter.found);
         if may_prune & (self.workspace.pruning_pays(&self.tuning, class) | self.tuning.always_repacks) {
             self.prune(packed, node, size)?;
             self.workspace.learn_effort(class, self.scans - before);
@@ -190,7 +194,9 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             return flow;
         }
         if let Some(words) = self.worthwhile_width(packed, &node, size, class) {
-            return self.repack(packed, &node, &open, words);
+            self.repack(packed, &node, &open, words)?;
+            self.remember(packed, &open, found);
+            return Continue(());
         }
         match needy {
             Some((row, tries)) => {
@@ -210,10 +216,11 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             }
             // No item needs anything, so any of the open options may join, or none.
             None => {
-                self.branch_in_order(packed, &node, open, size)?;
+                self.branch_in_order(packed, &node, open.clone(), size)?;
                 self.record(packed, &node);
             }
         }
+        self.remember(packed, &open, found);
         self.workspace.learn_effort(class, self.scans - before);
         Continue(())
     }
@@ -232,10 +239,44 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
                     self.record(packed, &node);
                     return Continue(());
                 }
+                let (key, before) = (NarrowKey::new(packed.stamp, open.as_ref()), self.meter.found);
+                if self.recalls(key) {
+                    return Continue(());
+                }
                 let item = packed.exact[self.cpu.fewest::<S, true>(&packed.groups, &open).lane];
-                self.branch_on_exact::<S, true>(packed, &node, open.and(packed.row(item, &open)))
+                self.branch_on_exact::<S, true>(packed, &node, open.and(packed.row(item, &open)))?;
+                self.remember(packed, &open, before);
+                Continue(())
             },
         )
+    }
+
+    /// Counts the solutions under a narrow node, if the memo has them.
+    #[inline(always)]
+    fn recalls(&mut self, key: NarrowKey) -> bool {
+        let known = self
+            .workspace
+            .narrow_memo
+            .get(key)
+            .filter(|&count| self.may_recall(count) && self.memo_words.is_some());
+        self.meter.found += known.unwrap_or(0);
+        known.is_some()
+    }
+
+    /// Notes the solutions under a node, before which so many were found.
+    #[inline(always)]
+    fn remember<S: Set>(&mut self, packed: &BitMatrix, open: &S, before: u64) {
+        if S::IS_NARROW && self.memo_words.is_some() {
+            self.workspace
+                .narrow_memo
+                .set(NarrowKey::new(packed.stamp, open.as_ref()), self.meter.found - before);
+        }
+    }
+
+    /// Known counts must leave room for all that can be found one at a time.
+    #[inline(always)]
+    pub fn may_recall(&self, count: u64) -> bool {
+        count == 0 || !self.meter.listing && self.meter.found.saturating_add(count) < 1 << 63
     }
 
     /// Drops the options that are beyond the gap at a node. `false` means that it has no solution.

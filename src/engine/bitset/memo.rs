@@ -41,9 +41,10 @@ impl Memo {
         }
         let key = &self.keys[start..];
         let (stored, count) = self.slots.get(self.place(key)..)?.get(..=words)?.split_at(words);
-        let change = if stored == key { -tuning.memo_misses_per_hit } else { 1 };
+        let is_hit = stored.iter().zip(key).fold(true, |is_same, (stored, word)| is_same & (stored == word));
+        let change = if is_hit { -tuning.memo_misses_per_hit } else { 1 };
         self.misses = (self.misses + change).max(-100 * tuning.memo_most_misses);
-        (stored == key).then(|| count[0])
+        is_hit.then(|| count[0])
     }
 
     /// Leaves the node last entered, with its count if that was found by a whole search.
@@ -68,5 +69,55 @@ impl Memo {
     fn place(&self, key: &[u64]) -> usize {
         let hash = std::hash::BuildHasher::hash_one(&foldhash::quality::FixedState::default(), key);
         ((u128::from(hash) * (self.slots.len() / (key.len() + 1)) as u128) >> 64) as usize * (key.len() + 1)
+    }
+}
+
+/// The same for the nodes of narrow bit matrices, whose open options are a word or two. Where a problem has fallen into
+/// independent parts, each choice in one part leaves the same rest, so this multiplies their counts.
+pub(super) struct NarrowMemo(Box<[NarrowSlot; NARROW_SLOTS]>);
+
+/// They fit in the fastest cache.
+const NARROW_SLOTS: usize = 256;
+
+#[derive(Clone, Copy, Default)]
+struct NarrowSlot {
+    key: NarrowKey,
+    count: u64,
+}
+
+/// The stamp of a bit matrix, and some of its options.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct NarrowKey([u64; 3]);
+
+impl NarrowKey {
+    #[inline(always)]
+    pub fn new(stamp: u64, open: &[u64]) -> Self {
+        Self([stamp, open[0], open.get(1).copied().unwrap_or(0)])
+    }
+
+    #[inline(always)]
+    fn slot(self) -> usize {
+        let folded = self.0[1].wrapping_add(self.0[2].wrapping_mul(0xd6e8_feb8_6659_fd93));
+        (folded.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize % NARROW_SLOTS
+    }
+}
+
+impl Default for NarrowMemo {
+    fn default() -> Self {
+        Self(Box::new([NarrowSlot::default(); NARROW_SLOTS]))
+    }
+}
+
+impl NarrowMemo {
+    /// The key must have an option.
+    #[inline(always)]
+    pub fn get(&self, key: NarrowKey) -> Option<u64> {
+        let slot = &self.0[key.slot()];
+        (0..3).fold(true, |is_same, word| is_same & (slot.key.0[word] == key.0[word])).then_some(slot.count)
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, key: NarrowKey, count: u64) {
+        self.0[key.slot()] = NarrowSlot { key, count };
     }
 }

@@ -3,13 +3,16 @@
 
 use super::bit_matrix::BitMatrix;
 use super::leaf::LeafStack;
-use super::memo::Memo;
+use super::memo::{Memo, NarrowMemo};
 use crate::tuning;
 
 pub(super) struct Workspace {
     pub spare: Vec<BitMatrix>,
     /// Valid for one root only.
     pub memo: Memo,
+    pub narrow_memo: NarrowMemo,
+    /// The bit matrices that it has repacked.
+    pub repacks: u64,
     pub trials: Trials,
     pub stack: LeafStack,
     /// Eight times a running mean of the scans under a node.
@@ -23,6 +26,8 @@ impl Default for Workspace {
         Self {
             spare: Vec::new(),
             memo: Memo::default(),
+            narrow_memo: NarrowMemo::default(),
+            repacks: 0,
             trials: Trials::default(),
             stack: LeafStack::default(),
             effort: [1 << 10; 128],

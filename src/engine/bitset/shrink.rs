@@ -83,9 +83,7 @@ impl<C: Cpu> Kernel<'_, '_, C> {
         let memo_words = if uses_memo { self.memo_words } else { None };
         let known =
             memo_words.and_then(|words| self.workspace.memo.enter(&self.tuning, &smaller.options, words));
-        // Known counts must leave room for all that can be found one at a time.
-        let known = known
-            .filter(|&count| count == 0 || !self.meter.listing && before.saturating_add(count) < 1 << 63);
+        let known = known.filter(|&count| self.may_recall(count));
         let flow = if let Some(count) = known {
             self.meter.found += count;
             Continue(())
@@ -98,6 +96,8 @@ impl<C: Cpu> Kernel<'_, '_, C> {
             if self.meter.listing {
                 self.path.extend(options(packed, self.origin, &node.chosen));
             }
+            self.workspace.repacks += 1;
+            smaller.stamp = self.workspace.repacks;
             let cost = if self.meter.has_cost_bound() { self.reduced_cost(packed, &node.chosen) } else { 0 };
             self.meter.cost_bound.used += cost;
             let flow = self.enter(&smaller, &[]);

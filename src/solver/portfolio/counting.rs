@@ -34,7 +34,7 @@ pub(crate) fn count_by_race(mut race: Race, is_in_doubt: bool) -> Result<Count> 
         if let Some(count) = race.take_turn(u64::MAX, None)? {
             return Ok(count);
         }
-        if ticks >= tuning.first_reforecast && !race.sweep.is_out() && !race.is_hopeless() {
+        if ticks >= tuning.first_reforecast && race.is_close() {
             race.reforecast((ticks as f64 * tuning.reforecast_share) as u64);
         }
         finders.take_if(|_| race.found() != 0 || ticks > tuning.last_doubt);

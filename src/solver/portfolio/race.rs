@@ -90,6 +90,14 @@ impl<'a> Race<'a> {
         (self.plain_ticks / gain).max(2.0 * state.ticks as f64).max(state.least_ticks_left())
     }
 
+    /// Whether an error in the search's forecast could decide between the two.
+    pub fn is_close(&self) -> bool {
+        let most = self.search_ticks() * self.searcher.context.runtime.tuning.portfolio.most_forecast_error;
+        !self.is_hopeless()
+            && !self.sweep.is_out()
+            && self.sweep.begun().is_none_or(|sweeper| sweeper.ticks_left() < most)
+    }
+
     /// Replaces the search's forecast by one from so many ticks of probes. Those tend to miss the largest branches, so
     /// they lower it only if they agree with each other.
     pub fn reforecast(&mut self, ticks: u64) {
