@@ -11,7 +11,7 @@ use crate::common;
 const TICKS: u64 = 3_000_000_000;
 
 fn puzzle(board: &str, rest: &str) -> Solver {
-    Puzzle::from_toml(&format!("board = '{board}'\n{rest}"))
+    Puzzle::from_toml(format!("board = '{board}'\n{rest}"))
         .unwrap()
         .tiler()
         .unwrap()
@@ -36,7 +36,7 @@ fn model(primary: usize, secondary: usize, options: impl Iterator<Item = Vec<usi
     };
     let options = String::from_iter(options.map(|option| names(&mut option.into_iter()) + "\n"));
     let header = [0..primary, primary..primary + secondary].map(|mut items| names(&mut items)).join(" | ");
-    Model::from_dlx(&format!("{header}\n{options}")).unwrap()
+    Model::from_dlx(format!("{header}\n{options}")).unwrap()
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn large_packings_are_found() {
     assert!(puzzle("6x6x6", twisted).solve().unwrap().is_some());
     assert!(puzzle("8x27", "pieces = 'hexominoes'\ngaps = true").solve().unwrap().is_some());
     for seed in 0..3 {
-        let model = Model::from_dlx(&common::scrambled_tiling("15x15", "Y5:any", seed)).unwrap();
+        let model = Model::from_dlx(common::scrambled_tiling("15x15", "Y5:any", seed)).unwrap();
         assert!(Solver::new(&model).tick_limit(TICKS).solve().unwrap().is_some());
     }
 }
@@ -82,13 +82,13 @@ fn large_packings_are_found() {
 fn rectangles_need_no_model() {
     let sides = [50, 42, 37, 35, 33, 29, 27, 25, 24, 19, 18, 17, 16, 15, 11, 9, 8, 7, 6, 4, 2];
     let tiler =
-        Puzzle::from_toml(&format!("board = '112x112'\n{}", squares(&sides, "1"))).unwrap().tiler().unwrap();
+        Puzzle::from_toml(format!("board = '112x112'\n{}", squares(&sides, "1"))).unwrap().tiler().unwrap();
     let solution = tiler.solver().memory_limit(30 << 20).tick_limit(TICKS).solve().unwrap().unwrap();
     assert!(tiler.verify(tiler.tiling(&solution).pieces().map(|piece| (piece.name, piece.cells))).is_ok());
     // Their areas add up to that of the board, but they do not tile it.
     let sides = [50, 42, 37, 35, 33, 29, 27, 25, 24, 19, 18, 17, 16, 15, 12, 9, 8, 7, 5, 2, 2];
     let pieces = squares(&sides[..19], "1") + &squares(&[2], "2");
-    let tiler = Puzzle::from_toml(&format!("board = '112x112'\n{pieces}")).unwrap().tiler().unwrap();
+    let tiler = Puzzle::from_toml(format!("board = '112x112'\n{pieces}")).unwrap().tiler().unwrap();
     assert!(tiler.obstacle().is_none() && tiler.solver().tick_limit(TICKS).solve().unwrap().is_none());
 }
 
@@ -101,7 +101,7 @@ fn an_inventory_of_equal_pieces_is_proved() {
             ["##", "##/#.", "###/#.."][n % 3]
         )
     };
-    let tiler = Puzzle::from_toml(&format!("board = '8x8'\n{}", String::from_iter((0..30).map(piece))))
+    let tiler = Puzzle::from_toml(format!("board = '8x8'\n{}", String::from_iter((0..30).map(piece))))
         .unwrap()
         .tiler()
         .unwrap();
@@ -142,6 +142,6 @@ fn an_estimate_says_when_its_samples_miss_the_tree() {
     assert!(
         !estimate(puzzle("19x28", "[[piece]]\nname = 'A'\ncount = 'any'\nshape = '#####/.##..'")).is_reliable
     );
-    let queens = estimate(Solver::new(&Model::from_dlx(&common::queens(17)).unwrap()).tick_limit(TICKS));
+    let queens = estimate(Solver::new(&Model::from_dlx(common::queens(17)).unwrap()).tick_limit(TICKS));
     assert!(queens.is_reliable && !queens.is_exact);
 }

@@ -18,7 +18,7 @@ pub struct Progress {
     pub share: Option<f64>,
     /// The time that is left.
     pub remaining: Option<Duration>,
-    /// The solutions so far, or a lower bound on their classes if those are wanted. A sweep has none until it ends. In a
+    /// The solutions so far, or a lower bound on their classes if those are wanted. A sweep may have none until it ends. In a
     /// problem of independent parts, they are those of one part.
     pub solutions: Count,
     /// In a search for the best, the least cost so far.

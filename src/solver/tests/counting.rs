@@ -42,8 +42,11 @@ fn cramped(solver: Solver, bytes: u64) -> Solver {
     solver.memory_limit(beside + bytes)
 }
 
-/// Boards by their seeds, each with its motions and its count.
-static BOARDS: LazyLock<Vec<(Model, Vec<Vec<u32>>, Count)>> = LazyLock::new(|| {
+/// A model, its motions and its count.
+type Board = (Model, Vec<Vec<u32>>, Count);
+
+/// By their seeds.
+static BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
     let board = |(matrix, motions)| {
         (Model::nameless(Matrix::clone(&matrix)), motions, Count(oracle::by_coverings(&matrix)))
     };
