@@ -76,7 +76,7 @@ fn whole_runs_keep_under_their_ceilings_in_ticks() {
         ("pentominoes", tiler("6x10", "pentominoes").solver(), 45_000_000),
         ("soma", tiler("3x3x3", "soma").solver(), 1_200_000),
         ("queens", Solver::new(&model(&common::queens(12))), 2_500_000),
-        ("trominoes", Solver::new(&model(&common::scrambled_tiling("12x12", "L3:any", 1))), 12_000_000),
+        ("trominoes", Solver::new(&model(&common::scrambled_tiling("12x12", "L3:any", 1))), 6_000_000),
     ] {
         let (count, statistics) = common::statistics(solver.tick_limit(u64::MAX), Solver::count);
         assert_ne!(count.unwrap(), 0);

@@ -11,7 +11,6 @@ use super::request::Request;
 use super::runtime::files::envelope::Version;
 use super::runtime::files::{Disk, ListingFile, envelope, folder_of, refused};
 use super::solutions::Solutions;
-use super::strategy::Strategy;
 use super::task::{self, Share};
 use crate::count::Count;
 use crate::engine::stack_bytes;
@@ -159,12 +158,12 @@ impl JobFolder {
         let deepest = matrices.max_by_key(|matrix| stack_bytes(matrix, &Tuning::DEFAULT));
         let model = Model::nameless(deepest.cloned().unwrap_or_default());
         let Request { strategy, settings, .. } = configure(Solver::new(&model)).0;
-        // No other engine can take up a part of a sweep.
-        let strategy =
-            if sweeps.is_empty() || strategy == Strategy::Sweep { strategy } else { Strategy::Auto };
         let request =
             Request { strategy, settings, is_unsolvable: deepest.is_none(), ..Request::new(&model) };
         let mut run = request.start(if self.plan.is_listing { Task::List } else { Task::Count })?;
+        if !sweeps.is_empty() {
+            run.allow_saved_sweep()?;
+        }
         let runtime = &run.context.runtime;
         // Where the file system has no locks, two runs of a job only waste time: each checkpoint is whole,
         // and a listing that they garble fails its checksum.

@@ -96,9 +96,15 @@ impl Run<'_> {
 
     /// Resumes from a checkpoint, or starts it as `fresh`.
     pub fn open_checkpoint(&mut self, path: &Path, fresh: Checkpoint) -> Result<()> {
-        let Context { plan, runtime } = &mut self.context;
+        let runtime = &mut self.context.runtime;
         runtime.open_checkpoint(self.settings, path, fresh)?;
-        if runtime.checkpoint.has_snapshot() && plan.sweep.is_none() {
+        if runtime.checkpoint.has_snapshot() { self.allow_saved_sweep() } else { Ok(()) }
+    }
+
+    /// Changes the plan if it has no engine that could take up a saved sweep.
+    pub fn allow_saved_sweep(&mut self) -> Result<()> {
+        let Context { plan, runtime } = &mut self.context;
+        if plan.sweep.is_none() {
             *plan = Plan::for_saved_sweep()?;
             runtime.events.note(format_args!("{plan}"));
         }

@@ -117,6 +117,8 @@ thresholds! {
         most_forecast_error: f64 = 30.0,
         /// Share of such a turn that this takes.
         reforecast_share: f64 = 0.04,
+        /// Ticks that it takes at most.
+        most_reforecast: u64 = 500_000_000,
         /// Ticks for each entry that a sweep takes before it looks for symmetries or a better order, which start it afresh.
         plain_sweep_per_entry: u64 = 100,
         /// Times its ticks so far that it must still have to go for that to be worth it.

@@ -27,7 +27,7 @@ type Ceiling = (&'static str, Role, fn() -> Matrix, u64);
 
 const CEILINGS: &[Ceiling] = &[
     ("bitset", Role::Search, || oracle::queens(11), 1_500_000),
-    ("bitset", Role::Search, || oracle::dominoes(6, 10), 18_500_000),
+    ("bitset", Role::Search, || oracle::dominoes(6, 10), 630_000),
     ("bitset", Role::Search, || oracle::wide_matrix(1, 2200), 910_000),
     ("bitset", Role::Search, || oracle::wide_matrix(2, 2200), 950_000),
     ("first", Role::Search, || oracle::dominoes(10, 4), 920_000),

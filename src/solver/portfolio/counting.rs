@@ -35,7 +35,9 @@ pub(crate) fn count_by_race(mut race: Race, is_in_doubt: bool) -> Result<Count> 
             return Ok(count);
         }
         if ticks >= tuning.first_reforecast && race.is_close() {
-            race.reforecast((ticks as f64 * tuning.reforecast_share) as u64);
+            // It has one thread, and neither reports nor saves.
+            let probing = ticks as f64 * tuning.reforecast_share / runtime.workers.count() as f64;
+            race.reforecast((probing as u64).min(tuning.most_reforecast));
         }
         finders.take_if(|_| race.found() != 0 || ticks > tuning.last_doubt);
         if let Some(own) = finders.as_mut().filter(|_| ticks >= tuning.first_doubt) {

@@ -31,14 +31,19 @@ impl<'a> Eliminator<'a> {
         let Some(elimination) = &mut self.elimination else { return Ok(None) };
         let runtime = &race.searcher.context.runtime;
         let tuning = &runtime.tuning.portfolio;
+        // It has one thread, and the race has all.
+        let workers = runtime.workers.count() as f64;
+        let turn = turn as f64 / workers;
         let rival_ticks = match race.sweep.begun() {
-            Some(sweeper) if race.sweep.is_ahead() => sweeper.least_ticks_left().min(race.search_ticks()),
-            None if race.sweep.is_ahead() => turn as f64,
-            _ => race.search_ticks(),
+            Some(sweeper) if race.sweep.is_ahead() => {
+                sweeper.least_ticks_left().min(race.search_ticks()) / workers
+            }
+            None if race.sweep.is_ahead() => turn,
+            _ => race.search_ticks() / workers,
         };
         let most_ticks = elimination.most_ticks_left();
         let allowance = if most_ticks < rival_ticks {
-            tuning.elimination_share_ahead * turn as f64
+            tuning.elimination_share_ahead * turn
         } else {
             let is_irregular = race.sweep.begun().is_some_and(Sweeper::is_reordered)
                 && race.search_ticks() > tuning.hopeless;
@@ -47,7 +52,7 @@ impl<'a> Eliminator<'a> {
             } else {
                 tuning.elimination_share_behind
             };
-            (tuning.sweep_trust * rival_ticks).clamp(least * turn as f64, turn as f64)
+            (tuning.sweep_trust * rival_ticks).clamp(least * turn, turn)
         };
         let mut ticks = (allowance - self.spent as f64).max(0.0);
         let effort = (ticks / 2.0).min(tuning.replanning_share * most_ticks);

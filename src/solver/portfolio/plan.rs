@@ -69,9 +69,9 @@ pub(crate) fn choose(strategy: Strategy, task: Task) -> Result<Plan> {
 }
 
 impl Plan {
-    /// For a count that was asked of an engine which cannot take up the sweep in its checkpoint.
+    /// For a count that was asked of an engine which cannot take up the sweep in its checkpoint or its job.
     pub fn for_saved_sweep() -> Result<Self> {
-        let reason = "the checkpoint holds a sweep, which the strategy that was asked for would lose";
+        let reason = "the saved work is a sweep, which the strategy that was asked for would lose";
         Ok(Self { reason, ..choose(Strategy::Auto, Task::Count)? })
     }
 

@@ -15,7 +15,7 @@ pub(super) struct History {
     /// The states in each layer.
     layers: Vec<usize>,
     states: u64,
-    pub ticks: u64,
+    ticks: u64,
     /// The same two with the later layers counting for more, since a state costs less in a longer list.
     recent_states: f64,
     recent_ticks: f64,

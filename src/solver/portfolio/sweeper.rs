@@ -38,8 +38,8 @@ pub(crate) struct Sweeper<'a> {
     design: Design,
     started: Started,
     history: History,
-    /// The ticks that it took with earlier designs.
-    earlier_ticks: u64,
+    /// The ticks that it has taken in this run, with earlier designs too.
+    ticks: u64,
     /// The fingerprint of its matrix, if it is saved.
     key: Option<String>,
 }
@@ -108,16 +108,7 @@ impl<'a> Sweeper<'a> {
         let mut designer = Designer::new(context, matrix, goal);
         let (design, started) =
             designer.first(ranks.unwrap_or_else(|| find_order(matrix, runtime.tuning)), &resources)?;
-        Ok(Self {
-            context,
-            resources,
-            designer,
-            design,
-            started,
-            history: History::default(),
-            earlier_ticks: 0,
-            key,
-        })
+        Ok(Self { context, resources, designer, design, started, history: History::default(), ticks: 0, key })
     }
 
     /// Takes up a part that a count was [divided](Self::divide) into, from where the checkpoint has it if it does.
@@ -149,8 +140,11 @@ impl<'a> Sweeper<'a> {
         if sweep.signature().into_iter().any(|own| words.next() != Some(own)) {
             return Err(damaged());
         }
-        let history = History::from_words(&mut words).ok_or_else(damaged)?;
-        match sweep.restore(&mut || words.next(), &resources) {
+        let mut history = History::from_words(&mut words).ok_or_else(damaged)?;
+        let restored = sweep.restore(&mut || words.next(), &resources);
+        // The layers from before a parking say nothing of what is left.
+        history.add_work(0, 0.0, sweep.shares());
+        match restored {
             Ok(()) => Ok(Self {
                 context,
                 resources,
@@ -158,7 +152,7 @@ impl<'a> Sweeper<'a> {
                 design,
                 started,
                 history,
-                earlier_ticks: 0,
+                ticks: 0,
                 key: runtime.checkpoint.key(matrix),
             }),
             Err(Halt::Unreadable) => Err(damaged()),
@@ -217,6 +211,7 @@ impl<'a> Sweeper<'a> {
                 "the sweep has filled the memory, so it goes on under a part of its states at a time"
             ));
         }
+        self.ticks += ticks;
         self.history.add_work(ticks, (runtime.deadline.now() - start).as_secs_f64(), shares);
         if self.sweep().position() > position {
             self.history.add_layer(states);
@@ -232,7 +227,7 @@ impl<'a> Sweeper<'a> {
             && let Ok(started) = self.designer.start(&design, None, &self.resources)
         {
             (self.design, self.started) = (design, started);
-            self.earlier_ticks += std::mem::take(&mut self.history).ticks;
+            self.history = History::default();
         }
         Ok(())
     }
@@ -290,7 +285,7 @@ impl<'a> Sweeper<'a> {
     }
 
     pub fn ticks(&self) -> u64 {
-        self.earlier_ticks + self.history.ticks
+        self.ticks
     }
 
     pub fn bytes(&self) -> usize {

@@ -114,13 +114,13 @@ impl Checkpointer {
         })?
     }
 
-    /// Forgets the saved sweep if it has been taken up, since its count is known.
-    pub fn drop_taken_snapshot(&self) {
-        self.with(|active| active.inherited.take_if(|sweep| sweep.is_taken));
+    /// Forgets the saved sweep, whether or not it was taken up.
+    pub fn drop_snapshot(&self) {
+        self.with(|active| active.inherited = None);
     }
 
     pub fn set_counted(&self, key: &str, count: &Count) {
-        self.drop_taken_snapshot();
+        self.with(|active| active.inherited.take_if(|sweep| sweep.is_taken));
         self.record(|record| {
             record.open.retain(|open| open.matrix != key);
             record.counted.push((key.into(), Decimal(count.clone())));

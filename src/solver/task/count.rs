@@ -72,7 +72,8 @@ pub(crate) fn count_shares<'a>(
             _ => count_instance(context, &Instance::bare(Cow::Borrowed(matrix))),
         };
         let count = runtime.saving_if_stopped(count.map_err(Error::without_partial))?;
-        checkpoint.drop_taken_snapshot();
+        // A saved sweep can only be of this share, and a later one of an equal matrix must not take it for its own.
+        checkpoint.drop_snapshot();
         checkpoint.record(|record| {
             record.shares.push((number, Decimal(count)));
             record.open.clear();

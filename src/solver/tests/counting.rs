@@ -186,3 +186,12 @@ fn graphs_with_small_separators_take_few_ticks() {
     }
     notes.assert_has(4, &["chose elimination", "a narrower frontier"]);
 }
+
+#[test]
+fn short_runs_of_one_count_add_up_to_little_more_than_a_whole_one() {
+    let solver = Solver::new(&Model::nameless(oracle::dominoes(16, 60))).threads(1);
+    let (expected, whole) = limits::measured(&solver.clone().tick_limit(u64::MAX), Solver::count);
+    let scratch = tempfile::tempdir().unwrap();
+    let slice = solver.checkpoint(scratch.path().join("saved")).tick_limit(whole.ticks / 8);
+    assert_eq!((0..11).find_map(|_| slice.count().ok()), expected.ok());
+}

@@ -10,10 +10,9 @@ use super::lists::hubs::{Hubs, INDEX_BITS};
 use super::lists::{Expansion, Lists};
 use super::parking::{Level, Parking};
 use super::semiring::Counting;
-use super::snapshot;
 use crate::engine::frontier::key::Key;
 use crate::engine::frontier::layout::StateLayout;
-use crate::engine::roles::{CountingSweep, Halt, Resources, Shares, Sweep};
+use crate::engine::roles::{Halt, Resources, Shares, Sweep};
 
 pub(super) struct Counter<const N: usize> {
     pub layout: StateLayout,
@@ -243,42 +242,5 @@ impl<const N: usize> Sweep for Counter<N> {
 
     fn count(&self) -> BigUint {
         self.tables.count.clone()
-    }
-}
-
-impl<const N: usize> CountingSweep for Counter<N> {
-    fn shares(&self) -> Option<Shares> {
-        (!self.levels.is_empty()).then_some(self.shares)
-    }
-
-    fn has_hubs(&self) -> bool {
-        self.hubs.is_some()
-    }
-
-    fn signature(&self) -> Vec<u64> {
-        self.layout.signature().collect()
-    }
-
-    fn save(&self, write: &mut dyn FnMut(u64)) {
-        snapshot::save(self, write);
-    }
-
-    fn restore(
-        &mut self,
-        read: &mut dyn FnMut() -> Option<u64>,
-        resources: &dyn Resources,
-    ) -> Result<(), Halt> {
-        snapshot::restore(self, read, resources)
-    }
-
-    fn divide(&mut self, snapshots: usize, resources: &dyn Resources) -> Result<Vec<Vec<u64>>, Halt> {
-        while self.park(resources).is_some() {}
-        self.begin_parking(snapshots * self.tables.tuning.parts_per_job);
-        while self.park(resources).is_some() {
-            if resources.budget().must_stop() {
-                return Err(Halt::Stopped);
-            }
-        }
-        Ok(snapshot::of_parts(self, snapshots))
     }
 }

@@ -20,7 +20,7 @@ use num_bigint::BigUint;
 use super::layout::{StateLayout, with_words};
 use super::transitions::Transitions;
 use crate::engine::roles::{
-    CostLimit, CountingSweep, Engine, Halt, Halves, Index, LayeredSweep, NewSweep, Resources, Sweep,
+    CostLimit, CountingSweep, Engine, Halt, Halves, Index, LayeredSweep, NewSweep, Resources, Shares, Sweep,
     SweepSetup, Unsuited,
 };
 use backward::Layers;
@@ -131,5 +131,42 @@ impl<const N: usize, T: Semiring> LayeredSweep for Forward<N, T> {
         }
         let layers = Layers { transitions: self.transitions, tables };
         Ok(Box::new(Unranker::new(layers, limbs, resources.budget())?))
+    }
+}
+
+impl<const N: usize> CountingSweep for Counter<N> {
+    fn shares(&self) -> Option<Shares> {
+        (!self.levels.is_empty()).then_some(self.shares)
+    }
+
+    fn has_hubs(&self) -> bool {
+        self.hubs.is_some()
+    }
+
+    fn signature(&self) -> Vec<u64> {
+        self.layout.signature().collect()
+    }
+
+    fn save(&self, write: &mut dyn FnMut(u64)) {
+        snapshot::save(self, write);
+    }
+
+    fn restore(
+        &mut self,
+        read: &mut dyn FnMut() -> Option<u64>,
+        resources: &dyn Resources,
+    ) -> Result<(), Halt> {
+        snapshot::restore(self, read, resources)
+    }
+
+    fn divide(&mut self, snapshots: usize, resources: &dyn Resources) -> Result<Vec<Vec<u64>>, Halt> {
+        while self.park(resources).is_some() {}
+        self.begin_parking(snapshots * self.tables.tuning.parts_per_job);
+        while self.park(resources).is_some() {
+            if resources.budget().must_stop() {
+                return Err(Halt::Stopped);
+            }
+        }
+        Ok(snapshot::of_parts(self, snapshots))
     }
 }

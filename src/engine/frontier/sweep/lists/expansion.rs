@@ -9,7 +9,7 @@ use crate::tuning;
 /// The ticks that a move takes for an outline, and for an entry that leaves the lists.
 const MOVE_COST: u64 = 30;
 
-pub(in super::super) struct Expansion<'a, const N: usize> {
+pub(in crate::engine::frontier::sweep) struct Expansion<'a, const N: usize> {
     pub transitions: &'a Transitions<N>,
     pub hubs: &'a Hubs<N>,
     pub tuning: &'a tuning::Frontier,

@@ -9,8 +9,8 @@ use crate::engine::frontier::key::Key;
 use crate::engine::frontier::layout::{Field, Role, StateLayout};
 use crate::engine::frontier::transitions::{Move, Transitions};
 
-pub(in super::super) const INDEX_BITS: u32 = 20;
-pub(in super::super) const INDEX_MASK: u64 = (1 << INDEX_BITS) - 1;
+pub(in crate::engine::frontier::sweep) const INDEX_BITS: u32 = 20;
+pub(in crate::engine::frontier::sweep) const INDEX_MASK: u64 = (1 << INDEX_BITS) - 1;
 /// A shortage that no entry has.
 pub(super) const NEVER: u32 = 1 << 31;
 
@@ -50,7 +50,7 @@ struct Span {
     width: u32,
 }
 
-pub(in super::super) struct Hubs<const N: usize> {
+pub(in crate::engine::frontier::sweep) struct Hubs<const N: usize> {
     /// Their bits in a key.
     pub mask: Key<N>,
     /// The first position at which one is settled. States from there on have whole keys.

@@ -6,7 +6,7 @@ use crate::engine::frontier::key::Key;
 use crate::engine::frontier::sweep::blocks::{ListBlock, StateBlock};
 
 /// New lists go into numbered *slots*: one for each layer to come, or for each part.
-pub(in super::super) struct Output<const N: usize> {
+pub(in crate::engine::frontier::sweep) struct Output<const N: usize> {
     /// Room for the list that is being made. It is at least as long as the one that is shown.
     pub scratch: Vec<u64>,
     /// Room for the shortages of the list that is shown.
