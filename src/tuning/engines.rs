@@ -371,16 +371,16 @@ thresholds! {
         /// Items above which the relaxation is not tried, since each pivot passes over all of them.
         most_rows: usize = 50_000,
         /// The relaxation's turn, as a multiple of a plain one.
-        relaxation_share: f64 = 1.0,
+        relaxation_share: f64 = 8.0,
         /// Entries from which that falls in proportion, down to a fifth. Each pivot may pass over them all.
         many_entries: f64 = 500_000.0,
         /// Dead ends after which a dive begins again from the top.
         dive_failures: u32 = 20,
         /// What is left of the relaxation's turn after each such dive. One that works at all seldom needs many.
         dive_decay: f64 = 0.5,
-        /// Times its usual share that the relaxation gets until it is first solved, which often settles the problem.
-        early_promise: f64 = 10.0,
-        /// Ticks after which that ends even so.
+        /// What is left of that share once it has first been solved, which often settles the problem.
+        late_promise: f64 = 0.125,
+        /// Ticks after which that holds even if it has not.
         early_ticks: u64 = 6_000_000,
         /// Items above which congruences are not tried. Their square is the bytes that those take.
         most_congruence_items: usize = 4096,

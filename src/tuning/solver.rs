@@ -127,6 +127,10 @@ thresholds! {
         replanning_growth: u64 = 6,
         /// Share of its forecast that each look may take, if that is less than it has taken so far.
         replanning_share: f64 = 0.02,
+        /// Items in a usual option up to which a count tries elimination at once, as in a graph's matchings.
+        sparse_option_length: usize = 2,
+        /// Otherwise, times the ticks of planning a sweep that a turn must reach first.
+        dense_elimination_delay: f64 = 8.0,
         /// Elimination's ticks in all, as a multiple of the race's turn, while even its worst case is forecast to win.
         elimination_share_ahead: f64 = 8.0,
         /// Its ticks otherwise, or up to a whole turn while the race has far to go. Where few states are reached, that worst case is far too high.

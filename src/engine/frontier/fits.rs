@@ -14,9 +14,9 @@ pub(super) struct Tables {
 #[derive(Clone, Copy)]
 pub(super) struct Fits<const N: usize> {
     all: u64,
-    /// For each word of a key, whether it bars any move, and a table for each of its bytes. A word takes eight
-    /// look-ups however many of them matter, since a loop's end would be mispredicted.
-    words: Option<[(bool, [u16; 8]); N]>,
+    /// A table for each byte of a key. Half a word takes four look-ups if any of them matters, since the end of a loop over
+    /// just those would be mispredicted.
+    words: Option<[[[u16; 4]; 2]; N]>,
 }
 
 impl Tables {
@@ -37,7 +37,7 @@ impl Tables {
             self.tables.push(fit_table(barred.iter().map(|key| key.byte(byte) as u8)));
             self.tables.len() as u16 - 1
         };
-        let word = |word: usize| (any.0[word] != 0, std::array::from_fn(|byte| table(8 * word + byte)));
+        let word = |word: usize| [0, 4].map(|half| std::array::from_fn(|byte| table(8 * word + half + byte)));
         Fits { all: !0 >> (64 - barred.len()), words: has_tables.then(|| std::array::from_fn(word)) }
     }
 }
@@ -47,10 +47,10 @@ impl<const N: usize> Fits<N> {
     #[inline(always)]
     pub fn look_up(&self, Tables { tables, .. }: &Tables, key: Key<N>) -> Option<u64> {
         let mut fits = self.all;
-        for (&(matters, own), word) in self.words.as_ref()?.iter().zip(key.0) {
-            if N == 1 || matters {
-                for (byte, table) in own.into_iter().enumerate() {
-                    fits &= tables[usize::from(table)][usize::from((word >> (8 * byte)) as u8)];
+        for (halves, word) in self.words.as_ref()?.iter().zip(key.0) {
+            for (half, shift) in halves.iter().zip([0, 32]).filter(|half| *half.0 != [0; 4]) {
+                for (byte, &table) in half.iter().enumerate() {
+                    fits &= tables[usize::from(table)][usize::from((word >> (shift + 8 * byte)) as u8)];
                 }
             }
         }
@@ -59,7 +59,7 @@ impl<const N: usize> Fits<N> {
 
     /// The look-ups that matter.
     pub fn look_ups(&self) -> Option<usize> {
-        Some(self.words?.iter().flat_map(|word| word.1).filter(|&table| table != 0).count())
+        Some(self.words?.into_iter().flatten().flatten().filter(|&table| table != 0).count())
     }
 }
 

@@ -139,9 +139,9 @@ impl Finder for Relaxation<'_> {
         let tuning = &self.setup.tuning.refutation;
         let is_at_root = self.dives == 0 && self.failures == 0 && self.chosen.is_empty();
         if is_at_root && self.ticks < tuning.early_ticks {
-            tuning.early_promise
+            1.0
         } else {
-            tuning.dive_decay.powf(self.dives as f64)
+            tuning.late_promise * tuning.dive_decay.powf(self.dives as f64)
         }
     }
 }

@@ -16,14 +16,18 @@ pub(crate) fn count_by_race(mut race: Race, is_in_doubt: bool) -> Result<Count> 
     let mut finders =
         (is_in_doubt && !plan.refuters.is_empty()).then(|| Finders::new(context, whole, &prepared));
     let planning = tuning.planning_per_entry_deep * whole.matrix.entries().len() as f64;
+    // With long options, separators are slow to find and seldom small, so the race has a few turns first.
+    let is_sparse = whole.matrix.entries().len() <= tuning.sparse_option_length * whole.matrix.option_count();
     let is_long = plan.eliminates && race.search_ticks() > planning;
-    let mut eliminator = if is_long { Eliminator::new(&race) } else { None };
-    let mut ticks = if eliminator.is_some() {
-        planning as u64 + 1
-    } else {
-        tuning.first_reforecast.min(tuning.first_doubt)
-    };
-    while finders.is_some() || eliminator.is_some() || !race.sweep.is_out() {
+    let mut elimination_due =
+        is_long.then_some(if is_sparse { 0.0 } else { tuning.dense_elimination_delay * planning });
+    let mut eliminator = None;
+    let mut ticks =
+        if is_long { planning as u64 + 1 } else { tuning.first_reforecast.min(tuning.first_doubt) };
+    while finders.is_some() || elimination_due.is_some() || eliminator.is_some() || !race.sweep.is_out() {
+        if elimination_due.take_if(|due| ticks as f64 >= *due).is_some() {
+            eliminator = Eliminator::new(&race);
+        }
         if let Some(own) = &mut eliminator
             && let Some(count) = own.take_turn(&race, ticks)?
         {
