@@ -370,7 +370,7 @@ thresholds! {
         matching_share: f64 = 100.0,
         /// Items above which the relaxation is not tried, since each pivot passes over all of them.
         most_rows: usize = 50_000,
-        /// The relaxation's turn, as a multiple of a plain one.
+        /// The relaxation's turn at first, as a multiple of a plain one.
         relaxation_share: f64 = 8.0,
         /// Entries from which that falls in proportion, down to a fifth. Each pivot may pass over them all.
         many_entries: f64 = 500_000.0,
