@@ -6,7 +6,7 @@
 
 use super::group::Group;
 use super::recast::Recast;
-use crate::model::matrix::{Columns, Item, Matrix};
+use crate::model::matrix::{Columns, Entry, Item, Matrix};
 use crate::presolve::{beginnings, reduce};
 
 pub(crate) struct Anchor {
@@ -51,20 +51,35 @@ impl Anchor {
         Some(Self { item: item as u32, factor, copies })
     }
 
+    /// For each option of the problem that [`Self::recast`] makes, the one that it is a copy of.
+    pub fn origin(&self, matrix: &Matrix) -> Option<Vec<u32>> {
+        let (weighted, origin) = self.weighted(matrix)?;
+        Some(reduce(&weighted, &[])?.origin.iter().map(|&option| origin[option as usize]).collect())
+    }
+
+    /// The matrix with so many copies of each option, and their origins.
+    fn weighted(&self, matrix: &Matrix) -> Option<(Matrix, Vec<u32>)> {
+        let (mut weighted, mut origin) = (Matrix::new(matrix.items.clone()), Vec::new());
+        let mut weights = self.copies.iter();
+        for (number, option) in (0..).zip(matrix.options()) {
+            for _ in 0..if self.is_in(option) { *weights.next()? } else { 1 } {
+                weighted.push(option.iter().copied());
+                origin.push(number);
+            }
+        }
+        Some((weighted, origin))
+    }
+
+    fn is_in(&self, option: &[Entry]) -> bool {
+        option.iter().any(|entry| entry.item == self.item)
+    }
+
     /// `None` if it does not fit the matrix, or plainly leaves no solution.
     pub(super) fn recast(&self, matrix: &Matrix, ranks: &[u32]) -> Option<Recast> {
         let begins = beginnings(matrix, ranks);
-        let mut weighted = Matrix::new(matrix.items.clone());
-        let mut weights = self.copies.iter();
-        let mut last = 0;
-        for (option, begin) in matrix.options().zip(begins) {
-            let is_anchored = option.iter().any(|entry| entry.item == self.item);
-            let copies = if is_anchored { *weights.next()? } else { 1 };
-            (0..copies).for_each(|_| weighted.push(option.iter().copied()));
-            if is_anchored && copies > 0 {
-                last = last.max(begin);
-            }
-        }
+        let (weighted, origin) = self.weighted(matrix)?;
+        let anchored = origin.iter().filter(|&&option| self.is_in(matrix.option(option)));
+        let last = anchored.map(|&option| begins[option as usize]).max().unwrap_or(0);
         let rest = reduce(&weighted, &[])?;
         let rank = |&item: &u32| {
             let own = 2 * ranks[item as usize];

@@ -233,6 +233,8 @@ thresholds! {
         listed_options: u64 = 1 << 19,
         /// Times the search's forecast that a sweep for sampling may take.
         sampling_sweep_gain: f64 = 1.0,
+        /// Times the ticks of a count that tracing samples back through its layers may take.
+        most_tracing: f64 = 20.0,
         /// Jobs that a search for sampling is cut into, so that a draw has to count only a small one again.
         sampled_jobs: usize = 64,
         /// Starts of a job that each of those should take at least.

@@ -45,6 +45,11 @@ impl<const N: usize> Key<N> {
     }
 
     #[inline(always)]
+    pub fn count(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    #[inline(always)]
     pub fn byte(self, index: usize) -> usize {
         (self.0[index / 8 % N] >> (index % 8 * 8)) as u8 as usize
     }

@@ -265,6 +265,23 @@ impl<const N: usize> Transitions<N> {
         }
     }
 
+    /// The most items of the window that one move covers.
+    pub fn widest_move(&self) -> u32 {
+        self.moves
+            .iter()
+            .map(|step| step.set.zip(self.window, |set, window| set & window).count())
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// Whether the window of a key so many positions later has all that this one has covered, and at most `most` more.
+    #[inline(always)]
+    pub fn may_precede(&self, key: Key<N>, distance: u32, later: Key<N>, most: u32) -> bool {
+        let [earlier, later] = [key.slid(self.window, distance % 64), later]
+            .map(|key| key.zip(self.window, |key, window| key & window));
+        distance >= 64 || !earlier.without(later).meets(self.window) && later.without(earlier).count() <= most
+    }
+
     /// Whether some move's items are free. With one page, the answer takes no branch.
     #[inline(always)]
     pub fn has_move(&self, position: u32, key: Key<N>) -> bool {

@@ -10,7 +10,7 @@ pub(crate) use finder::{Finder, FinderSetup, Method, Outcome, in_steps};
 pub(crate) use search::{Branch, Host, Report, Scratch, Search, SearchSetup};
 pub(crate) use sweep::{
     CostLimit, CountingSweep, Halt, Halves, Index, LayeredSweep, NewSweep, Resources, Shares, Sweep,
-    SweepSetup,
+    SweepSetup, Tracer,
 };
 
 /// A method of search. It fills one role or more, and gives the way to set itself up for each.

@@ -113,6 +113,12 @@ pub(crate) trait CountingSweep: Sweep {
     /// Whether some items stay in its states to the end, so that states which differ in those seldom merge.
     fn has_hubs(&self) -> bool;
 
+    /// Makes a fresh sweep with hubs keep its layers after all, for as long as it can.
+    fn keep_layers(&mut self);
+
+    /// Numbers the solutions of a finished sweep; `None` if it has not kept its layers, or has over 2^64 solutions.
+    fn into_tracer(self: Box<Self>) -> Option<Box<dyn Tracer>>;
+
     /// Numbers that differ whenever the meaning of its states does.
     fn signature(&self) -> Vec<u64>;
 
@@ -151,4 +157,15 @@ pub(crate) trait Index {
 
     /// The steps of a job for that solution and all later ones.
     fn rest(&self, rank: BigUint) -> Vec<Step>;
+}
+
+/// The same, from layers that are far cheaper to make, and far slower to read.
+pub(crate) trait Tracer {
+    fn count(&self) -> u64;
+
+    /// The options of a solution. The rank must be below the count.
+    fn solution(&mut self, rank: u64) -> Vec<u32>;
+
+    /// The ticks that all solutions so far have taken.
+    fn ticks(&self) -> u64;
 }

@@ -9,7 +9,7 @@ use super::{TINY, cases, variants};
 use crate::engine::Elimination;
 use crate::model::matrix::Matrix;
 use crate::oracle;
-use crate::presolve::reduce;
+use crate::presolve::{Coverage, reduce};
 
 /// Residual problems that are quick to sweep, each with its name and count.
 static COUNTED: LazyLock<Vec<(String, Matrix, BigUint)>> = LazyLock::new(|| {
@@ -136,4 +136,29 @@ fn elimination_counts_whatever_has_small_separators() {
         }
     }
     assert!(counted > 1100, "{counted}");
+}
+
+#[test]
+fn tracing_gives_every_solution_once() {
+    for variant in variants(|engine| engine.sweep()) {
+        let mut traced = 0;
+        for (index, (name, matrix, count)) in COUNTED.iter().enumerate().filter(|(_, case)| case.2.bits() < 9)
+        {
+            let serial = Serial { helpers: index % 3, pauses: index % 2 == 0, ..Serial::default() };
+            let mut sweep = variant.counting(matrix, &serial);
+            sweep.keep_layers();
+            while sweep.position() < sweep.end() {
+                sweep.step(&serial).unwrap();
+            }
+            let Some(mut tracer) = sweep.into_tracer() else { continue };
+            let solutions = oracle::sorted((0..tracer.count()).map(|rank| tracer.solution(rank)).collect());
+            let is_solution = |options: &Vec<u32>| {
+                Coverage::of(matrix, options.iter().copied()).is_some_and(|all| all.is_complete())
+            };
+            assert_eq!(BigUint::from(solutions.len()), *count, "{name}");
+            assert!(solutions.iter().all(is_solution) && solutions.is_sorted_by(|a, b| a < b), "{name}");
+            traced += usize::from(solutions.len() > 1);
+        }
+        assert!(traced > 100, "{traced}");
+    }
 }

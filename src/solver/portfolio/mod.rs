@@ -31,4 +31,5 @@ pub(super) use race::{Output, Race};
 pub(super) use searcher::Searcher;
 pub(super) use sweep_design::Goal;
 pub(super) use sweep_jobs::{count_by_sweeps, count_part, divide_count, list_by_sweeps};
+pub(super) use sweeper::Traced;
 pub(super) use tree_size::{Samples, TreeEstimator};

@@ -1,12 +1,14 @@
 //! What fixes the meaning of a sweep's states: the order of the items, and its use of symmetry. A sweep begins with
 //! a design that costs next to nothing, and gets a better one once it has shown that it is long enough to repay that.
 
+use std::sync::Arc;
+
 use super::context::{Context, Instance};
 use crate::engine::{CostLimit, CountingSweep, LayeredSweep, Resources, Sweep, SweepSetup, Unsuited};
 use crate::error::Result;
 use crate::model::matrix::Matrix;
 use crate::presolve::{Residual, better_order};
-use crate::symmetry::Shortcut;
+use crate::symmetry::{Group, Shortcut};
 
 /// The first word of a design of version 2. One of version 1 is the ranks alone.
 const MARK: u64 = u64::MAX;
@@ -15,9 +17,22 @@ const MARK: u64 = u64::MAX;
 pub(crate) enum Goal<'a> {
     /// It may use the symmetries of an instance, if its problem is that instance's residual.
     Count(Option<(&'a Instance<'a>, &'a Residual)>),
+    /// A few solutions by their numbers: from a count if the problem has hubs, and otherwise as for `Index`.
+    Trace(&'a Instance<'a>, &'a Residual),
     /// Solutions by their numbers.
     Index,
     Cheapest(CostLimit),
+}
+
+impl<'a> Goal<'a> {
+    /// The instance whose symmetries the sweep may use, and its residual.
+    fn symmetric(&self) -> Option<(&'a Instance<'a>, &'a Residual)> {
+        match *self {
+            Self::Count(symmetric) => symmetric,
+            Self::Trace(instance, whole) => Some((instance, whole)),
+            Self::Index | Self::Cheapest(_) => None,
+        }
+    }
 }
 
 pub(super) enum Started {
@@ -69,19 +84,34 @@ impl Design {
 /// Makes the designs for one sweep of a residual problem, and starts them. The plan must have an engine for that.
 pub(super) struct Designer<'a> {
     context: &'a Context,
-    matrix: &'a Matrix,
+    pub matrix: &'a Matrix,
     goal: Goal<'a>,
     /// The times that it has looked for a better design, and the sweep's ticks at which it may again.
     rounds: u32,
     due: u64,
     has_tried_symmetry: bool,
     pub has_reordered: bool,
+    /// That of the last shortcut.
+    pub group: Arc<Group>,
 }
 
 impl<'a> Designer<'a> {
     pub fn new(context: &'a Context, matrix: &'a Matrix, goal: Goal<'a>) -> Self {
         let due = context.runtime.tuning.portfolio.plain_sweep_per_entry * matrix.entries().len() as u64;
-        Self { context, matrix, goal, rounds: 0, due, has_tried_symmetry: false, has_reordered: false }
+        Self {
+            context,
+            matrix,
+            goal,
+            rounds: 0,
+            due,
+            has_tried_symmetry: false,
+            has_reordered: false,
+            group: Arc::default(),
+        }
+    }
+
+    fn is_for_trace(&self) -> bool {
+        matches!(self.goal, Goal::Trace(..))
     }
 
     /// For a sweep that must keep the design that it has.
@@ -93,7 +123,7 @@ impl<'a> Designer<'a> {
     pub fn first(&mut self, ranks: Vec<u32>, resources: &dyn Resources) -> Result<(Design, Started)> {
         let Self { context: Context { plan, runtime }, matrix, .. } = *self;
         runtime.deadline.check()?;
-        if let Goal::Count(Some((instance, _))) = self.goal
+        if let Some((instance, _)) = self.goal.symmetric()
             && instance.has_group()
         {
             let design = Design { shortcut: self.shortcut(&ranks, 0)?, ranks: ranks.clone() };
@@ -114,10 +144,13 @@ impl<'a> Designer<'a> {
     /// Looks for symmetries for so many ticks, unless they are known, and for a use of them in this order.
     fn shortcut(&mut self, ranks: &[u32], ticks: u64) -> Result<Option<Shortcut>> {
         self.has_tried_symmetry = true;
-        let Goal::Count(Some((instance, whole))) = self.goal else { return Ok(None) };
+        let Some((instance, whole)) = self.goal.symmetric() else { return Ok(None) };
         let runtime = &self.context.runtime;
         let group = instance.group(self.context, ticks)?;
-        Ok(Shortcut::find(whole, ranks, &group, runtime.tuning).inspect(|shortcut| {
+        let is_usable = |shortcut: &Shortcut| !self.is_for_trace() || matches!(shortcut, Shortcut::Anchor(_));
+        let shortcut = Shortcut::find(whole, ranks, &group, runtime.tuning).filter(is_usable);
+        self.group = group.clone();
+        Ok(shortcut.inspect(|shortcut| {
             runtime.events.note(format_args!("the sweep {}", shortcut.description()));
             runtime.events.add_group(group.order());
         }))
@@ -133,23 +166,29 @@ impl<'a> Designer<'a> {
         let Self { context: Context { plan, runtime }, matrix, .. } = *self;
         let new = plan.sweep.expect("the plan has a sweep");
         let setup = SweepSetup { matrix, ranks: &design.ranks, window, tuning: runtime.tuning };
-        Ok(match (&self.goal, &design.shortcut) {
-            (Goal::Index, _) => Started::Layered((new.layered)(setup, None, resources)?),
-            (Goal::Cheapest(limit), _) => {
-                Started::Layered((new.layered)(setup, Some(limit.clone()), resources)?)
-            }
-            (Goal::Count(_), None) => {
-                Started::Counting { sweep: (new.counting)(setup, None, resources)?, factor: 1 }
-            }
-            (Goal::Count(_), Some(shortcut)) => {
+        let counting = || match &design.shortcut {
+            None => Ok(((new.counting)(setup, None, resources)?, 1)),
+            Some(shortcut) => {
                 let recast = shortcut
                     .recast(matrix, &design.ranks)
                     .ok_or(Unsuited("its symmetry does not fit".into()))?;
                 let setup = SweepSetup { matrix: &recast.matrix, ranks: &recast.ranks, ..setup };
-                let sweep = (new.counting)(setup, recast.halves.as_ref(), resources)?;
-                Started::Counting { sweep, factor: recast.factor }
+                Ok(((new.counting)(setup, recast.halves.as_ref(), resources)?, recast.factor))
             }
-        })
+        };
+        let layered = |limit| (new.layered)(setup, limit, resources).map(Started::Layered);
+        match &self.goal {
+            Goal::Index => layered(None),
+            Goal::Cheapest(limit) => layered(Some(limit.clone())),
+            Goal::Count(_) => counting().map(|(sweep, factor)| Started::Counting { sweep, factor }),
+            Goal::Trace(..) => match counting()? {
+                (mut sweep, factor) if sweep.has_hubs() => {
+                    sweep.keep_layers();
+                    Ok(Started::Counting { sweep, factor })
+                }
+                _ => layered(None),
+            },
+        }
     }
 
     /// A better design than the one in use, if it is time to look for one. The sweep has taken so many ticks, and is

@@ -1,14 +1,17 @@
 //! Giving a sweep its turns: its threads and memory, its snapshots, and a pause when it falls behind its rival.
 
+use std::sync::Arc;
+
 use super::context::Context;
 use super::sweep_design::{Design, Designer, Goal, Started};
 use super::sweep_forecast::History;
 use crate::count::Count;
-use crate::engine::{Budget, Halt, Index, Resources, Sweep};
+use crate::engine::{Budget, Halt, Index, Resources, Sweep, Tracer};
 use crate::error::{Error, Result, StopReason};
 use crate::model::matrix::Matrix;
 use crate::presolve::find_order;
 use crate::solver::runtime::{Deadline, Snapshot, Standing, Workers};
+use crate::symmetry::{Group, Shortcut};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Status {
@@ -29,6 +32,14 @@ pub(super) struct Rival {
 
 impl Rival {
     pub const NONE: Self = Self { ticks: f64::INFINITY, most_trust: 0.0 };
+}
+
+/// A random image of a random one of these solutions is a uniform solution of the instance.
+pub(crate) struct Traced {
+    pub tracer: Box<dyn Tracer>,
+    /// The residual problem's number for each of the tracer's options.
+    pub origin: Vec<u32>,
+    pub group: Arc<Group>,
 }
 
 pub(crate) struct Sweeper<'a> {
@@ -312,6 +323,21 @@ impl<'a> Sweeper<'a> {
     pub fn count(&self) -> Count {
         let factor = if let Started::Counting { factor, .. } = self.started { factor } else { 1 };
         Count(self.sweep().count() * factor)
+    }
+
+    /// Whether it is a count, and not a sweep with an index.
+    pub fn is_counting(&self) -> bool {
+        self.started.counting().is_some()
+    }
+
+    /// The solutions of a finished count, or `None` if it has kept no layers.
+    pub fn into_traced(self) -> Option<Traced> {
+        let Started::Counting { sweep, .. } = self.started else { return None };
+        let (origin, group) = match &self.design.shortcut {
+            Some(Shortcut::Anchor(anchor)) => (anchor.origin(self.designer.matrix)?, self.designer.group),
+            _ => ((0..self.designer.matrix.option_count() as u32).collect(), Arc::default()),
+        };
+        Some(Traced { tracer: sweep.into_tracer()?, origin, group })
     }
 
     /// The solutions of a finished sweep, or `None` if it has kept no layers or there is no memory for them.

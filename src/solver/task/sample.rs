@@ -16,7 +16,7 @@ use crate::job::{Job, Step};
 use crate::model::Solution;
 use crate::presolve::{Residual, components, reduce};
 use crate::solver::portfolio::{
-    Challenger, Context, Finders, Finding, Goal, Instance, Race, Searcher, Verdict,
+    Challenger, Context, Finders, Finding, Goal, Instance, Race, Searcher, Traced, Verdict,
 };
 use crate::solver::runtime::{Outlet, SearchState};
 use crate::symmetry::Group;
@@ -26,6 +26,8 @@ const DRAW_COST: u64 = 100;
 
 enum Numbering<'a> {
     Layers(Box<dyn Index>),
+    /// Once it has taken so many ticks, a numbering that is dearer to make and quicker to read takes over.
+    Traced(Traced, u64),
     Jobs {
         group: Arc<Group>,
         /// Each job's images, and the solutions before it. Its branch of the tree has its number.
@@ -39,17 +41,31 @@ pub(crate) fn sample(context: &Context, query: &Query, seed: u64, outlet: Outlet
     let deadline = &context.runtime.deadline;
     let instance = query.instance();
     let Some(whole) = instance.residual(context)? else { return Ok(()) };
-    let Some((count, mut numbering)) =
-        number(context, &instance, &whole)?.filter(|numbered| numbered.0 != BigUint::ZERO)
+    let Some((mut count, mut numbering)) =
+        number(context, &instance, &whole, Goal::Trace(&instance, &whole))?
+            .filter(|numbered| numbered.0 != BigUint::ZERO)
     else {
         return Ok(());
     };
     let mut rng = fastrand::Rng::with_seed(seed);
     loop {
         deadline.check()?;
+        if matches!(&numbering, Numbering::Traced(traced, most) if traced.tracer.ticks() > *most) {
+            drop(numbering);
+            (count, numbering) =
+                number(context, &instance, &whole, Goal::Index)?.expect("it has had a solution");
+        }
         let rank = below(&count, &mut rng);
         let options = match &mut numbering {
             Numbering::Layers(index) => whole.widen(index.solution(rank)).collect(),
+            Numbering::Traced(Traced { tracer, origin, group }, _) => {
+                let before = tracer.ticks();
+                let options = tracer.solution(u64::try_from(rank).expect("it is below the count"));
+                deadline.spend(tracer.ticks() - before);
+                let options =
+                    Vec::from_iter(whole.widen(options.iter().map(|&option| origin[option as usize])));
+                group.image(rng.u32(..group.order() as u32), &options)
+            }
             Numbering::Jobs { group, jobs, tree } => {
                 let job = jobs.partition_point(|job| job.1 <= rank) - 1;
                 let (images, before) = &jobs[job];
@@ -68,7 +84,8 @@ pub(crate) fn sample(context: &Context, query: &Query, seed: u64, outlet: Outlet
 fn number<'a>(
     context: &'a Context,
     instance: &'a Instance,
-    whole: &Residual,
+    whole: &'a Residual,
+    goal: Goal<'a>,
 ) -> Result<Option<(BigUint, Numbering<'a>)>> {
     let Context { plan, runtime } = context;
     let tuning = runtime.tuning;
@@ -93,8 +110,16 @@ fn number<'a>(
 
     // Where states merge, or components multiply, a count is far quicker than the search.
     let mut is_searched = components(&whole.matrix).is_none();
-    let mut sweep = Challenger::new(context, &whole.matrix, Goal::Index, true);
+    let mut sweep = Challenger::new(context, &whole.matrix, goal, true);
     match sweep.take_turn(tuning.tasks.sampling_sweep_gain * search_ticks)? {
+        Verdict::Finished(sweeper) if sweeper.is_counting() => {
+            runtime.events.note(format_args!("sampling by tracing back through the layers of a count"));
+            let most = search_ticks.min(tuning.tasks.most_tracing * sweeper.ticks() as f64) as u64;
+            return match sweeper.into_traced() {
+                Some(traced) => Ok(Some((traced.tracer.count().into(), Numbering::Traced(traced, most)))),
+                None => number(context, instance, whole, Goal::Index),
+            };
+        }
         Verdict::Finished(sweeper) => {
             runtime.events.note(format_args!("sampling from the layers of a sweep"));
             let count = sweeper.count().0;

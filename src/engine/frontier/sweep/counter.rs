@@ -10,6 +10,7 @@ use super::lists::hubs::{Hubs, INDEX_BITS};
 use super::lists::{Expansion, Lists};
 use super::parking::{Level, Parking};
 use super::semiring::Counting;
+use super::trace::{Kept, KeptLayer};
 use crate::engine::frontier::key::Key;
 use crate::engine::frontier::layout::StateLayout;
 use crate::engine::roles::{Halt, Resources, Shares, Sweep};
@@ -29,6 +30,8 @@ pub(super) struct Counter<const N: usize> {
     pub parking: Option<Parking<N>>,
     /// Of the whole count, the share that is done, and the share under the states that are not parked.
     pub shares: Shares,
+    /// Its layers, for a [trace](super::trace). They are given up if memory is short or a count outgrows a word.
+    pub kept: Option<Kept<N>>,
     /// The parts that those states come from, and the most memory that they have taken.
     taken: usize,
     peak_bytes: usize,
@@ -57,6 +60,7 @@ impl<const N: usize> Counter<N> {
             levels: Vec::new(),
             parking: None,
             shares: Shares::WHOLE,
+            kept: None,
             taken: 0,
             peak_bytes: 0,
             parked_bytes: 0,
@@ -128,7 +132,29 @@ impl<const N: usize> Counter<N> {
         (ticks, *tables.is_full.get_mut())
     }
 
+    /// Before a layer is begun, since expanding its lists can move their states to its tables.
+    fn keep_states(&mut self) {
+        let tables = &self.tables;
+        self.kept.take_if(|_| tables.limbs > 1 || tables.has_carries());
+        if let Some(kept) = self.kept.as_mut().filter(|kept| kept.layers.len() <= tables.position as usize) {
+            let states = tables.next_layer();
+            kept.bytes += size_of_val(&states[..]);
+            kept.layers.push(KeptLayer { lists: Vec::new(), states });
+        }
+    }
+
+    fn keep_lists(&mut self, resources: &dyn Resources) {
+        let blocks = self.lists.done.as_mut().map(std::mem::take).unwrap_or_default();
+        if let Some(kept) = &mut self.kept {
+            kept.bytes += blocks.iter().map(ListBlock::bytes).sum::<usize>();
+            blocks.into_iter().for_each(|block| kept.layers[block.position as usize].lists.push(block));
+        }
+        let spare = self.room(resources).saturating_sub(self.bytes());
+        self.kept.take_if(|kept| 2 * kept.bytes > spare);
+    }
+
     pub fn begin_parking(&mut self, parts: usize) {
+        self.kept = None;
         if let Some(level) = self.levels.last_mut() {
             level.take = (self.taken / 2).max(1);
         }
@@ -230,7 +256,9 @@ impl<const N: usize> Sweep for Counter<N> {
             self.take_parts();
             return Ok(ticks);
         }
+        self.keep_states();
         let (ticks, is_full) = self.expand(resources);
+        self.keep_lists(resources);
         if self.tables.position == self.tables.transitions.end() {
             self.fit_next_take(resources);
             self.take_parts();

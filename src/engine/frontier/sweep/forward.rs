@@ -319,6 +319,17 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
         }
     }
 
+    /// The states of a layer that is not begun, with the low words of their counts.
+    pub fn next_layer(&self) -> Vec<(Key<N>, u64)> {
+        let mut states = Vec::new();
+        for shard in &self.shards {
+            if let Some(table) = lock(shard).tables.front().filter(|table| table.len() > 0) {
+                states.extend(table.entries(0..table.slots()).map(|(key, count)| (key, count[0])));
+            }
+        }
+        states
+    }
+
     pub fn table_bytes(&self) -> usize {
         self.bytes.load(Relaxed)
     }

@@ -13,6 +13,7 @@ mod parking;
 mod semiring;
 mod snapshot;
 mod table;
+mod trace;
 mod unranking;
 
 use num_bigint::BigUint;
@@ -21,7 +22,7 @@ use super::layout::{StateLayout, with_words};
 use super::transitions::Transitions;
 use crate::engine::roles::{
     CostLimit, CountingSweep, Engine, Halt, Halves, Index, LayeredSweep, NewSweep, Resources, Shares, Sweep,
-    SweepSetup, Unsuited,
+    SweepSetup, Tracer, Unsuited,
 };
 use backward::Layers;
 use counter::Counter;
@@ -29,6 +30,7 @@ use forward::Forward;
 use join::Join;
 use semiring::{Counting, MinPlus, Semiring};
 use table::Table;
+use trace::{Kept, Trace};
 use unranking::Unranker;
 
 pub(in crate::engine) struct FrontierSweep;
@@ -141,6 +143,15 @@ impl<const N: usize> CountingSweep for Counter<N> {
 
     fn has_hubs(&self) -> bool {
         self.hubs.is_some()
+    }
+
+    fn keep_layers(&mut self) {
+        (self.kept, self.lists.done) = (Some(Kept::default()), Some(Vec::new()));
+    }
+
+    fn into_tracer(self: Box<Self>) -> Option<Box<dyn Tracer>> {
+        let count = u64::try_from(&self.tables.count).ok()?;
+        Some(Box::new(Trace::new(self.tables.transitions, self.hubs?, self.kept?, count)))
     }
 
     fn signature(&self) -> Vec<u64> {

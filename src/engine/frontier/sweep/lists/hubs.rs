@@ -171,7 +171,7 @@ impl<const N: usize> Hubs<N> {
     }
 
     /// The whole key of an entry.
-    pub(super) fn key(&self, outline: Key<N>, entry: u64) -> Key<N> {
+    pub fn key(&self, outline: Key<N>, entry: u64) -> Key<N> {
         let field = |digit: &Digit| Key::with(digit.bit, digit.of((entry & INDEX_MASK) as u32).into());
         self.digits.iter().map(field).fold(outline, Key::or)
     }

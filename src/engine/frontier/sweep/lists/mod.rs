@@ -40,6 +40,8 @@ pub(super) struct Lists<const N: usize> {
     /// Those that no worker is using.
     mergers: Mutex<Vec<Merger>>,
     block_bytes: usize,
+    /// The blocks of the layers that are done, if they are wanted.
+    pub done: Option<Vec<ListBlock<N>>>,
 }
 
 /// What has come of some lists.
@@ -127,6 +129,7 @@ impl<const N: usize> Lists<N> {
             self.begun = Some(layer);
         } else {
             self.block_bytes -= layer.blocks.iter().map(ListBlock::bytes).sum::<usize>();
+            self.done.iter_mut().for_each(|done| done.append(&mut layer.blocks));
         }
         std::mem::take(&mut *lock(&made))
     }
