@@ -1,7 +1,9 @@
 //! Counts of any size.
 
 use std::fmt;
+use std::num::ParseIntError;
 use std::ops::AddAssign;
+use std::str::FromStr;
 
 use num_bigint::BigUint;
 
@@ -61,5 +63,14 @@ impl fmt::Display for Count {
 impl fmt::Debug for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(&self.0, f)
+    }
+}
+
+impl FromStr for Count {
+    type Err = ParseIntError;
+
+    /// Reads decimal digits.
+    fn from_str(digits: &str) -> Result<Self, ParseIntError> {
+        digits.parse::<u64>().map(Self::from).or_else(|error| digits.parse().map(Self).map_err(|_| error))
     }
 }

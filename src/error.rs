@@ -41,6 +41,18 @@ pub enum StopReason {
     GaveUp,
 }
 
+impl StopReason {
+    pub(crate) fn cause(self) -> &'static str {
+        match self {
+            Self::Time => "the time limit ended the run",
+            Self::Memory => "the memory limit ended the run",
+            Self::Cancelled => "the run was interrupted",
+            Self::Ticks => "the limit in ticks ended the run",
+            Self::GaveUp => "the strategy found nothing and gave up",
+        }
+    }
+}
+
 /// Why there is no answer. An error in a text shows the offending line when displayed.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
@@ -91,14 +103,8 @@ impl Error {
     }
 
     pub(crate) fn stopped(reason: StopReason) -> Self {
-        let cause = match reason {
-            StopReason::Time => "the time limit ended the run",
-            StopReason::Memory => "the memory limit ended the run",
-            StopReason::Cancelled => "the run was interrupted",
-            StopReason::Ticks => "the limit in ticks ended the run",
-            StopReason::GaveUp => "the strategy found nothing and gave up",
-        };
-        let mut error = Self::new(ErrorKind::Stopped, format!("{cause}, so the answer is unknown"));
+        let mut error =
+            Self::new(ErrorKind::Stopped, format!("{}, so the answer is unknown", reason.cause()));
         error.0.stop_reason = Some(reason);
         error
     }

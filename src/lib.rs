@@ -6,6 +6,7 @@
 //! | tile a board with pieces | [`Puzzle`] |
 //! | load a file in any format, or a bundled example | [`Source`] |
 //! | match pieces to holes | [`Fill`] |
+//! | compare strategies, or try a branching rule of your own | [`Comparison`], [`Branching`] |
 //!
 //! ```
 //! use polycover::{ModelBuilder, Solver};
@@ -22,6 +23,7 @@
 //! # Ok::<(), polycover::Error>(())
 //! ```
 
+mod bench;
 mod count;
 mod engine;
 mod error;
@@ -46,7 +48,9 @@ mod sync;
 mod tiling;
 mod tuning;
 
+pub use bench::{Comparison, Measurement, Outcome, Task};
 pub use count::Count;
+pub use engine::{Branching, Candidate, Rule};
 pub use error::{Error, ErrorKind, Result, StopReason};
 pub use fill::{Fill, Filling, Match};
 pub use format::{Export, Format};

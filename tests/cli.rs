@@ -124,15 +124,6 @@ fn a_limit_leaves_no_half_record_with_a_slow_reader() {
 }
 
 #[test]
-fn bench_reports_each_strategy() {
-    let printed = Shell::new().prints("polycover bench --board 6x6 --pieces L3:any --json");
-    let laps: Vec<serde_json::Value> =
-        printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!(laps.len(), polycover::Strategy::ALL.len());
-    assert!(laps.iter().all(|lap| lap["count"] == "162" && lap["nodes"].as_u64() > Some(0)), "{printed}");
-}
-
-#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let (_, _, said) =
         Shell::new().run("(polycover solve --board 12x12 --pieces I2:any --all; echo $? >&2) | head -1");

@@ -2,6 +2,8 @@
 //! `compat/` stands apart, since its files never change.
 
 #[cfg(all(feature = "cli", unix))]
+mod bench;
+#[cfg(all(feature = "cli", unix))]
 mod cli;
 mod common;
 #[cfg(all(feature = "cli", unix))]

@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::common::{self, model, tiler};
-use polycover::{ErrorKind, Event, Model, Solver, Strategy};
+use polycover::{
+    Branching, Candidate, ErrorKind, Event, Measurement, Model, Outcome, Rule, Solver, Strategy, Task,
+};
 
 fn decisions(solver: Solver) -> (Solver, Arc<Mutex<String>>) {
     let notes = Arc::<Mutex<String>>::default();
@@ -184,4 +186,64 @@ fn a_frontier_that_is_too_wide_is_refused() {
             ErrorKind::Unsupported
         );
     }
+}
+
+#[test]
+fn samples_that_are_traced_through_a_symmetric_count_are_uniform() {
+    let solver = common::tiler("3x20", "pentominoes").solver().strategy(Strategy::Sweep).threads(1);
+    let mut tally = std::collections::BTreeMap::<_, u32>::new();
+    for seed in 0..40 {
+        solver
+            .samples(seed)
+            .unwrap()
+            .take(20)
+            .for_each(|drawn| *tally.entry(drawn.unwrap()).or_default() += 1);
+    }
+    assert!(
+        tally.len() == 8 && tally.values().all(|drawn| (65..135).contains(drawn)),
+        "{:?}",
+        tally.values()
+    );
+}
+
+#[test]
+fn a_sample_takes_fewer_ticks_than_two_counts() {
+    let solver = common::tiler("5x11", "L3,L4,T4,S4,F5,L5,N5,P5,U5,V5,W5,Y5").solver().threads(1);
+    let ticks = common::statistics(solver.clone(), |solver| solver.count().unwrap()).1.ticks;
+    assert!(solver.tick_limit(2 * ticks).samples(1).unwrap().next().unwrap().is_ok());
+}
+
+/// Notes each item that it is shown, and takes the last.
+#[derive(Clone, Default)]
+struct Last(Arc<Mutex<Vec<(usize, usize)>>>);
+
+impl Branching for Last {
+    fn score(&mut self, candidate: Candidate) -> f64 {
+        assert!(candidate.options().all(|mut items| items.any(|item| item.item() == candidate.item())));
+        self.0.lock().unwrap().push((candidate.item(), candidate.branches()));
+        -(candidate.item() as f64)
+    }
+}
+
+#[test]
+fn a_rule_sees_the_items_as_the_model_numbers_them() {
+    let model = common::model("0:1|idle a b 0:2|c\na\na\na\nb\nb c\nc\n");
+    let rule = Last::default();
+    let solver = Solver::new(&model).rule(Rule::new("last", rule.clone())).threads(1).force([5]);
+    assert_eq!(solver.count().unwrap(), 6);
+    assert_eq!(rule.0.lock().unwrap()[..3], [(1, 3), (2, 2), (1, 3)]);
+    assert_eq!(solver.strategy(Strategy::Bitset).count().unwrap_err().kind(), ErrorKind::Unsupported);
+}
+
+#[test]
+fn rules_differ_and_repeat_exactly() {
+    let solver = Solver::new(&common::model(&common::langford(8))).threads(1).use_symmetry(false);
+    let work = |rule: Rule| {
+        let run = Measurement::take(&solver.clone().rule(rule), Task::Count);
+        assert_eq!((run.outcome, run.symmetries), (Outcome::Count(300.into()), Some(1)));
+        (run.nodes.unwrap(), run.ticks.unwrap())
+    };
+    let all = || Vec::from_iter(Rule::built_in().chain([Rule::new("last", Last::default())]).map(work));
+    assert_eq!(all(), all());
+    assert_eq!(std::collections::BTreeSet::from_iter(all().iter().map(|work| work.0)).len(), 5);
 }

@@ -21,7 +21,8 @@ mod tests;
 pub(crate) use bitset::{MOST_STACK_BYTES, stack_bytes};
 pub(crate) use elimination::Elimination;
 pub(crate) use roles::*;
-pub(crate) use sparse::{Probe, ProbeNode};
+pub use sparse::{Branching, Candidate, Rule};
+pub(crate) use sparse::{Probe, ProbeNode, search_by_rule};
 
 /// Every engine. `auto` takes the first that can search and the first that can sweep, and all finders.
 pub(crate) const ENGINES: &[&dyn Engine] = &[

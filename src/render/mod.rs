@@ -7,5 +7,7 @@ mod palette;
 mod picture;
 mod svg;
 mod terminal;
+mod xml;
 
 pub use picture::Picture;
+pub(crate) use xml::Escaped;

@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::outline::{Corner, Point, boundary, in_plane, steps};
 use super::palette;
 use super::picture::{Panel, Picture, Tile};
+use super::xml::Escaped;
 use crate::geometry::Lattice;
 
 /// Pixels to a cell.
@@ -212,19 +213,4 @@ fn text(svg: &mut String, [x, y]: Point, size: f64, words: &str) -> fmt::Result 
         r#"<text x="{x:.1}" y="{baseline:.1}" font-size="{size:.1}" fill="{INK}">{}</text>"#,
         Escaped(words)
     )
-}
-
-/// A user's words as XML text.
-struct Escaped<'a>(&'a str);
-
-impl fmt::Display for Escaped<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        crate::error::printable(self.0).chars().try_for_each(|c| match c {
-            '<' => f.write_str("&lt;"),
-            '>' => f.write_str("&gt;"),
-            '&' => f.write_str("&amp;"),
-            '\u{fffe}' | '\u{ffff}' => f.write_char(char::REPLACEMENT_CHARACTER),
-            c => f.write_char(c),
-        })
-    }
 }

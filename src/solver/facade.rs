@@ -3,17 +3,18 @@
 use std::io::{self, Write};
 use std::iter;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::portfolio::{OwnSearch, Task};
 use super::request::Request;
-use super::runtime::{self, Event, Progress, Stopper};
+use super::runtime::{self, Event, Progress, Statistics, Stopper};
 use super::solutions::Solutions;
 use super::strategy::Strategy;
 use super::symmetries::Symmetries;
 use super::task::{self, Estimate, Listing};
 use crate::count::Count;
+use crate::engine::Rule;
 use crate::error::{Error, Result};
 use crate::model::{Model, Solution};
 
@@ -46,6 +47,21 @@ impl Solver {
     #[must_use]
     pub fn strategy(mut self, strategy: Strategy) -> Self {
         self.0.strategy = strategy;
+        self
+    }
+
+    /// Searches by a branching rule, with no restarts. That sets the strategy to [`Sparse`](Strategy::Sparse), and
+    /// no other takes a rule. On one thread, nodes and ticks repeat exactly, unless the run pauses to report or to save.
+    #[must_use]
+    pub fn rule(mut self, rule: Rule) -> Self {
+        self.0.rule = Some(rule);
+        self.strategy(Strategy::Sparse)
+    }
+
+    /// Says whether symmetry may cut the search, as it does by default. No answer changes.
+    #[must_use]
+    pub fn use_symmetry(mut self, uses_symmetry: bool) -> Self {
+        self.0.uses_symmetry = uses_symmetry;
         self
     }
 
@@ -196,6 +212,23 @@ impl Solver {
     ) -> Self {
         self.0.own_search = Some(Arc::new(new));
         self
+    }
+
+    pub(crate) fn model(&self) -> &Model {
+        &self.0.model
+    }
+
+    /// Carries out one run, and also returns what that took, if it began.
+    pub(crate) fn with_statistics<T>(&self, run: impl FnOnce(&Self) -> T) -> (T, Option<Statistics>) {
+        let ended = Arc::new(OnceLock::new());
+        let (heard, observer) = (ended.clone(), self.0.settings.observer.clone());
+        let result = run(&self.clone().observe(move |event| {
+            observer.iter().for_each(|observer| observer(event));
+            if let Event::Ended { statistics, .. } = event {
+                heard.get_or_init(|| statistics);
+            }
+        }));
+        (result, ended.get().copied())
     }
 
     /// The exact number of solutions.

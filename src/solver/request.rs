@@ -8,6 +8,7 @@ use super::runtime::{self, Runtime, Settings};
 use super::strategy::Strategy;
 use super::symmetries::Symmetries;
 use super::task::Query;
+use crate::engine::Rule;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::Model;
 use crate::store::Checkpoint;
@@ -16,6 +17,8 @@ use crate::store::Checkpoint;
 pub(super) struct Request {
     pub model: Model,
     pub strategy: Strategy,
+    pub rule: Option<Rule>,
+    pub uses_symmetry: bool,
     pub settings: Settings,
     pub symmetries: Option<Symmetries>,
     pub classes: Option<Symmetries>,
@@ -37,6 +40,8 @@ impl Request {
         Self {
             model: model.clone(),
             strategy: Strategy::Auto,
+            rule: None,
+            uses_symmetry: true,
             settings: Settings::default(),
             symmetries: None,
             classes: None,
@@ -61,12 +66,15 @@ impl Request {
             .chain(&self.classes)
             .try_for_each(|symmetries| symmetries.check_model(&self.model))?;
         let decided = self.assumptions.checked(&self.model)?;
-        let mut plan = choose(self.strategy, task)?;
+        let mut plan = self.rule.iter().try_fold(choose(self.strategy, task)?, Plan::with_rule)?;
+        plan.uses_symmetry &= self.uses_symmetry;
         plan.seed = self.seed.unwrap_or(0);
         let runtime = Runtime::start(&self.settings, &self.model);
         runtime.events.note(format_args!("{plan}"));
         let mut query = Query {
             model: self.model.clone(),
+            // Only a rule needs them, and a deferred model is built when it is asked.
+            model_items: if self.rule.is_some() { self.model.item_count() } else { 0 },
             symmetries: self.symmetries.clone(),
             classes: classes.map(Symmetries::whole_group).transpose()?,
             is_unsolvable: self.is_unsolvable,

@@ -27,3 +27,5 @@ mod hosts;
 mod forms;
 
 mod finding;
+
+mod comparing;

@@ -30,3 +30,8 @@ fn finders_keep_their_names_and_statuses() {
 fn saved_sweeps_of_every_kind_finish() {
     assert_eq!(replay(include_str!("sweeps.txt"), "sweeps"), 5);
 }
+
+#[test]
+fn bench_keeps_its_flags_and_fields() {
+    assert_eq!(replay(include_str!("bench.txt"), "files"), 7);
+}

@@ -41,21 +41,32 @@ pub fn load(args: &args::Problem) -> Result<Problem> {
 /// A problem's file; `None` for `--board`.
 pub fn source(args: &args::Problem) -> Result<Option<Source>> {
     let source = match (&args.file, &args.example) {
-        (Some(path), _) if !path.exists() && Example::find(&path.to_string_lossy()).is_ok() => {
-            return Err(Failure::error(format_args!(
-                "there is no file {0}; for the bundled problem, use `--example {0}`",
-                path.display()
-            )));
-        }
-        (Some(path), _) => read(path)?,
+        (Some(path), _) => check_not_example(path).and_then(|()| read(path))?,
         (None, Some(name)) => Source::example(name)?,
         (None, None) => return Ok(None),
     };
-    let source = args.format.into_iter().fold(source, Source::format).header(args.header);
-    Ok(Some(args.leave.iter().fold(source, Source::leave)))
+    Ok(Some(with_flags(source, args)))
 }
 
-pub fn load_from(args: &args::Problem, source: Option<&Source>) -> Result<Problem> {
+pub fn check_not_example(path: &Path) -> Result {
+    if path.exists() || Example::find(&path.to_string_lossy()).is_err() {
+        return Ok(());
+    }
+    Err(Failure::error(format_args!(
+        "there is no file {0}; for the bundled problem, use `--example {0}`",
+        path.display()
+    )))
+}
+
+pub fn with_flags(source: Source, args::Problem { reading, .. }: &args::Problem) -> Source {
+    let source = reading.format.into_iter().fold(source, Source::format).header(reading.header);
+    reading.leave.iter().fold(source, Source::leave)
+}
+
+pub fn load_from(
+    args::Problem { reading: args, .. }: &args::Problem,
+    source: Option<&Source>,
+) -> Result<Problem> {
     if let Some(source) = source {
         let problem = source.load()?;
         problem.warnings().for_each(|warning| say(format_args!("warning: {warning}")));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use polycover::{Lattice, Problem, Solution};
+use polycover::{Lattice, Picture, Problem, Solution};
 
 use crate::args::{Drawing, Results};
 use crate::failure::{Failure, Result};
@@ -65,7 +65,7 @@ pub fn write_all(
     if let Some(path) = &drawing.svg
         && !sheet.is_empty()
     {
-        write_svg(path, &sheet)?;
+        write_svg(path, Picture::svg(&sheet))?;
         if written > sheet.len() as u64 {
             let (path, shown) = (path.display(), sheet.len());
             say(format_args!("warning: {path} shows only the first {shown} of the {written} solutions"));

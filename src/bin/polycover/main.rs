@@ -9,6 +9,7 @@ mod listing;
 mod output;
 mod progress;
 mod signals;
+mod spreadsheet;
 mod terminal;
 mod watchdog;
 

@@ -51,7 +51,7 @@ impl Search for BitsetSearch<'_> {
                 let gate = Gate::new(&rest.matrix, self.settings.tuning);
                 sparse::search(
                     &rest.matrix,
-                    Some(&mut Handover { gate, settings: self.settings, workspace }),
+                    sparse::Variant::HandingOver(&mut Handover { gate, settings: self.settings, workspace }),
                     meter,
                     &self.settings.tuning.sparse,
                 )

@@ -64,7 +64,7 @@ impl Search for FirstSearch<'_> {
                     with_words!(layout, N => follow(&Transitions::<N>::new(&rest.matrix, &layout, self.tuning), meter))
                 }
                 // A part of a problem can, rarely, need a wider key than the whole.
-                Err(_) => sparse::search(&rest.matrix, None, meter, &self.tuning.sparse),
+                Err(_) => sparse::search(&rest.matrix, sparse::Variant::Plain, meter, &self.tuning.sparse),
             }
         })
     }

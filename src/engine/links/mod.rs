@@ -34,7 +34,7 @@ impl Search for LinksSearch<'_> {
         search_residual(self.0.matrix, job, host, Default::default(), |rest, meter| {
             // Only the small terms of a count of classes have multiplicities, and the lists cannot hold them.
             if rest.matrix.has_multiplicities() {
-                sparse::search(&rest.matrix, None, meter, &self.0.tuning.sparse)
+                sparse::search(&rest.matrix, sparse::Variant::Plain, meter, &self.0.tuning.sparse)
             } else {
                 search::search(&rest.matrix, meter)
             }

@@ -52,6 +52,7 @@ struct Cell {
 }
 
 /// What to do at a node.
+#[derive(Clone, Copy)]
 pub(super) enum Choice {
     /// The chosen options are a solution, and no other option is live.
     Solved,
@@ -165,9 +166,24 @@ impl<'m> Cells<'m> {
         self.columns[item].branches()
     }
 
+    pub fn is_needy(&self, item: usize) -> bool {
+        self.columns[item].used < self.columns[item].lo
+    }
+
     /// Picks the item with the fewest branches for its weight (dom/wdeg).
     pub fn choice(&mut self) -> Choice {
-        let least = self.tournament.least(|item| u64::from(self.columns[item].rank()) << 32 | item as u64);
+        self.choice_by(Column::rank)
+    }
+
+    /// Picks the first item that needs an option. The tournament is shared, so a search must keep to this or to [`Self::choice`].
+    pub fn first_choice(&mut self) -> Choice {
+        self.choice_by(
+            |column| if column.used < column.lo { column.branches().min(1) } else { column.rank() },
+        )
+    }
+
+    fn choice_by(&mut self, rank: impl Fn(&Column) -> u32) -> Choice {
+        let least = self.tournament.least(|item| u64::from(rank(&self.columns[item])) << 32 | item as u64);
         let item = least as u32 as usize;
         match (least >> 32) as u32 {
             0 => Choice::Stuck { item },
@@ -177,8 +193,8 @@ impl<'m> Cells<'m> {
     }
 
     /// Makes an item that has failed more likely to be picked.
-    pub fn bump_weight(&mut self, item: usize) {
-        self.columns[item].weight += 1.0;
+    pub fn add_weight(&mut self, item: usize, weight: f32) {
+        self.columns[item].weight += weight;
         self.tournament.touch(item);
     }
 

@@ -1,16 +1,20 @@
 //! Dancing cells: sparse sets in place of linked lists, in memory linear in the problem.
 
+mod brancher;
 mod cells;
 mod probe;
 mod restarts;
+mod rule;
 mod search;
 mod siblings;
 mod tournament;
 
 pub(crate) use probe::{Probe, ProbeNode};
 pub(super) use restarts::{Restarts, luby};
-pub(super) use search::{Subsolver, search};
+pub use rule::{Branching, Candidate, Rule};
+pub(super) use search::{Subsolver, Variant, search};
 
+use self::brancher::Brancher;
 use super::meter::{residual_start_cost, search_residual};
 use super::roles::{Engine, Host, Method, NewSearch, Report, Scratch, Search, SearchSetup};
 use crate::job::Job;
@@ -23,7 +27,7 @@ impl Engine for Sparse {
     }
 
     fn search(&self) -> Option<NewSearch> {
-        Some(|setup| Ok(Box::new(SparseSearch(setup))))
+        Some(|setup| Ok(Box::new(SparseSearch { setup, rule: None })))
     }
 
     fn finder(&self) -> Option<&'static Method> {
@@ -38,7 +42,19 @@ impl Engine for Sparse {
     }
 }
 
-struct SparseSearch<'m>(SearchSetup<'m>);
+/// A search by a branching rule. The first `model_items` items have the model's numbers, and only they are shown to a caller's rule.
+pub(crate) fn search_by_rule<'m>(
+    setup: SearchSetup<'m>,
+    rule: &'m Rule,
+    model_items: usize,
+) -> Box<dyn Search + 'm> {
+    Box::new(SparseSearch { setup, rule: Some((rule, model_items)) })
+}
+
+struct SparseSearch<'m> {
+    setup: SearchSetup<'m>,
+    rule: Option<(&'m Rule, usize)>,
+}
 
 impl Search for SparseSearch<'_> {
     fn description(&self) -> &'static str {
@@ -46,12 +62,16 @@ impl Search for SparseSearch<'_> {
     }
 
     fn start_cost(&self) -> u64 {
-        residual_start_cost(self.0.matrix)
+        residual_start_cost(self.setup.matrix)
     }
 
-    fn run(&self, job: Job, _: &mut Scratch, host: &mut dyn Host) -> Report {
-        search_residual(self.0.matrix, job, host, Default::default(), |rest, meter| {
-            search(&rest.matrix, None, meter, &self.0.tuning.sparse)
+    fn run(&self, job: Job, scratch: &mut Scratch, host: &mut dyn Host) -> Report {
+        let SearchSetup { matrix, tuning, .. } = self.setup;
+        search_residual(matrix, job, host, Default::default(), |rest, meter| {
+            let variant = self.rule.map_or(Variant::Plain, |(rule, model_items)| {
+                Variant::ByRule(Brancher::new(rule, scratch.get_or_default(), rest, model_items))
+            });
+            search(&rest.matrix, variant, meter, &tuning.sparse)
         })
     }
 }

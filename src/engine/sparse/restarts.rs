@@ -57,7 +57,7 @@ impl<'m> Restarts<'m> {
                 self.nodes += 1;
             }
             Choice::Stuck { item } => {
-                self.cells.bump_weight(item);
+                self.cells.add_weight(item, 1.0);
                 self.failures += 1;
                 if backtrack(&mut self.cells, &mut self.levels).is_none() {
                     return Some(Outcome::NoSolution(None));

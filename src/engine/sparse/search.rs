@@ -1,5 +1,6 @@
 //! Depth-first search on dancing cells, with an explicit stack.
 
+use super::brancher::Brancher;
 use super::cells::{Cells, Choice};
 use super::siblings::Siblings;
 use crate::engine::meter::{Meter, Trail};
@@ -17,11 +18,19 @@ pub(in crate::engine) trait Subsolver {
     fn search(&mut self, rest: &Residual, path: Vec<u32>, meter: &mut Meter) -> Option<Trail>;
 }
 
+/// How a search differs from the plain one, which branches on the item with the fewest options.
+pub(in crate::engine) enum Variant<'a> {
+    Plain,
+    HandingOver(&'a mut dyn Subsolver),
+    ByRule(Brancher<'a>),
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Level {
     pub step: Step,
     /// The number of live options before it.
     pub live: usize,
+    item: u32,
     /// The branches at its item, of which choosing its option is one.
     branches: u32,
 }
@@ -33,6 +42,7 @@ impl Level {
         Self {
             step: if branches == 1 { Step::Force(option) } else { Step::Fork(option) },
             live: cells.live(),
+            item: item as u32,
             branches,
         }
     }
@@ -40,11 +50,14 @@ impl Level {
 
 pub(in crate::engine) fn search(
     matrix: &Matrix,
-    mut subsolver: Option<&mut dyn Subsolver>,
+    mut variant: Variant,
     meter: &mut Meter,
     tuning: &tuning::Sparse,
 ) -> Option<Trail> {
     let mut cells = Cells::new(matrix);
+    if let Variant::ByRule(brancher) = &variant {
+        brancher.start(&mut cells);
+    }
     let mut levels: Vec<Level> = Vec::new();
     let mut families: Vec<Family> = Vec::new();
     // The levels that choose an option. Those that exclude one can be far more.
@@ -54,13 +67,20 @@ pub(in crate::engine) fn search(
     loop {
         let is_within_gap = !meter.has_cost_bound() || costs.prune(&mut cells, &levels, meter);
         let mut chosen_next = None;
-        match cells.choice() {
+        let choice = match &mut variant {
+            Variant::ByRule(brancher) => {
+                let excluding = levels.last().filter(|level| level.step.forced().is_none());
+                brancher.choice(&mut cells, excluding.map(|level| level.item as usize), meter)
+            }
+            _ => cells.choice(),
+        };
+        match choice {
             _ if !is_within_gap => {}
             Choice::Stuck { .. } => {}
             Choice::Solved => meter.record(|| chosen(&levels, &choosing)),
             Choice::Branch { item } => {
                 let branches = cells.branches(item);
-                if let Some(subsolver) = &mut subsolver
+                if let Variant::HandingOver(subsolver) = &mut variant
                     && branches > 1
                     && subsolver.takes(cells.live(), cells.needy())
                 {
@@ -71,7 +91,8 @@ pub(in crate::engine) fn search(
                 } else if !meter.has_cost_bound()
                     && let Some(siblings) = Siblings::gather(matrix, &mut cells, item, tuning)
                 {
-                    let mut family = Family { siblings, depth: levels.len(), tried: 0, branches };
+                    let mut family =
+                        Family { siblings, depth: levels.len(), tried: 0, item: item as u32, branches };
                     chosen_next = family.next(matrix, &mut cells);
                     families.push(family);
                 } else {
@@ -101,6 +122,7 @@ struct Family {
     siblings: Siblings,
     depth: usize,
     tried: usize,
+    item: u32,
     /// At their item, before any was tried.
     branches: u32,
 }
@@ -110,7 +132,7 @@ impl Family {
         let option = self.siblings.next(matrix, cells)?;
         let branches = self.branches.saturating_sub(self.tried as u32).max(1);
         self.tried += 1;
-        Some(Level { step: Step::Fork(option), live: cells.live(), branches })
+        Some(Level { step: Step::Fork(option), live: cells.live(), item: self.item, branches })
     }
 }
 

@@ -40,18 +40,24 @@ pub(crate) struct Instance<'a> {
     pub symmetries: Option<&'a Symmetries>,
     /// An adapter has proved that it has no solution.
     pub is_unsolvable: bool,
+    /// So many of its first items are the model's, under the same numbers.
+    pub model_items: usize,
     /// The ticks of the first search for symmetries, and what it found.
     detected: OnceLock<(u64, Arc<Group>)>,
 }
 
 impl<'a> Instance<'a> {
     pub fn new(matrix: Cow<'a, Matrix>, symmetries: Option<&'a Symmetries>, is_unsolvable: bool) -> Self {
-        Self { matrix, symmetries, is_unsolvable, detected: OnceLock::new() }
+        Self { matrix, symmetries, is_unsolvable, model_items: 0, detected: OnceLock::new() }
     }
 
     /// A matrix of which nothing is known.
     pub fn bare(matrix: Cow<'a, Matrix>) -> Self {
         Self::new(matrix, None, false)
+    }
+
+    pub fn with_model_items(self, model_items: usize) -> Self {
+        Self { model_items, ..self }
     }
 
     /// The matrix without the options that can never be chosen; `None` if it plainly has no solution.

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::engine::{ENGINES, Method, NewSearch, NewSweep, REFUTERS, Unsuited};
-use crate::error::{Error, ErrorKind, Result};
+use crate::engine::{ENGINES, Method, NewSearch, NewSweep, REFUTERS, Rule, Unsuited};
+use crate::error::{Error, ErrorKind, Result, printable};
 use crate::solver::strategy::Strategy;
 
 /// What a run is for. Estimating or splitting a task has the plan of that task.
@@ -22,6 +22,8 @@ pub(crate) struct Plan {
     strategy: Strategy,
     reason: &'static str,
     pub search: Option<NewSearch>,
+    /// With one, the search is all that runs.
+    pub rule: Option<Rule>,
     pub sweep: Option<NewSweep>,
     pub finders: Vec<&'static Method>,
     pub refuters: &'static [&'static Method],
@@ -40,6 +42,7 @@ pub(crate) fn choose(strategy: Strategy, task: Task) -> Result<Plan> {
         strategy,
         reason: "one engine was asked for",
         search: engines().find_map(|engine| engine.search()),
+        rule: None,
         sweep: engines().find_map(|engine| engine.sweep()),
         finders: engines().filter_map(|engine| engine.finder()).collect(),
         refuters: if strategy == Strategy::Auto { REFUTERS } else { &[] },
@@ -69,6 +72,16 @@ pub(crate) fn choose(strategy: Strategy, task: Task) -> Result<Plan> {
 }
 
 impl Plan {
+    pub fn with_rule(self, rule: &Rule) -> Result<Self> {
+        if self.strategy != Strategy::Sparse {
+            return Err(
+                self.refusal(&format!("takes no branching rule; use `sparse:{}`", printable(rule.name())))
+            );
+        }
+        let reason = "a branching rule was asked for, so it searches with no restarts";
+        Ok(Self { reason, rule: Some(rule.clone()), finders: Vec::new(), ..self })
+    }
+
     /// For a count that was asked of an engine which cannot take up the sweep in its checkpoint or its job.
     pub fn for_saved_sweep() -> Result<Self> {
         let reason = "the saved work is a sweep, which the strategy that was asked for would lose";

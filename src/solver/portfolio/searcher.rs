@@ -2,7 +2,7 @@
 
 use super::context::{Context, Instance};
 use super::tree_size::TreeEstimator;
-use crate::engine::{Search, SearchSetup};
+use crate::engine::{Search, SearchSetup, search_by_rule};
 use crate::error::Result;
 use crate::solver::runtime::{Pool, SearchState, Sink, Standing};
 
@@ -26,7 +26,10 @@ impl<'a> Searcher<'a> {
             tuning: runtime.tuning,
             cache_bytes: cache_bytes.try_into().unwrap_or(usize::MAX),
         };
-        let engine = plan.search_or_default()(setup).map_err(|cause| plan.unsuited(cause))?;
+        let engine = match &plan.rule {
+            Some(rule) => search_by_rule(setup, rule, instance.model_items),
+            None => plan.search_or_default()(setup).map_err(|cause| plan.unsuited(cause))?,
+        };
         Ok(Self { context, instance, engine, threads })
     }
 

@@ -12,6 +12,8 @@ use crate::symmetry::Group;
 #[derive(Clone)]
 pub(crate) struct Query {
     pub model: Model,
+    /// The items of the caller's model. Forcing options can add more after them.
+    pub model_items: usize,
     pub symmetries: Option<Symmetries>,
     /// Solutions count as one when this group carries one onto the other.
     pub classes: Option<Arc<Group>>,
@@ -23,11 +25,19 @@ pub(crate) struct Query {
 impl Query {
     /// All solutions of a model of which nothing is known.
     pub fn of(model: Model) -> Self {
-        Self { model, symmetries: None, classes: None, is_unsolvable: false, own_search: None }
+        Self {
+            model,
+            model_items: 0,
+            symmetries: None,
+            classes: None,
+            is_unsolvable: false,
+            own_search: None,
+        }
     }
 
     pub fn instance(&self) -> Instance<'_> {
         Instance::new(Cow::Borrowed(self.model.matrix()), self.symmetries.as_ref(), self.is_unsolvable)
+            .with_model_items(self.model_items)
     }
 
     /// The order of the group whose orbits count as one.

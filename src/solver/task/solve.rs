@@ -23,7 +23,7 @@ pub(crate) fn solve(context: &Context, query: &Query, seed: Option<u64>) -> Resu
             let search = new(seed.map_or(0, |seed| seed.wrapping_add(1)));
             own_first(context, query, OwnFinder { search, tuning: context.runtime.tuning })
         }
-        (None, Some(seed)) => shuffled(context, query.model.matrix(), seed),
+        (None, Some(seed)) => shuffled(context, query, seed),
         (None, None) => solve_instance(context, query.instance(), None),
     }
 }
@@ -52,12 +52,17 @@ fn own_first(context: &Context, query: &Query, mut own: OwnFinder) -> Result<Opt
 }
 
 /// Puts the options in a random order, so that every engine goes another way.
-fn shuffled(context: &Context, matrix: &Matrix, seed: u64) -> Result<Option<Solution>> {
+fn shuffled(context: &Context, query: &Query, seed: u64) -> Result<Option<Solution>> {
+    let matrix = query.model.matrix();
     let mut order = Vec::from_iter(0..matrix.option_count() as u32);
     fastrand::Rng::with_seed(seed).shuffle(&mut order);
     let mut shuffled = Matrix::new(matrix.items.clone());
     order.iter().for_each(|&option| shuffled.push(matrix.option(option).iter().copied()));
-    let solution = solve_instance(context, Instance::bare(Cow::Owned(shuffled)), None)?;
+    let solution = solve_instance(
+        context,
+        Instance::bare(Cow::Owned(shuffled)).with_model_items(query.model_items),
+        None,
+    )?;
     Ok(solution.map(|solution| Solution::new(solution.options().iter().map(|&option| order[option]))))
 }
 

@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use super::{Event, Solver, Strategy};
+use crate::engine::{Branching, Candidate, Rule};
 use crate::error::{ErrorKind, Result, StopReason};
 use crate::model::matrix::{Entry, Item, Matrix};
 use crate::model::{Model, Solution};
@@ -40,10 +41,24 @@ fn listed(solutions: impl Iterator<Item = Result<Solution>>) -> Listing {
     oracle::sorted(solutions.map(options).collect())
 }
 
+/// Its scores are any bits, so some are no numbers.
+#[derive(Clone)]
+struct Erratic(u64);
+
+impl Branching for Erratic {
+    fn score(&mut self, candidate: Candidate) -> f64 {
+        self.0 += candidate.options().flatten().count() as u64;
+        f64::from_bits(fastrand::Rng::with_seed(self.0).u64(..) | 0x7fe << 52)
+    }
+}
+
 fn assert_all_strategies_find(matrix: Matrix, expected: &Listing, seed: u64) {
     let model = Model::nameless(matrix);
-    for &strategy in Strategy::ALL {
-        let solver = tiny(&model).strategy(strategy).threads(1 + seed as usize % 3);
+    let rules = Vec::from_iter(Rule::built_in().chain([Rule::new("erratic", Erratic(seed))]));
+    let rule = &rules[seed as usize % rules.len()];
+    let named = Strategy::ALL.iter().map(|&strategy| (strategy.name(), tiny(&model).strategy(strategy)));
+    for (strategy, solver) in named.chain([(rule.name(), tiny(&model).rule(rule.clone()))]) {
+        let solver = solver.threads(1 + seed as usize % 3);
         let solver = if seed % 4 == 3 { bare(solver) } else { solver };
         assert_eq!(solver.count().unwrap(), expected.len() as u64, "seed {seed}, {strategy}");
         assert_eq!(listed(solver.solutions().unwrap()), *expected, "seed {seed}, {strategy}");

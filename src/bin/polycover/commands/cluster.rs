@@ -38,7 +38,7 @@ pub fn split(args: &args::Split) -> Result {
     let limits = Limits::enforce(&args.search.resources);
     let source = input::source(&args.problem)?;
     let problem = input::load_from(&args.problem, source.as_ref())?;
-    let solver = limits.configure(args.classes.solver(&problem)?.strategy(args.search.strategy));
+    let solver = limits.configure(args.search.apply(args.classes.solver(&problem)?));
     if args.all {
         solver.split_listing(&args.out, args.jobs as usize)
     } else {
@@ -47,7 +47,7 @@ pub fn split(args: &args::Split) -> Result {
     limits.lift_memory_limit();
     limits.lift_time_limit();
 
-    let args::Problem { header, board, pieces, lattice, leave, .. } = args.problem.clone();
+    let args::Reading { header, board, pieces, lattice, leave, .. } = args.problem.reading.clone();
     let saved = SavedProblem {
         version: 1,
         format: problem.format().unwrap_or(Format::Puzzle).to_string(),
@@ -118,8 +118,7 @@ pub fn work(args: &args::Work) -> Result {
     // The folder decides where the checkpoint is.
     let saving =
         args::Saving { checkpoint: Some(args.folder.clone()), checkpoint_every: args.checkpoint_every };
-    let configure =
-        |solver: Solver| limits.saving(limits.configure(solver.strategy(args.search.strategy)), &saving);
+    let configure = |solver: Solver| limits.saving(limits.configure(args.search.apply(solver)), &saving);
     Ok(JobFolder::open(&args.folder)?.work(args.job, configure)?)
 }
 
@@ -164,14 +163,8 @@ fn load(folder: &Path) -> Result<Problem> {
     let SavedProblem { format, header, board, pieces, lattice, leave, .. } = saved.ok_or_else(|| {
         Failure::error(format_args!("{} is damaged, or is from a later release", file.name()))
     })?;
-    input::load(&args::Problem {
-        file: board.is_none().then(|| folder.join("problem.txt")),
-        format: Some(format.parse()?),
-        lattice: lattice.map(|lattice| lattice.parse()).transpose()?,
-        example: None,
-        header,
-        board,
-        pieces,
-        leave,
-    })
+    let file = board.is_none().then(|| folder.join("problem.txt"));
+    let (format, lattice) = (Some(format.parse()?), lattice.map(|lattice| lattice.parse()).transpose()?);
+    let reading = args::Reading { format, lattice, header, board, pieces, leave };
+    input::load(&args::Problem { file, example: None, reading })
 }

@@ -12,7 +12,7 @@ pub fn count(args: &args::Count) -> Result {
     check_paths(args.problem.file.as_deref(), Paths::of(&args.results).saving(&args.saving))?;
     let limits = Limits::enforce(&args.search.resources);
     let problem = input::load(&args.problem)?;
-    let solver = limits.configure(args.classes.solver(&problem)?.strategy(args.search.strategy));
+    let solver = limits.configure(args.search.apply(args.classes.solver(&problem)?));
     let count = limits.saving(solver, &args.saving).count();
     limits.lift_memory_limit();
     let count = write_count(count, &mut Output::open(&args.results)?, args.results.json)?;
@@ -26,13 +26,13 @@ pub fn count(args: &args::Count) -> Result {
 }
 
 pub fn boardcover(args: &args::Boardcover) -> Result {
-    check_paths(Some(&args.file), Paths::of(&args.results))?;
+    check_paths([&*args.file], Paths::of(&args.results))?;
     let limits = Limits::enforce(&args.search.resources);
     let cases = input::parse(&args.file, |bytes| Puzzle::from_boardcover(bytes))?;
     let mut output = Output::open(&args.results)?;
     for case in cases {
         let tiler = case.tiler().map_err(|error| error.in_file(input::name_of(&args.file)))?;
-        let solver = limits.configure(tiler.solver().strategy(args.search.strategy));
+        let solver = limits.configure(args.search.apply(tiler.solver()));
         write_count(solver.count(), &mut output, args.results.json)?;
     }
     output.flush()

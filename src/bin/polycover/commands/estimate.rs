@@ -14,8 +14,7 @@ const EFFORT: Duration = Duration::from_secs(3);
 pub fn estimate(args: &args::Estimate) -> Result {
     check_paths(args.problem.file.as_deref(), Paths::of(&args.results))?;
     let limits = Limits::enforce(&args.search.resources);
-    let solver =
-        limits.configure(args.classes.solver(&input::load(&args.problem)?)?.strategy(args.search.strategy));
+    let solver = limits.configure(args.search.apply(args.classes.solver(&input::load(&args.problem)?)?));
     // The time limit is the time to take, so only the watchdog ends a run that overshoots it.
     let effort = args.search.resources.time_limit.map_or(EFFORT, |_| limits.time_left());
     let estimate = solver.time_limit(Duration::MAX).estimate(effort)?;

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
-use polycover::Fill;
+use polycover::{Fill, Picture};
 
 use crate::args;
 use crate::failure::Result;
@@ -15,7 +15,7 @@ use crate::terminal::{Screen, say};
 const SCREENFUL: usize = 6000;
 
 pub fn fill(args: &args::Fill) -> Result {
-    check_paths(Some(&args.file), Paths::of(&args.results).drawing(&args.drawing))?;
+    check_paths([&*args.file], Paths::of(&args.results).drawing(&args.drawing))?;
     let limits = Limits::enforce(&args.resources);
     let filling =
         input::parse(&args.file, |bytes| Fill::parse(bytes))?.flip(args.flip).loose(args.loose).solve();
@@ -34,5 +34,5 @@ pub fn fill(args: &args::Fill) -> Result {
     let mut output = Output::open(&args.results)?;
     output.write(record + "\n")?;
     output.flush()?;
-    args.drawing.svg.as_ref().map_or(Ok(()), |path| write_svg(path, &[filling.picture()]))
+    args.drawing.svg.as_ref().map_or(Ok(()), |path| write_svg(path, Picture::svg(&[filling.picture()])))
 }

@@ -120,7 +120,7 @@ impl<'a> Listing<'a> {
     }
 
     fn configure(&self, solver: Solver) -> Solver {
-        self.limits.configure(solver.strategy(self.search.strategy))
+        self.limits.configure(self.search.apply(solver))
     }
 
     /// Writes up to `limit` solutions, or says why there is none.

@@ -60,12 +60,12 @@ impl Trials {
 }
 
 /// Refuses a file that cannot be written, that is the input, or that is named twice, under whatever names.
-pub fn check_paths(input: Option<&Path>, paths: Paths) -> Result {
-    let input = input.and_then(|path| match is_dash(path) {
+pub fn check_paths<'a>(inputs: impl IntoIterator<Item = &'a Path>, paths: Paths) -> Result {
+    let inputs = inputs.into_iter().filter_map(|path| match is_dash(path) {
         true => Handle::stdin().ok(),
         false => path.is_file().then(|| Handle::from_path(path).ok())?,
     });
-    let mut taken = Vec::from_iter(input);
+    let mut taken = Vec::from_iter(inputs);
     let mut trials = Trials::default();
     let output = paths.output.filter(|path| !is_dash(path));
     if output.is_none() && paths.svg.is_none_or(|path| !path.starts_with("/dev")) {

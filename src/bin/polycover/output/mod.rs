@@ -9,7 +9,6 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 pub use check::{Paths, check_paths};
-use polycover::Picture;
 use target::Target;
 
 use crate::args::Results;
@@ -108,8 +107,8 @@ impl Write for Output {
     }
 }
 
-pub fn write_svg(path: &Path, pictures: &[Picture]) -> Result {
+pub fn write_svg(path: &Path, svg: String) -> Result {
     let mut output = Output::file(path)?;
-    output.write(Picture::svg(pictures))?;
+    output.write(svg)?;
     output.flush()
 }

@@ -1,11 +1,13 @@
-//! The command line.
+//! The commands, and the flags that are their own.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use polycover::{Distinct, Export as Target, Format, Lattice, Strategy};
+use polycover::{Export as Target, Task};
+
+use super::shared::{Classes, Drawing, Problem, Reading, Resources, Results, Saving, Search};
+use super::values::{Method, MethodParser, Peer, parse_time};
 
 /// A fast exact-cover solver, with adapters for polyform tiling and hole filling.
 #[derive(Parser)]
@@ -32,8 +34,10 @@ pub enum Command {
     /// Draw independent, exactly uniform random solutions
     #[command(after_help = "Example:\n  polycover sample --board 14x14 --pieces I2:any --seed 1")]
     Sample(Sample),
-    /// Race the strategies on a count, and check that they agree
-    #[command(after_help = "Example:\n  polycover bench --example soma --strategy bitset,links")]
+    /// Time strategies and other solvers side by side, and check that they agree
+    #[command(
+        after_help = "Example:\n  polycover bench --example soma --strategy bitset,links,sparse:first --repeat 3 --svg chart.svg"
+    )]
     Bench(Bench),
     /// Forecast the count and the time that it takes
     #[command(after_help = "Example:\n  polycover estimate --board 5x18 --pieces one-sided-pentominoes")]
@@ -155,17 +159,6 @@ pub struct Merge {
     pub drawing: Drawing,
 }
 
-#[derive(Args, Default)]
-#[command(next_help_heading = "Long runs")]
-pub struct Saving {
-    /// Save the run in FILE, now and then and on any stop, and resume from it if it exists
-    #[arg(long, value_name = "FILE")]
-    pub checkpoint: Option<PathBuf>,
-    /// The time between saves [default: 1m]
-    #[arg(long, value_name = "TIME", value_parser = parse_time, requires = "checkpoint")]
-    pub checkpoint_every: Option<Duration>,
-}
-
 #[derive(Args)]
 #[command(mut_arg("time_limit", |arg| arg.help("Take about this long, such as 1.5s or 10m [default: 3s]")))]
 pub struct Estimate {
@@ -227,19 +220,54 @@ pub struct Sample {
 }
 
 #[derive(Args)]
-#[command(mut_arg("time_limit", |arg| arg.help("Stop each strategy after this long, such as 1.5s or 10m [default: 10s]")))]
+#[command(mut_arg("time_limit", |arg| arg.help("Stop each run after this long, such as 1.5s or 10m [default: 10s, or 1s with --suite]")))]
+#[command(mut_arg("svg", |arg| arg.help("Also draw a chart, as SVG")))]
+#[command(group = clap::ArgGroup::new("source").required(true).multiple(true).args(["file", "example", "board", "suite"]))]
 pub struct Bench {
-    /// The strategies to race, with commas between [default: all]
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = strategies())]
-    pub strategy: Vec<Strategy>,
+    /// Files in any format; `-` for standard input
+    #[arg(value_name = "PROBLEM")]
+    pub file: Vec<PathBuf>,
+    /// A bundled problem; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub example: Vec<String>,
+    /// Generated problems of every kind, each with its own task; or those named, with commas between
+    #[arg(long, value_name = "NAMES", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
+    #[arg(conflicts_with_all = ["file", "example", "Reading", "distinct"])]
+    pub suite: Option<Vec<String>>,
+    /// count, solve or best; with --suite, keep to the problems of this task [default: count]
+    #[arg(long)]
+    pub task: Option<Task>,
+    /// The strategies, with commas between; one may have a branching rule [default: all that do the task]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = MethodParser)]
+    pub strategy: Vec<Method>,
+    /// Also time a shell command, which gets the problem as DLX on standard input; may be repeated
+    #[arg(long, value_name = "NAME=COMMAND")]
+    pub peer: Vec<Peer>,
+    /// Run each so many times, in turn, and show the median and the range
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub repeat: u32,
+    /// Let no strategy use symmetry to cut its search
+    #[arg(long)]
+    pub no_symmetry: bool,
     #[command(flatten)]
     pub classes: Classes,
-    #[command(flatten)]
-    pub problem: Problem,
+    #[command(flatten, next_help_heading = "Problem")]
+    pub reading: Reading,
     #[command(flatten)]
     pub resources: Resources,
     #[command(flatten)]
     pub results: Results,
+    /// Write CSV
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+impl Bench {
+    pub fn time_limit(&self) -> Duration {
+        self.resources.time_limit.unwrap_or(Duration::from_secs(if self.suite.is_some() { 1 } else { 10 }))
+    }
 }
 
 #[derive(Args)]
@@ -287,121 +315,4 @@ pub struct Fill {
 pub struct Examples {
     /// The example to print
     pub name: Option<String>,
-}
-
-#[derive(Args, Clone, Default)]
-#[command(next_help_heading = "Problem")]
-#[command(group = clap::ArgGroup::new("source").required(true).args(["file", "example", "board"]))]
-pub struct Problem {
-    /// A puzzle, DLX, matrix, OR-Library, sudoku or miniexact file; `-` for standard input
-    #[arg(value_name = "PROBLEM")]
-    pub file: Option<PathBuf>,
-    /// A bundled problem; `polycover examples` lists them
-    #[arg(long, value_name = "NAME")]
-    pub example: Option<String>,
-    /// A size such as 6x10 or 3x4x5, or a drawing such as "..#/..."
-    #[arg(long, requires = "pieces")]
-    pub board: Option<String>,
-    /// Built-in pieces, such as "pentominoes,O4" or "L3:any"
-    #[arg(long, requires = "board", conflicts_with_all = ["file", "example"])]
-    pub pieces: Option<String>,
-    /// The lattice of --board: square, cube, hex or triangle
-    #[arg(long, requires = "board", conflicts_with_all = ["file", "example"])]
-    pub lattice: Option<Lattice>,
-    /// The file's format: dlx, puzzle, matrix, orlib, sudoku or miniexact [default: from its extension, or else its content]
-    #[arg(long, conflicts_with_all = ["example", "board"])]
-    pub format: Option<Format>,
-    /// The first row of a matrix names the items, even if it has only 0 and 1
-    #[arg(long, conflicts_with_all = ["example", "board"])]
-    pub header: bool,
-    /// Take the cell with this label off the board; may be repeated
-    #[arg(long, value_name = "LABEL")]
-    pub leave: Vec<String>,
-}
-
-#[derive(Args)]
-pub struct Classes {
-    /// One tiling for each class under the board's rotations and reflections, or rotations alone
-    #[arg(long, value_name = "MOTIONS", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
-    #[arg(value_parser = PossibleValuesParser::new(["all", "rotations"])
-        .map(|motions| if motions == "all" { Distinct::All } else { Distinct::Rotations }))]
-    pub distinct: Option<Distinct>,
-}
-
-impl Classes {
-    pub fn solver(&self, problem: &polycover::Problem) -> polycover::Result<polycover::Solver> {
-        self.distinct.map_or_else(|| Ok(problem.solver()), |distinct| problem.distinct_solver(distinct))
-    }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Search")]
-pub struct Search {
-    /// The way to search; all give the same answers
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = strategies())]
-    pub strategy: Strategy,
-    #[command(flatten)]
-    pub resources: Resources,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Search")]
-pub struct Resources {
-    /// The number of threads [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
-    /// Stop after this long, such as 30, 1.5s, 10m or 2h
-    #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    pub time_limit: Option<Duration>,
-    /// Use no more memory than this, such as 512M or 4G [default: half of what there is]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    pub memory_limit: Option<u64>,
-    /// Say what the solver chooses, and why
-    #[arg(short, long)]
-    pub verbose: bool,
-}
-
-/// A positive number times its unit's value.
-fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let (_, unit) = units.iter().find(|unit| unit.0.eq_ignore_ascii_case(&text[number.len()..]))?;
-    number.trim().parse::<f64>().ok().map(|number| number * unit).filter(|&value| value > 0.0)
-}
-
-fn parse_time(text: &str) -> Result<Duration, &'static str> {
-    let seconds =
-        quantity(text, &[("", 1.0), ("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("d", 86400.0)]);
-    seconds
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("give a time such as 30, 1.5s, 10m or 2h")
-}
-
-fn parse_size(text: &str) -> Result<u64, &'static str> {
-    let units = [("K", 10), ("M", 20), ("G", 30), ("T", 40)].map(|(unit, power)| (unit, 2f64.powi(power)));
-    let bytes = quantity(text.trim_end_matches(['B', 'b']).trim_end_matches('i'), &units);
-    bytes.map(|bytes| bytes as u64).ok_or("give a size with its unit, such as 512M or 4G")
-}
-
-fn strategies() -> impl TypedValueParser<Value = Strategy> {
-    PossibleValuesParser::new(Strategy::ALL.iter().chain(Strategy::FINDERS).map(|strategy| strategy.name()))
-        .try_map(|name| name.parse())
-}
-
-#[derive(Args, Default)]
-#[command(next_help_heading = "Output")]
-pub struct Results {
-    /// Write JSON Lines
-    #[arg(long)]
-    pub json: bool,
-    /// Write the results to FILE
-    #[arg(long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Output")]
-pub struct Drawing {
-    /// Also draw the result, or a sheet of them, as SVG
-    #[arg(long, value_name = "FILE")]
-    pub svg: Option<PathBuf>,
 }

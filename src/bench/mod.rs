@@ -1,0 +1,10 @@
+//! Comparing ways to search: measuring a run, and showing many runs as a table, as JSON and as a chart.
+
+mod chart;
+mod comparison;
+mod json;
+mod measurement;
+mod table;
+
+pub use comparison::Comparison;
+pub use measurement::{Measurement, Outcome, Task};

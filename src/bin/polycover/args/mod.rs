@@ -1,0 +1,9 @@
+//! The command line.
+
+mod commands;
+mod shared;
+mod values;
+
+pub use commands::*;
+pub use shared::{Drawing, Problem, Reading, Resources, Results, Saving, Search};
+pub use values::{Method, Peer};
