@@ -56,13 +56,16 @@ pub use fill::{Fill, Filling, Match};
 pub use format::{Export, Format};
 pub use geometry::{Cell, Lattice};
 pub use model::{Model, ModelBuilder, Shortage, Solution, Violation};
-pub use problem::{Example, Problem, Record, Source};
+pub use problem::{Example, Problem, Problems, Record, Source};
 pub use render::Picture;
 pub use solver::{
     Estimate, Event, JobFolder, Progress, Refutation, Solutions, Solver, Statistics, Stopper, Strategy,
     Symmetries,
 };
-pub use tiling::{Board, Distinct, Piece, Placement, Puzzle, Reason, Tiler, Tiling};
+pub use tiling::{
+    Apart, Board, Challenge, Challenges, Collection, Distinct, Piece, Placement, Puzzle, Reason, Tiler,
+    Tiling, Wrap,
+};
 
 /// Runs the code in the manual as tests.
 #[cfg(doctest)]

@@ -20,3 +20,6 @@ pub(crate) const COUNTERS: u64 = 500_000_000;
 pub(crate) const SYMMETRIES: usize = 10_000;
 /// Options in all of those elements together.
 pub(crate) const SYMMETRY_IMAGES: usize = 1 << 27;
+/// Bytes in a BurrTools file once it is unpacked, and the depth of its elements.
+pub(crate) const UNPACKED_BYTES: u64 = 128 << 20;
+pub(crate) const NESTING: usize = 64;

@@ -1,5 +1,7 @@
 //! The sudoku adapter: an option for each number that the clues allow in each cell.
 
+use std::sync::OnceLock;
+
 use crate::error::Result;
 use crate::model::matrix::Entry;
 use crate::model::{Model, ModelBuilder, Solution, Violation};
@@ -28,16 +30,29 @@ fn unit_items(order: usize, cell: usize, number: u8) -> [usize; 3] {
     [0, 1, 2].map(|kind| ((kind + 1) * side + units[kind]) * side + usize::from(number) - 1)
 }
 
+/// A builder with the items of an order from 2 to 5. Naming them takes longer than solving does.
+fn items(order: usize) -> ModelBuilder {
+    static BUILDERS: [OnceLock<ModelBuilder>; 6] = [const { OnceLock::new() }; 6];
+    let declare = || {
+        let side = order.pow(2);
+        let mut builder = ModelBuilder::new();
+        for (prefix, infix) in [("r", "c"), ("r", "="), ("c", "="), ("b", "=")] {
+            for index in 0..side * side {
+                builder
+                    .primary(format!("{prefix}{}{infix}{}", index / side + 1, index % side + 1))
+                    .expect("the names differ");
+            }
+        }
+        builder
+    };
+    BUILDERS[order].get_or_init(declare).clone()
+}
+
 impl Sudoku {
     /// Checkpoints and job folders go by the order of these items and options.
     pub fn new(order: usize, clues: Vec<u8>) -> Result<Self> {
         let side = order.pow(2);
-        let mut builder = ModelBuilder::new();
-        for (prefix, infix) in [("r", "c"), ("r", "="), ("c", "="), ("b", "=")] {
-            for index in 0..clues.len() {
-                builder.primary(format!("{prefix}{}{infix}{}", index / side + 1, index % side + 1))?;
-            }
-        }
+        let mut builder = items(order);
         let mut is_given = vec![false; builder.item_count()];
         for (cell, &clue) in clues.iter().enumerate().filter(|(_, clue)| **clue > 0) {
             unit_items(order, cell, clue).into_iter().for_each(|item| is_given[item] = true);

@@ -18,6 +18,13 @@ fn bundled_examples_have_their_known_answers() {
         ("solid-pentominoes", "", "31520", "3940"),
         ("tetrahexes", "", "18", "9"),
         ("hexiamonds", "", "624", "156"),
+        ("chequered", "", "4", "2"),
+        ("torus", "", "5848", "47"),
+        ("tatami", "", "98", "13"),
+        ("fleet", "", "137359", "34480"),
+        ("bricks", "", "8", "1"),
+        ("ball-pyramid", "", "2448", "306"),
+        ("weekdays", "--leave Dec --leave 25 --leave Fri", "765", ""),
         ("sudoku", "", "1", ""),
         ("queens", "", "92", ""),
     ];

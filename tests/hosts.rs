@@ -10,7 +10,12 @@ fn examples() -> impl Iterator<Item = Problem> {
     let names = Example::ALL.iter().map(Example::name).filter(|name| !["boardcover", "fill"].contains(name));
     names.map(|name| {
         let source = Source::example(name).unwrap();
-        if name == "calendar" { source.leave("May").leave("4") } else { source }.load().unwrap()
+        let labels = match name {
+            "calendar" => vec!["May", "4"],
+            "weekdays" => vec!["May", "4", "Mon"],
+            _ => Vec::new(),
+        };
+        labels.into_iter().fold(source, Source::leave).load().unwrap()
     })
 }
 

@@ -3,12 +3,14 @@
 
 #[cfg(all(feature = "cli", unix))]
 mod bench;
+mod burrtools;
 #[cfg(all(feature = "cli", unix))]
 mod cli;
 mod common;
 #[cfg(all(feature = "cli", unix))]
 mod destinations;
 mod export;
+mod families;
 mod file_forms;
 mod finding;
 mod formats;
@@ -19,10 +21,13 @@ mod layers;
 #[cfg(all(feature = "cli", unix))]
 mod long_runs;
 mod pictures;
+mod puzzle_keys;
 mod puzzles;
 #[cfg(all(feature = "cli", unix))]
 mod shell;
 #[cfg(all(feature = "cli", unix))]
 mod slurm_script;
 mod solver;
+#[cfg(all(feature = "cli", unix))]
+mod tables;
 mod tiling;

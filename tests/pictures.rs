@@ -126,3 +126,21 @@ fn pictures_fit_any_terminal_and_line_up_with_wide_letters() {
     );
     assert!(picture(&wide).plain(80).lines().all(|line| (17..=18).contains(&line.width())));
 }
+
+#[test]
+fn colours_patterns_seams_and_steps_are_drawn() {
+    let svg = |text: &str| Picture::svg(&[picture(&from_toml(text))]);
+    let painted = "board = '1x2'\npattern = 'B<'\n[[piece]]\nname = 'night'\nshape = '##'\ncolour = '#003'";
+    for part in [r##"fill="#000033""##, r##"fill="#fff">n<"##, ">night<", ">&lt;<"] {
+        assert!(svg(painted).contains(part), "{part}");
+    }
+    assert!(picture(&from_toml(painted)).ansi(80).contains("48;5;17m"));
+    let openings = |board: &str| {
+        svg(&format!("board = '{board}'\nwrap = 'x'\npieces = 'I2'")).matches(r#"stroke-width="7""#).count()
+    };
+    assert_eq!([openings(".#."), openings("..#")], [2, 0]);
+    assert!(
+        svg("board = '3x3x3'\npieces = 'soma'").contains(">7. ")
+            && svg("board = 'pyramid 2'\npieces = 'O4,I1'").contains(">layer 2<")
+    );
+}

@@ -169,7 +169,7 @@ fn faults_name_their_line_and_cause() {
         ("lattice = 'hex'\nboard = '../..'".into(), 2, "space between"),
         ("lattice = 'triangle'\nboard = '^^'".into(), 2, "wrong way"),
         (piece("shape = '''\n##\n#%\n'''"), 6, "`%`"),
-        (piece("shape = '1x1x1'"), 4, "cannot be a size"),
+        (piece("shape = '1x1x1'"), 4, "`cube` lattice"),
         (piece("shape = '''\n\t#\n    #\n'''"), 6, "tabs"),
         ("pieces = 'O4'\nboard = '''\n..\n.Q\n'''".into(), 4, "O for `O4`"),
         ("[[piece]]\nname = 'a'\nboard = '2x2'".into(), 3, "above the first"),

@@ -10,7 +10,8 @@ type Point = [i32; 3];
 type Shape = BTreeSet<Point>;
 type Tiling = BTreeSet<(usize, Shape)>;
 
-const LATTICES: [Lattice; 4] = [Lattice::Square, Lattice::Cube, Lattice::Hex, Lattice::Triangle];
+const LATTICES: [Lattice; 5] =
+    [Lattice::Square, Lattice::Cube, Lattice::Hex, Lattice::Triangle, Lattice::Sphere];
 
 fn point(lattice: Lattice, Cell { x, y, z }: Cell) -> Point {
     match lattice {
@@ -36,7 +37,7 @@ fn motions(lattice: Lattice) -> Vec<Motion> {
             let (odd, inverts) = (index % 2 == 1, signs.iter().product::<i32>() < 0);
             let (keeps, mirrors) = match lattice {
                 Lattice::Square => (axes[2] == 2 && signs[2] == 1, odd != inverts),
-                Lattice::Cube => (true, odd != inverts),
+                Lattice::Cube | Lattice::Sphere => (true, odd != inverts),
                 _ => (signs == [signs[0]; 3], odd),
             };
             motions.extend(keeps.then_some(Motion { axes, signs, mirrors }));
@@ -59,6 +60,14 @@ fn carry(
         .then_some(move |shape: &Shape| shape.iter().map(turn).map(slide).collect())
 }
 
+/// For up to four points.
+fn is_flat(shape: &Shape) -> bool {
+    let &[origin, a, b, c] = &Vec::from_iter(shape)[..] else { return true };
+    let [a, b, c] = [a, b, c].map(|point| [0, 1, 2].map(|axis| point[axis] - origin[axis]));
+    (0..3).map(|k| a[k] * (b[(k + 1) % 3] * c[(k + 2) % 3] - b[(k + 2) % 3] * c[(k + 1) % 3])).sum::<i32>()
+        == 0
+}
+
 struct Case {
     lattice: Lattice,
     puzzle: Puzzle,
@@ -72,6 +81,7 @@ fn random_case(lattice: Lattice, seed: u64) -> Case {
     let mut rng = Rng::with_seed(seed);
     let (reach, layers) = match lattice {
         Lattice::Cube => (-1..=1, -1..=1),
+        Lattice::Sphere => (-2..=2, -2..=2),
         Lattice::Triangle => (-2..=1, 0..=1),
         _ => (-2..=2, 0..=0),
     };
@@ -79,6 +89,7 @@ fn random_case(lattice: Lattice, seed: u64) -> Case {
     for (x, y) in reach.clone().flat_map(|x| reach.clone().map(move |y| (x, y))) {
         cells.extend(layers.clone().map(|z| Cell::from([x, y, z])));
     }
+    cells.retain(|cell| lattice != Lattice::Sphere || (cell.x + cell.y + cell.z) % 2 == 0);
     // Cells near a centre, so that most boards are symmetric, in many different ways.
     let centre = [0, 1, 2].map(|axis| {
         if layers.clone().count() == 1 && lattice == Lattice::Square && axis == 2 { 0 } else { rng.i32(0..2) }
@@ -107,6 +118,7 @@ fn random_case(lattice: Lattice, seed: u64) -> Case {
             .rotate(rotate)
             .flip(flip)]);
         let shape: Shape = shape.iter().map(|&cell| point(lattice, cell)).collect();
+        let flip = flip || rotate && lattice == Lattice::Sphere && is_flat(&shape);
         let allowed = motions(lattice)
             .into_iter()
             .take(if rotate { 48 } else { 1 })
@@ -232,6 +244,8 @@ fn a_printed_tiling_pastes_back_as_its_own_only_solution() {
         (Lattice::Square, "6x10", "pentominoes"),
         (Lattice::Square, "..#.../......./?.....", "I2:any,L3:2"),
         (Lattice::Cube, "2x3x4", "I2:any"),
+        (Lattice::Sphere, "pyramid 3", "I2:any"),
+        (Lattice::Sphere, "tetrahedron 4", "tetrahexes:0..1"),
         (Lattice::Hex, "4x7", "tetrahexes"),
         (Lattice::Triangle, "6x6", "hexiamonds"),
     ] {

@@ -2,16 +2,15 @@
 
 use super::detect::{detect, doubt};
 use super::kind::Format;
-use super::{dlx, matrix, miniexact, orlib, puzzle, sudoku, text};
+use super::{dlx, matrix, miniexact, orlib, puzzle, sudoku, text, xmpuzzle};
 use crate::error::{Error, Result};
 use crate::model::Model;
-use crate::sudoku::Sudoku;
 use crate::tiling::Puzzle;
 
 pub(crate) enum Content {
     Model(Model),
-    Puzzle(Puzzle),
-    Sudoku(Sudoku, sudoku::Form),
+    Puzzle(Box<Puzzle>),
+    Sudokus(sudoku::Grids),
 }
 
 pub(crate) struct Reading {
@@ -20,8 +19,19 @@ pub(crate) struct Reading {
     pub warnings: Vec<String>,
 }
 
-/// With no format named, it is told from the content. `header` is for a matrix.
-pub(crate) fn read(bytes: &[u8], named: Option<Format>, header: bool) -> Result<Reading> {
+/// With no format named, it is told from the content. `header` is for a matrix, and `problem` for a BurrTools file.
+pub(crate) fn read(
+    bytes: &[u8],
+    named: Option<Format>,
+    header: bool,
+    problem: Option<usize>,
+) -> Result<Reading> {
+    if named.map_or_else(|| xmpuzzle::is_likely(bytes), |named| named == Format::Xmpuzzle) {
+        let content = Content::Puzzle(xmpuzzle::parse(bytes, problem)?.into());
+        return Ok(Reading { format: Format::Xmpuzzle, content, warnings: vec![xmpuzzle::CAVEAT.into()] });
+    } else if problem.is_some() {
+        return Err(Error::input("--problem needs a BurrTools file"));
+    }
     let text = &*text::decode(bytes)?;
     let format = named.map_or_else(|| detect(text), Ok)?;
     let mut warnings = Vec::new();
@@ -30,8 +40,9 @@ pub(crate) fn read(bytes: &[u8], named: Option<Format>, header: bool) -> Result<
         Format::Matrix => matrix::parse(text, header, &mut warnings).map(Content::Model),
         Format::Orlib => orlib::parse(text).map(Content::Model),
         Format::Miniexact => miniexact::parse(text).map(Content::Model),
-        Format::Puzzle => puzzle::parse(text).map(Content::Puzzle),
-        Format::Sudoku => sudoku::parse(text).map(|(sudoku, form)| Content::Sudoku(sudoku, form)),
+        Format::Puzzle => puzzle::parse(text).map(Box::new).map(Content::Puzzle),
+        Format::Sudoku => sudoku::parse(text).map(Content::Sudokus),
+        Format::Xmpuzzle => xmpuzzle::parse(bytes, None).map(Box::new).map(Content::Puzzle),
     };
     // An extension can be as wrong as a guess.
     let looks_like_sudoku =

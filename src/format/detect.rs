@@ -1,7 +1,7 @@
 //! Telling a format from the content.
 
 use super::kind::{Format, names};
-use super::{dlx, matrix, miniexact, orlib, puzzle, sudoku, text};
+use super::{dlx, matrix, miniexact, orlib, puzzle, sudoku, text, xmpuzzle};
 use crate::error::{Error, Result};
 use crate::model::Model;
 
@@ -9,7 +9,11 @@ impl Format {
     /// Tells the format from the content. Fails if the content is valid in more than one. Content that
     /// is valid in none gets the format that it looks most like, so that reading it names the fault.
     pub fn detect(text: impl AsRef<[u8]>) -> Result<Self> {
-        detect(&text::decode(text.as_ref())?)
+        if xmpuzzle::is_likely(text.as_ref()) {
+            Ok(Self::Xmpuzzle)
+        } else {
+            detect(&text::decode(text.as_ref())?)
+        }
     }
 }
 
@@ -112,6 +116,7 @@ fn is_valid(text: &str, format: Format) -> bool {
         Format::Matrix => matrix::parse(text, false, &mut Vec::new()).is_ok(),
         Format::Orlib => orlib::parse(text).is_ok(),
         Format::Sudoku => sudoku::parse(text).is_ok(),
+        Format::Xmpuzzle => xmpuzzle::parse(text.as_bytes(), None).is_ok(),
         // Valid ones with a `;` are unmistakable, and those without are DLX if they can be.
         Format::Miniexact => miniexact::parse(text).is_ok() && dlx::parse(text).is_err(),
     }

@@ -3,7 +3,7 @@
 //! A drawing is a slice of a `text`, so that a fault can be shown on its line there.
 
 use crate::error::{Error, Result, quoted};
-use crate::geometry::{Cell, Lattice};
+use crate::geometry::{Cell, Lattice, balls};
 use crate::limits;
 use crate::tiling::{Board, Mark, Piece};
 
@@ -15,7 +15,7 @@ struct Stroke<'a> {
 }
 
 impl Board {
-    /// Reads a size such as `6x10` or `3x4x5`, or a drawing.
+    /// Reads a size such as `6x10` or `3x4x5`, a stack of balls such as `pyramid 5` or `tetrahedron 4`, or a drawing.
     ///
     /// In a drawing, `.` is a cell to cover, `#` a wall, `?` a cell that may stay empty, and a
     /// piece's letter a placed copy of it. Rows are lines, or are parted by `/`. With no lattice
@@ -26,7 +26,7 @@ impl Board {
 }
 
 impl Piece {
-    /// One copy of a drawn shape, in which `#` is a cell and `.` is none.
+    /// One copy of a drawn shape, in which `#` is a cell and `.` is none, or of a rectangle or a brick such as `2x3`.
     pub fn parse(name: impl Into<String>, drawing: &str, lattice: Lattice) -> Result<Self> {
         piece(drawing, name.into(), drawing, lattice)
     }
@@ -34,7 +34,11 @@ impl Piece {
 
 pub(super) fn board(text: &str, drawing: &str, lattice: Option<Lattice>) -> Result<Board> {
     if let Some(sides) = sides(drawing) {
-        return sized(&sides, lattice).map_err(|error| error.on(text, drawing));
+        let board =
+            sized(&sides, lattice, "the board").and_then(|(lattice, cells)| Board::open(lattice, cells));
+        return board.map_err(|error| error.on(text, drawing));
+    } else if let Some(stack) = stack(drawing, lattice) {
+        return stack.map_err(|error| error.on(text, drawing));
     }
     let lattice = lattice.unwrap_or_default();
     let mark = |stroke: Stroke| match stroke.mark {
@@ -53,14 +57,34 @@ pub(super) fn board(text: &str, drawing: &str, lattice: Option<Lattice>) -> Resu
 }
 
 /// The numbers in a size such as `6x10`, if the text is one.
-fn sides(text: &str) -> Option<Vec<&str>> {
+pub(super) fn sides(text: &str) -> Option<Vec<&str>> {
     let sides: Vec<&str> = text.splitn(5, ['x', 'X', '×', '*']).map(str::trim).collect();
     let is_number = |side: &&str| !side.is_empty() && side.bytes().all(|byte| byte.is_ascii_digit());
     (sides.len() > 1 && sides.iter().all(is_number)).then_some(sides)
 }
 
-/// A box or, on hexagons and triangles, a parallelogram with sides of these lengths.
-fn sized(sides: &[&str], lattice: Option<Lattice>) -> Result<Board> {
+/// A pyramid or a tetrahedron of balls, if the text names one.
+fn stack(text: &str, lattice: Option<Lattice>) -> Option<Result<Board>> {
+    let text = text.trim().to_ascii_lowercase();
+    let name = ["pyramid", "tetrahedron"].into_iter().find(|name| text.starts_with(name))?;
+    let side = text[name.len()..].trim().parse().ok().filter(|side| (1..=MOST_STACKED).contains(side));
+    Some(match (side, lattice) {
+        (None, _) => {
+            Err(Error::input(format!("a {name} has a side from 1 to {MOST_STACKED}, as in `{name} 4`")))
+        }
+        (_, Some(lattice)) if lattice != Lattice::Sphere => {
+            Err(Error::input(format!("a {name} is of the `sphere` lattice, and this is `{lattice}`")))
+        }
+        (Some(side), _) if name == "pyramid" => Board::open(Lattice::Sphere, balls::pyramid(side).collect()),
+        (Some(side), _) => Board::open(Lattice::Sphere, balls::tetrahedron(side).collect()),
+    })
+}
+
+/// A pyramid of this side is still within the limit on cells.
+const MOST_STACKED: i32 = 350;
+
+/// A box, one layer of balls or, on hexagons and triangles, a parallelogram with sides of these lengths.
+fn sized(sides: &[&str], lattice: Option<Lattice>, owner: &str) -> Result<(Lattice, Vec<Cell>)> {
     let sides: Vec<usize> = sides.iter().map(|side| side.parse().unwrap_or(usize::MAX)).collect();
     let (lattice, [layers, rows, columns]) = match (lattice, &sides[..]) {
         (Some(Lattice::Triangle), &[rows, columns]) => (Lattice::Triangle, [2, rows, columns]),
@@ -69,26 +93,31 @@ fn sized(sides: &[&str], lattice: Option<Lattice>) -> Result<Board> {
         _ => return Err(Error::input("a size is rows by columns, as in `6x10`, or for cubes `3x4x5`")),
     };
     match layers.saturating_mul(rows).saturating_mul(columns) {
-        0 => Err(Error::input("the board has no cell: a side cannot be 0")),
+        0 => Err(Error::input(format!("{owner} has no cell: a side cannot be 0"))),
         cells if cells > limits::CELLS => {
-            Err(Error::input(format!("the board has more than {} cells", limits::CELLS)))
+            Err(Error::input(format!("{owner} has more than {} cells", limits::CELLS)))
         }
         cells => {
             let cell = |index: usize| {
-                [index % columns, index / columns % rows, index / columns / rows].map(|axis| axis as i32)
+                let cell = [index % columns, index / columns % rows, index / columns / rows]
+                    .map(|axis| axis as i32)
+                    .into();
+                if lattice == Lattice::Sphere { balls::from_layers(cell) } else { cell }
             };
-            Board::new(lattice, (0..cells).map(cell))
+            Ok((lattice, (0..cells).map(cell).collect()))
         }
     }
 }
 
+/// A rectangle of squares, or a brick.
+pub(super) fn brick(name: String, sides: &[&str]) -> Result<Piece> {
+    let (lattice, cells) = sized(sides, None, &format!("piece {}", quoted(&name)))?;
+    Ok(Piece { lattice: Some(lattice), ..Piece::new(name, cells) })
+}
+
 pub(super) fn piece(text: &str, name: String, drawing: &str, lattice: Lattice) -> Result<Piece> {
-    // `1x1x1` could be a size or a drawing.
-    if sides(drawing).is_some() {
-        return Err(Error::input(
-            "a shape cannot be a size: draw it, as in `##/##`, with `//` between layers",
-        )
-        .on(text, drawing));
+    if let Some(sides) = sides(drawing) {
+        return brick(name, &sides).map_err(|error| error.on(text, drawing));
     }
     let mut shape = Vec::new();
     for Stroke { at, mark } in cells(text, drawing, lattice)? {
@@ -111,10 +140,10 @@ fn points_up(lattice: Lattice, mark: &str) -> Option<bool> {
 fn cells<'a>(text: &str, drawing: &'a str, lattice: Lattice) -> Result<Vec<Stroke<'a>>> {
     let mut strokes = strokes(text, drawing)?;
     let fault = |stroke: &Stroke, cause: &str| Err(Error::input(cause).on(text, stroke.mark));
-    if let Some(stroke) = strokes.iter().find(|stroke| stroke.at.z > 0 && lattice != Lattice::Cube) {
+    if let Some(stroke) = strokes.iter().find(|stroke| stroke.at.z > 0 && !lattice.is_solid()) {
         return fault(
             stroke,
-            "a blank line or `//` begins a new layer, which needs `lattice = \"cube\"` or `--lattice cube`",
+            "a blank line or `//` begins a new layer, which needs `lattice = \"cube\"` or `--lattice cube`, or `sphere`",
         );
     }
     if lattice != Lattice::Hex && is_spaced(&strokes) {
@@ -130,6 +159,7 @@ fn cells<'a>(text: &str, drawing: &'a str, lattice: Lattice) -> Result<Vec<Strok
     let first = strokes.first().map_or(0, parity);
     match lattice {
         Lattice::Square | Lattice::Cube => {}
+        Lattice::Sphere => strokes.iter_mut().for_each(|stroke| stroke.at = balls::from_layers(stroke.at)),
         Lattice::Hex => {
             if let Some(stroke) = strokes.iter().find(|stroke| parity(stroke) != first) {
                 return fault(

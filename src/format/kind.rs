@@ -22,15 +22,18 @@ pub enum Format {
     Sudoku,
     /// Either format of the solver miniexact; see [`Source`](crate::Source).
     Miniexact,
+    /// A BurrTools file, gzipped or not; see [`Source::problem`](crate::Source::problem).
+    Xmpuzzle,
 }
 
-const NAMES: [(Format, &str); 6] = [
+const NAMES: [(Format, &str); 7] = [
     (Format::Dlx, "dlx"),
     (Format::Puzzle, "puzzle"),
     (Format::Matrix, "matrix"),
     (Format::Orlib, "orlib"),
     (Format::Sudoku, "sudoku"),
     (Format::Miniexact, "miniexact"),
+    (Format::Xmpuzzle, "xmpuzzle"),
 ];
 
 /// All names, for a message.
@@ -44,6 +47,7 @@ impl Format {
         match Path::new(name).extension()?.to_ascii_lowercase().to_str()? {
             "dlx" => Some(Self::Dlx),
             "toml" => Some(Self::Puzzle),
+            "xmpuzzle" => Some(Self::Xmpuzzle),
             "csv" | "tsv" => Some(Self::Matrix),
             _ => None,
         }

@@ -6,6 +6,7 @@ mod detect;
 mod dlx;
 mod drawing;
 mod export;
+mod fields;
 mod fill;
 mod kind;
 mod matrix;
@@ -15,8 +16,9 @@ mod pieces;
 mod puzzle;
 mod sudoku;
 mod text;
+mod xmpuzzle;
 
 pub(crate) use any::{Content, Reading, read};
 pub use export::Export;
 pub use kind::Format;
-pub(crate) use sudoku::Form as SudokuForm;
+pub(crate) use sudoku::{Form as SudokuForm, Grid as SudokuGrid};

@@ -1,9 +1,9 @@
 //! Sudokus as people write them: in one line, or as a grid with or without spaces and box lines.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::error::{Error, Result, quoted};
-use crate::sudoku::Sudoku;
 
 const BLANKS: &str = ".0_*?·-";
 /// Marks that stand between cells. Two commas in a row have a blank between them, and so do two semicolons or tabs.
@@ -20,6 +20,22 @@ pub(crate) struct Form {
     symbols: Vec<char>,
     /// If cells are written as numbers up to 16 or 25, the width of each.
     number_width: Option<usize>,
+}
+
+/// A sudoku that has been read.
+#[derive(Debug)]
+pub(crate) struct Grid {
+    /// The side of a box.
+    pub order: usize,
+    pub clues: Vec<u8>,
+    pub form: Arc<Form>,
+}
+
+/// Those of one file.
+pub(crate) struct Grids {
+    pub all: Vec<Grid>,
+    /// If there are several, the error for a reader that wants one.
+    pub surplus: Option<Error>,
 }
 
 impl Form {
@@ -175,15 +191,10 @@ fn side(rows: &[(&str, Vec<&str>)]) -> Option<usize> {
 
 fn wrong_size(text: &str, rows: &[(&str, Vec<&str>)]) -> Error {
     let Some((first, _)) = rows.first() else { return Error::input("there is no sudoku here") };
-    let is_line = |cells: usize| cells > 40;
     let wanted = match rows {
         [(_, line)] => {
             return Error::input(format!("this line has {} cells, and a sudoku has 81", line.len()))
                 .on(text, first);
-        }
-        [(_, cells), ..] if is_line(cells.len()) => {
-            return Error::input("this file has a sudoku on each of several lines; give one at a time")
-                .on(text, rows[1].0);
         }
         _ => [9, 4, 16, 25]
             .into_iter()
@@ -194,17 +205,43 @@ fn wrong_size(text: &str, rows: &[(&str, Vec<&str>)]) -> Error {
         Some((line, cells)) => {
             Error::input(format!("this row has {} cells, not {wanted}", cells.len())).on(text, line)
         }
-        None if rows.len().is_multiple_of(wanted) => {
-            Error::input("this file has several sudokus; give one at a time").on(text, rows[wanted].0)
-        }
         None => Error::input(format!("the grid has {} rows, not {wanted}", rows.len()))
             .on(text, rows[rows.len() - 1].0),
     }
 }
 
-pub(super) fn parse(text: &str) -> Result<(Sudoku, Form)> {
+pub(super) fn parse(text: &str) -> Result<Grids> {
     let lines = body(text);
-    let [by_word, by_character] = [true, false].map(|by_word| rows(&lines, by_word));
+    let parts = parts(&lines);
+    let Some(second) = parts.get(1) else {
+        return Ok(Grids { all: vec![grid(text, &lines)?], surplus: None });
+    };
+    let several = if second.len() == 1 { "a sudoku on each of several lines" } else { "several sudokus" };
+    let surplus = Error::input(format!("this file has {several}; give one at a time, or use `table`"))
+        .on(text, second[0]);
+    Ok(Grids {
+        all: parts.iter().map(|lines| grid(text, lines)).collect::<Result<_>>()?,
+        surplus: Some(surplus),
+    })
+}
+
+/// The lines of each sudoku: one long line, or as many rows as the first has cells.
+fn parts<'t>(lines: &[&'t str]) -> Vec<Vec<&'t str>> {
+    let is_row = |line: &str| !is_rule(line) && !line.starts_with("Grid ");
+    let rows = Vec::from_iter(lines.iter().copied().filter(|line| is_row(line)));
+    let widths = [false, true].map(|by_word| rows.first().map_or(0, |row| cells(row, by_word).len()));
+    let height = match widths {
+        [_, side @ (16 | 25)] | [side @ (4 | 9 | 16 | 25), _] if rows.len().is_multiple_of(side) => side,
+        [16, _] if rows.len() < 14 || rows.len() > 18 => 1,
+        [81 | 256 | 625, _] => 1,
+        [cells, words] if cells > 60 && words == 1 => 1,
+        _ => usize::MAX,
+    };
+    rows.chunks(height).map(Vec::from).collect()
+}
+
+fn grid(text: &str, lines: &[&str]) -> Result<Grid> {
+    let [by_word, by_character] = [true, false].map(|by_word| rows(lines, by_word));
     let (rows, side) = match [side(&by_character), side(&by_word)] {
         [Some(side), _] => (by_character, side),
         [None, Some(side @ 16..)] => (by_word, side),
@@ -260,5 +297,5 @@ pub(super) fn parse(text: &str) -> Result<(Sudoku, Form)> {
         })
     };
     let clues = cells.iter().map(clue).collect::<Result<_>>()?;
-    Ok((Sudoku::new(side.isqrt(), clues)?, form))
+    Ok(Grid { order: side.isqrt(), clues, form: form.into() })
 }

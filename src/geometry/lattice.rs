@@ -1,4 +1,4 @@
-//! The four lattices behind one interface: neighbours, translations and motions.
+//! The lattices behind one interface: neighbours, translations and motions.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use smallvec::SmallVec;
 
-use super::Cell;
+use super::{Cell, balls};
 use crate::error::{Error, quoted};
 
 /// The kind of cell that boards and pieces are made of.
@@ -22,6 +22,8 @@ pub enum Lattice {
     Hex,
     /// `[x, y, z]` with z 0 or 1, where (x, y, 0) touches (x, y, 1), (x-1, y, 1) and (x, y-1, 1).
     Triangle,
+    /// Stacked balls: `[x, y, z]` with an even sum, each touching the twelve at (±1, ±1, 0) in any order.
+    Sphere,
 }
 
 /// A rotation or reflection that fixes the origin, as a matrix on coordinates.
@@ -38,6 +40,11 @@ impl Motion {
 
     fn times(self, vector: [i32; 3]) -> [i32; 3] {
         self.0.map(|row| row[0] * vector[0] + row[1] * vector[1] + row[2] * vector[2])
+    }
+
+    /// Whether it exchanges the x and y axes of squares.
+    pub fn swaps_axes(self) -> bool {
+        self.0[0][0] == 0
     }
 
     fn after(self, first: Self) -> Self {
@@ -66,12 +73,22 @@ impl Lattice {
     pub fn coordinates(self) -> usize {
         match self {
             Self::Square | Self::Hex => 2,
-            Self::Cube | Self::Triangle => 3,
+            Self::Cube | Self::Triangle | Self::Sphere => 3,
         }
     }
 
+    /// Whether its cells fill space, and not a plane.
+    pub fn is_solid(self) -> bool {
+        matches!(self, Self::Cube | Self::Sphere)
+    }
+
     pub(crate) fn contains(self, cell: Cell) -> bool {
-        self == Self::Cube || cell.z == 0 || (self, cell.z) == (Self::Triangle, 1)
+        match self {
+            Self::Square | Self::Hex => cell.z == 0,
+            Self::Triangle => cell.z == 0 || cell.z == 1,
+            Self::Cube => true,
+            Self::Sphere => (cell.x + cell.y + cell.z) % 2 == 0,
+        }
     }
 
     /// A cell as a user writes it.
@@ -81,7 +98,11 @@ impl Lattice {
 
     /// A key that sorts cells as a drawing shows them.
     pub(crate) fn reading_order(self, cell: Cell) -> [i32; 3] {
-        if self == Self::Triangle { [cell.y, cell.x, cell.z] } else { [cell.z, cell.y, cell.x] }
+        match self {
+            Self::Triangle => [cell.y, cell.x, cell.z],
+            Self::Sphere => Self::Cube.reading_order(balls::in_layers(cell)),
+            _ => [cell.z, cell.y, cell.x],
+        }
     }
 
     /// The motions that a piece may make, the identity first. A flip is left to right.
@@ -95,7 +116,7 @@ impl Lattice {
         });
         let group = match self {
             Self::Square => &GROUPS[0],
-            Self::Cube => &GROUPS[1],
+            Self::Cube | Self::Sphere => &GROUPS[1],
             Self::Hex | Self::Triangle => &GROUPS[2],
         };
         let turns = group.len() / 2;
@@ -145,11 +166,12 @@ impl Lattice {
         self.motions(true, flip).map(|motion| self.normalised(motion, cells)).min().unwrap_or_default()
     }
 
-    pub(crate) fn neighbours(self, cell: Cell) -> SmallVec<[Cell; 6]> {
+    pub(crate) fn neighbours(self, cell: Cell) -> SmallVec<[Cell; 12]> {
         let steps: &[[i32; 3]] = match (self, cell.z) {
             (Self::Square, _) => &[[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0]],
             (Self::Cube, _) => &[[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]],
             (Self::Hex, _) => &[[1, 0, 0], [0, 1, 0], [-1, 1, 0], [-1, 0, 0], [0, -1, 0], [1, -1, 0]],
+            (Self::Sphere, _) => &balls::STEPS,
             (Self::Triangle, 0) => &[[0, -1, 1], [0, 0, 1], [-1, 0, 1]],
             (Self::Triangle, _) => &[[1, 0, -1], [0, 1, -1], [0, 0, -1]],
         };
@@ -164,6 +186,7 @@ impl fmt::Display for Lattice {
             Self::Cube => "cube",
             Self::Hex => "hex",
             Self::Triangle => "triangle",
+            Self::Sphere => "sphere",
         })
     }
 }
@@ -172,9 +195,12 @@ impl FromStr for Lattice {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let all = [Self::Square, Self::Cube, Self::Hex, Self::Triangle];
+        let all = [Self::Square, Self::Cube, Self::Hex, Self::Triangle, Self::Sphere];
         let unknown = || {
-            Error::input(format!("there is no lattice {}; use square, cube, hex or triangle", quoted(name)))
+            Error::input(format!(
+                "there is no lattice {}; use square, cube, hex, triangle or sphere",
+                quoted(name)
+            ))
         };
         all.into_iter().find(|lattice| lattice.to_string().eq_ignore_ascii_case(name)).ok_or_else(unknown)
     }
@@ -186,9 +212,13 @@ mod tests {
 
     #[test]
     fn motions_are_all_there_and_keep_neighbours_together() {
-        for (lattice, order) in
-            [(Lattice::Square, 8), (Lattice::Cube, 48), (Lattice::Hex, 12), (Lattice::Triangle, 12)]
-        {
+        for (lattice, order) in [
+            (Lattice::Square, 8),
+            (Lattice::Cube, 48),
+            (Lattice::Hex, 12),
+            (Lattice::Triangle, 12),
+            (Lattice::Sphere, 48),
+        ] {
             let sizes = [(true, true), (true, false), (false, true), (false, false)];
             assert_eq!(
                 sizes.map(|(rotate, flip)| lattice.motions(rotate, flip).count()),

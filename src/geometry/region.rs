@@ -3,12 +3,13 @@
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 
-use super::{Cell, Lattice};
+use super::{Cell, Lattice, Seams};
 use crate::sort;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Region {
     pub lattice: Lattice,
+    pub seams: Seams,
     cells: IndexSet<Cell, foldhash::fast::RandomState>,
 }
 
@@ -28,7 +29,16 @@ impl Region {
         let mut axes = [2, 1, 0];
         sort::by_key(&mut axes, |&axis| -high.minus(low).axes()[axis]);
         cells.sort_unstable_by_key(|cell| axes.map(|axis| cell.axes()[axis]));
-        Self { lattice, cells: cells.into_iter().collect() }
+        Self { lattice, seams: Seams::default(), cells: cells.into_iter().collect() }
+    }
+
+    pub fn joined(self, seams: Seams) -> Self {
+        Self { seams, ..self }
+    }
+
+    /// Adds cells under the next numbers.
+    pub fn extend(&mut self, cells: impl Iterator<Item = Cell>) {
+        self.cells.extend(cells);
     }
 
     pub fn len(&self) -> usize {
@@ -44,11 +54,11 @@ impl Region {
     }
 
     pub fn number(&self, cell: Cell) -> Option<u32> {
-        self.cells.get_index_of(&cell).map(|number| number as u32)
+        self.cells.get_index_of(&self.seams.wrapped(cell)).map(|number| number as u32)
     }
 
     /// Whether a normalised shape fits with its first cell on `anchor`; if so, `covered` holds the
-    /// numbers of its cells.
+    /// numbers of its cells. Across a seam, one may be there twice.
     pub fn fits(&self, shape: &[Cell], anchor: Cell, covered: &mut Vec<u32>) -> bool {
         let offset = self.lattice.offset(anchor);
         covered.clear();

@@ -1,6 +1,7 @@
 //! Building a model by name, with every rule checked.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -162,13 +163,18 @@ impl ModelBuilder {
         if self.parts.items.len() == limits::ITEMS {
             return Err(Error::input(format!("there are more than {} items", limits::ITEMS)));
         }
-        let (number, fresh) = self.parts.items.insert_full(name.into());
+        let (number, fresh) = Arc::make_mut(&mut self.parts.items).insert_full(name.into());
         if !fresh {
             return Err(Error::input(format!("item {} is declared twice", quoted(name))));
         }
         self.parts.matrix.items.push(item);
         self.named_in.push(0);
         Ok(number as u32)
+    }
+
+    /// Changes a primary item's bounds.
+    pub(crate) fn redeclare(&mut self, item: u32, bounds: Item) {
+        self.parts.matrix.items[item as usize] = bounds;
     }
 
     pub(crate) fn has_item(&self, name: &str) -> bool {

@@ -38,7 +38,8 @@ enum Content {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Parts {
     pub matrix: Matrix,
-    pub items: Names,
+    /// Clones of a builder share them.
+    pub items: Arc<Names>,
     /// Colour `c` has the name at `c - 1`.
     pub colours: Names,
     /// Options past the end cost nothing.

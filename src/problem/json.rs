@@ -5,9 +5,9 @@ use serde::Deserialize;
 use super::loaded::{Adapter, Problem};
 use crate::error::{Error, Result, printable};
 use crate::fill::Filling;
-use crate::geometry::Cell;
+use crate::geometry::{Cell, Lattice};
 use crate::model::{Solution, Violation};
-use crate::tiling::Tiler;
+use crate::tiling::{Challenge, Piece, Tiler, Tiling};
 
 #[derive(Deserialize)]
 struct Options {
@@ -65,7 +65,10 @@ impl Problem {
                 json.push_str("\"options\": ");
                 push_array(json, solution.options().iter().copied(), push_number);
             }
-            Adapter::Tiler(tiler) => push_pieces(json, tiler, solution),
+            Adapter::Tiler(tiler) => {
+                json.push_str("\"pieces\": ");
+                push_tiling(json, &tiler.tiling(solution));
+            }
             Adapter::Sudoku(sudoku, form) => {
                 json.extend(["\"grid\": \"", &form.joined(sudoku.grid(solution)), "\""])
             }
@@ -115,19 +118,47 @@ impl Filling {
     }
 }
 
-fn push_pieces(json: &mut String, tiler: &Tiler, solution: &Solution) {
-    json.push_str("\"pieces\": ");
-    push_array(json, tiler.tiling(solution).pieces(), |json, piece| {
-        json.push_str("{\"name\": ");
-        if piece.name.chars().all(char::is_alphanumeric) {
-            json.extend(["\"", piece.name, "\""]);
-        } else {
-            json.push_str(&serde_json::Value::from(piece.name).to_string());
-        }
-        json.push_str(", \"cells\": ");
-        push_cells(json, piece.cells, tiler.lattice().coordinates());
-        json.push('}');
-    });
+impl Piece {
+    /// Its name and cells as `polycover pieces --json` writes them, on one line.
+    pub fn json(&self) -> String {
+        let is_flat = self.cells.iter().all(|cell| cell.z == 0);
+        let mut json = String::new();
+        push_piece(
+            &mut json,
+            &self.name,
+            &self.cells,
+            self.lattice.map_or(3 - usize::from(is_flat), Lattice::coordinates),
+        );
+        json
+    }
+}
+
+impl Challenge {
+    /// As `polycover challenge --json` writes it, on one line.
+    pub fn json(&self) -> String {
+        let mut json = String::from("{\"given\": ");
+        push_tiling(&mut json, &self.given);
+        json.push_str(", \"pieces\": ");
+        push_tiling(&mut json, &self.solution);
+        json + &format!(", \"difficulty\": {}}}", self.difficulty)
+    }
+}
+
+fn push_tiling(json: &mut String, tiling: &Tiling) {
+    let coordinates = tiling.layout().lattice().coordinates();
+    push_array(json, tiling.pieces(), |json, piece| push_piece(json, piece.name, piece.cells, coordinates));
+}
+
+fn push_piece(json: &mut String, name: &str, cells: &[Cell], coordinates: usize) {
+    json.push_str("{\"name\": ");
+    if name.chars().all(char::is_alphanumeric) {
+        json.extend(["\"", name, "\""]);
+    } else {
+        json.push_str(&serde_json::Value::from(name).to_string());
+    }
+    json.push_str(", \"cells\": ");
+    push_cells(json, cells, coordinates);
+    json.push('}');
 }
 
 /// Appends a JSON array of whatever `push` appends for each element.

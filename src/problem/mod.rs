@@ -9,4 +9,4 @@ mod source;
 pub use example::Example;
 pub use loaded::Problem;
 pub use record::Record;
-pub use source::Source;
+pub use source::{Problems, Source};

@@ -6,9 +6,10 @@ use std::path::Path;
 use super::example::Example;
 use super::loaded::{Adapter, Problem};
 use crate::error::{Error, Result, printable};
-use crate::format::{self, Content, Format, Reading};
+use crate::format::{self, Content, Format, Reading, SudokuGrid};
 use crate::model::Model;
 use crate::solver::read_file;
+use crate::sudoku::Sudoku;
 
 /// A problem's file in any [`Format`], and how to read it. Unless one is named, the format comes from the
 /// file's extension, or else from its content.
@@ -27,6 +28,7 @@ pub struct Source {
     bytes: Vec<u8>,
     format: Option<Format>,
     header: bool,
+    problem: Option<usize>,
     leave: Vec<String>,
 }
 
@@ -34,7 +36,14 @@ impl Source {
     /// A file's content, and its name for messages.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         let name = name.into();
-        Self { format: Format::of_file(&name), name, bytes: bytes.into(), header: false, leave: Vec::new() }
+        Self {
+            format: Format::of_file(&name),
+            name,
+            bytes: bytes.into(),
+            header: false,
+            problem: None,
+            leave: Vec::new(),
+        }
     }
 
     /// Reads a file.
@@ -68,6 +77,13 @@ impl Source {
         self
     }
 
+    /// Chooses one of the problems in a BurrTools file, from 1. That is needed if there are several.
+    #[must_use]
+    pub fn problem(mut self, number: usize) -> Self {
+        self.problem = Some(number);
+        self
+    }
+
     /// Takes the cell with this label off a puzzle's board.
     #[must_use]
     pub fn leave(mut self, label: impl Into<String>) -> Self {
@@ -87,6 +103,22 @@ impl Source {
 
     /// Reads the problem, and builds its model.
     pub fn load(&self) -> Result<Problem> {
+        self.read(false)?.load(0)
+    }
+
+    /// The same for a file that may have many problems, as one of sudokus may. Their models are built one by one.
+    ///
+    /// ```
+    /// let sudokus = polycover::Source::new("two.txt", format!("5{0}\n7{0}\n", ".".repeat(80))).load_all()?;
+    /// assert_eq!(sudokus.count(), 2);
+    /// assert!(sudokus.load(1)?.solver().solve()?.is_some());
+    /// # Ok::<(), polycover::Error>(())
+    /// ```
+    pub fn load_all(&self) -> Result<Problems> {
+        self.read(true)
+    }
+
+    fn read(&self, may_have_many: bool) -> Result<Problems> {
         let named = self.format.or(self.header.then_some(Format::Matrix));
         if let Some(format) = named
             && self.header
@@ -96,22 +128,55 @@ impl Source {
         }
         let in_file = |error: Error| error.in_file(&self.name);
         let Reading { format, content, warnings } =
-            format::read(&self.bytes, named, self.header).map_err(in_file)?;
+            format::read(&self.bytes, named, self.header, self.problem).map_err(in_file)?;
         let adapter = match content {
             Content::Puzzle(puzzle) => {
-                let puzzle = self.leave.iter().try_fold(puzzle, |puzzle, label| puzzle.leave(label));
+                let puzzle = self.leave.iter().try_fold(*puzzle, |puzzle, label| puzzle.leave(label));
                 Adapter::Tiler(puzzle.and_then(|puzzle| puzzle.tiler()).map_err(in_file)?)
             }
             _ if !self.leave.is_empty() => return Err(Problem::needs_puzzle("--leave")),
             Content::Model(model) => Adapter::Model(model),
-            Content::Sudoku(sudoku, form) => Adapter::Sudoku(sudoku.into(), form.into()),
+            Content::Sudokus(grids) => match grids.surplus {
+                Some(surplus) if !may_have_many => return Err(in_file(surplus)),
+                _ => return Ok(Problems(Members::Sudokus(grids.all))),
+            },
         };
         let mut problem = Problem { adapter, format: Some(format), warnings: Vec::new() };
         let warnings = warnings
             .into_iter()
             .chain(problem.tiler().is_none().then(|| idle_warning(problem.model())).flatten());
         problem.warnings = warnings.map(|warning| format!("{}: {warning}", printable(&self.name))).collect();
-        Ok(problem)
+        Ok(Problems(Members::One(problem)))
+    }
+}
+
+/// The problems in one file; see [`Source::load_all`].
+#[derive(Debug)]
+pub struct Problems(Members);
+
+#[derive(Debug)]
+enum Members {
+    One(Problem),
+    Sudokus(Vec<SudokuGrid>),
+}
+
+impl Problems {
+    /// How many there are: one or more.
+    pub fn count(&self) -> usize {
+        if let Members::Sudokus(grids) = &self.0 { grids.len() } else { 1 }
+    }
+
+    /// One of them, from 0.
+    pub fn load(&self, index: usize) -> Result<Problem> {
+        match &self.0 {
+            _ if index >= self.count() => Err(Error::input(format!("there is no problem {index}, from 0"))),
+            Members::One(problem) => Ok(problem.clone()),
+            Members::Sudokus(grids) => {
+                let SudokuGrid { order, clues, form } = &grids[index];
+                let adapter = Adapter::Sudoku(Sudoku::new(*order, clues.clone())?.into(), form.clone());
+                Ok(Problem { adapter, format: Some(Format::Sudoku), warnings: Vec::new() })
+            }
+        }
     }
 }
 

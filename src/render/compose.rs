@@ -4,58 +4,166 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::palette;
-use super::picture::{Figure, Panel, Picture, Tile};
+use super::palette::{self, Colour};
+use super::picture::{Figure, Panel, Picture, Subject, Tile};
+use crate::error::Result;
 use crate::fill::Filling;
-use crate::geometry::{Cell, Lattice};
-use crate::tiling::{Mark, Tiling};
+use crate::geometry::{Cell, Lattice, Region, balls};
+use crate::tiling::pattern::WILD;
+use crate::tiling::{ANY, Challenge, Kind, Mark, Piece, Puzzle, Tiling, letters};
+
+/// An empty layer between others is part of the shape, unless there are more layers than this.
+const MOST_LAYERS: i32 = 256;
 
 impl Tiling {
-    /// The tiling as a picture. A box is shown layer by layer.
+    /// The tiling as a picture. A solid is shown layer by layer.
     pub fn picture(&self) -> Picture {
         let (layout, board) = (self.layout(), &self.layout().puzzle.board);
         let owners = owners(self.copies().map(|copy| copy.1));
-        let mut figures: Vec<Figure> = Vec::new();
-        for (kind, cells) in self.copies() {
-            let earlier = touching(board.lattice, cells, &owners, figures.len());
-            let letters = &layout.kinds[kind].letters;
+        let (mut figures, mut colours) = (Vec::<Figure>::new(), Vec::new());
+        for (number, cells) in self.copies() {
+            let earlier = touching(&layout.free, cells, &owners, figures.len());
+            let kind = &layout.kinds[number];
             let is_free = |mark: &&char| earlier.iter().all(|&other| figures[other].mark != **mark);
+            let colour = palette::pick(number, earlier.iter().map(|&other| colours[other]));
+            colours.push(colour);
             figures.push(Figure {
-                name: layout.kinds[kind].name.clone(),
-                letter: letters[0],
-                mark: *letters.iter().find(is_free).unwrap_or(&letters[0]),
-                colour: palette::pick(kind, earlier.iter().map(|&other| figures[other].colour)),
+                mark: *kind.letters.iter().find(is_free).unwrap_or(&kind.letters[0]),
+                ..figure(kind, colour)
             });
         }
 
         let labels: HashMap<usize, &str> = board.labelled().collect();
-        let layered = board.lattice == Lattice::Cube;
-        let mut layers = BTreeMap::<i32, Vec<(Cell, Tile)>>::new();
-        for (index, &(cell, mark)) in board.cells.iter().enumerate() {
+        let tiles = board.cells.iter().enumerate().filter_map(|(index, &(cell, mark))| {
             let tile = match (owners.get(&cell), mark) {
-                (_, Mark::Wall) => continue,
+                (_, Mark::Wall) => return None,
                 (Some(&figure), _) => Tile::Figure(figure),
                 (None, Mark::Left) => Tile::Left(labels[&index].into()),
                 (None, Mark::Optional) => Tile::Empty('?'),
                 (None, _) => Tile::Empty('.'),
             };
-            let (layer, cell) = if layered { (cell.z, Cell { z: 0, ..cell }) } else { (0, cell) };
-            layers.entry(layer).or_default().push((cell, tile));
-        }
-        // An empty layer between others is part of the shape, unless the gap is too wide to draw.
-        if let (Some(&first), Some(&last)) = (layers.keys().next(), layers.keys().next_back()) {
-            (first..last)
-                .take_while(|_| last - first < 256)
-                .for_each(|layer| layers.entry(layer).or_default().reserve(0));
-        }
-        let caption = |layer: i32| if layered { format!("z = {layer}") } else { String::new() };
-        let panels = layers.into_iter().map(|(layer, tiles)| Panel {
-            caption: caption(layer),
-            tiles,
-            background: '#',
+            Some((
+                as_seen(&layout.puzzle, cell),
+                tile,
+                if mark == Mark::Left { WILD } else { board.letter(cell) },
+            ))
         });
-        let lattice = if layered { Lattice::Square } else { board.lattice };
-        Picture { title: layout.puzzle.name.clone(), lattice, panels: panels.collect(), layered, figures }
+        let title = layout.puzzle.name.clone();
+        Picture {
+            title,
+            subject: Subject::Tiling,
+            seams: layout.free.seams,
+            figures,
+            ..in_layers(board.lattice, tiles, '#')
+        }
+    }
+}
+
+impl Challenge {
+    /// The starting position. As plain letters, it pastes back as a board.
+    pub fn picture(&self) -> Picture {
+        Picture { subject: Subject::Challenge, ..self.given.picture() }
+    }
+
+    /// Each kind of piece that may still be placed, named with its number of copies.
+    pub(super) fn loose_pictures(&self) -> Vec<Picture> {
+        let layout = self.given.layout();
+        let mut counts = Vec::from_iter(layout.kinds.iter().map(|kind| kind.count));
+        self.given.copies().for_each(|(kind, _)| counts[kind].0 = counts[kind].0.saturating_sub(1));
+        let picture = |(number, kind): (usize, &Kind)| {
+            let given = self.given.copies().filter(|copy| copy.0 == number).count() as u32;
+            let copies = match (counts[number].0, kind.count.1 - given) {
+                (_, 0) => return None,
+                (1, 1) => String::new(),
+                (lo, hi) if lo == hi => format!(" × {lo}"),
+                (0, _) if kind.count.1 == ANY => " × any".into(),
+                (lo, _) if kind.count.1 == ANY => format!(" × {lo} or more"),
+                (lo, hi) => format!(" × {lo} to {hi}"),
+            };
+            let letters = kind.faces[0].first().into_iter().flatten().copied().chain(std::iter::repeat(WILD));
+            let tiles = kind.orientations[0]
+                .iter()
+                .zip(letters)
+                .map(|(&cell, letter)| (as_seen(&layout.puzzle, cell), Tile::Figure(0), letter));
+            let (title, figures) =
+                (kind.name.clone() + &copies, vec![figure(kind, palette::pick(number, std::iter::empty()))]);
+            Some(Picture {
+                title,
+                subject: Subject::Piece,
+                figures,
+                ..in_layers(layout.lattice(), tiles, '.')
+            })
+        };
+        layout.kinds.iter().enumerate().filter_map(picture).collect()
+    }
+}
+
+impl Picture {
+    /// A picture of each piece. As plain letters, it is the piece's name and its letter among these, and then a
+    /// drawing of its shape. Fails if two have one letter.
+    pub fn of_pieces(pieces: &[Piece]) -> Result<Vec<Self>> {
+        let lattice = |piece: &Piece| {
+            piece.lattice.unwrap_or(if piece.cells.iter().all(|cell| cell.z == 0) {
+                Lattice::Square
+            } else {
+                Lattice::Cube
+            })
+        };
+        let letters = letters::assign(pieces.first().map(lattice).unwrap_or_default(), pieces)
+            .map_err(|(_, error)| error)?;
+        let picture = |(number, piece): (usize, &Piece)| {
+            let letter = letters[number][0];
+            let colour =
+                piece.colour.map_or(Colour::of_palette(palette::pick(number, std::iter::empty())), Colour);
+            let tiles = piece.cells.iter().map(|&cell| (cell, Tile::Figure(0), WILD));
+            let figures = vec![Figure { name: piece.name.clone(), letter, mark: '#', colour }];
+            Self {
+                title: format!("{} ({letter})", piece.name),
+                subject: Subject::Piece,
+                figures,
+                ..in_layers(lattice(piece), tiles, '.')
+            }
+        };
+        Ok(pieces.iter().enumerate().map(picture).collect())
+    }
+}
+
+fn figure(kind: &Kind, colour: usize) -> Figure {
+    let colour = kind.colour.map_or(Colour::of_palette(colour), Colour);
+    Figure { name: kind.name.clone(), letter: kind.letters[0], mark: kind.letters[0], colour }
+}
+
+fn as_seen(puzzle: &Puzzle, cell: Cell) -> Cell {
+    if puzzle.dialect.is_y_up { Cell { y: -cell.y, ..cell } } else { cell }
+}
+
+/// A picture with no figures yet. Each tile comes with its letter in the pattern.
+fn in_layers(lattice: Lattice, tiles: impl Iterator<Item = (Cell, Tile, char)>, background: char) -> Picture {
+    let solid = lattice.is_solid().then_some(lattice);
+    let mut layers = BTreeMap::<i32, Panel>::new();
+    for (cell, tile, letter) in tiles {
+        let cell = if lattice == Lattice::Sphere { balls::in_layers(cell) } else { cell };
+        let (layer, cell) = if solid.is_some() { (cell.z, Cell { z: 0, ..cell }) } else { (0, cell) };
+        let panel = layers.entry(layer).or_default();
+        panel.tiles.push((cell, tile));
+        panel.pattern.extend((letter != WILD).then_some((cell, letter)));
+    }
+    if let (Some(&first), Some(&last)) = (layers.keys().next(), layers.keys().next_back()) {
+        (first..last)
+            .take_while(|_| last - first < MOST_LAYERS)
+            .for_each(|layer| layers.entry(layer).or_default().tiles.reserve(0));
+    }
+    let panels = layers.into_iter().map(|(layer, panel)| Panel {
+        caption: if solid.is_some() { format!("z = {layer}") } else { String::new() },
+        layer,
+        background,
+        ..panel
+    });
+    Picture {
+        lattice: solid.map_or(lattice, |_| Lattice::Square),
+        panels: panels.collect(),
+        solid,
+        ..Picture::default()
     }
 }
 
@@ -67,7 +175,7 @@ impl Filling {
             name: letter.into(),
             letter,
             mark: letter,
-            colour: palette::pick(index, std::iter::empty()),
+            colour: Colour::of_palette(palette::pick(index, std::iter::empty())),
         };
         let figures = (0..self.matches().len()).zip(&mut letters).map(figure).collect();
         let [holes, pieces] = self.grids();
@@ -77,19 +185,18 @@ impl Filling {
                      [spare, background]: [char; 2]| {
             let tile =
                 |cell| (cell, owners.get(&cell).map_or(Tile::Empty(spare), |&figure| Tile::Figure(figure)));
-            Panel { caption: caption.into(), tiles: grid.marked().map(tile).collect(), background }
+            Panel {
+                caption: caption.into(),
+                tiles: grid.marked().map(tile).collect(),
+                background,
+                ..Panel::default()
+            }
         };
         let panels = vec![
             panel("board", holes, owners(self.matches().iter().map(|found| &found.placed[..])), ['.', '#']),
             panel("table", pieces, owners(self.matches().iter().map(|found| &found.piece[..])), ['#', '.']),
         ];
-        Picture {
-            title: format!("{} cells filled", self.filled()),
-            lattice: Lattice::Square,
-            panels,
-            layered: false,
-            figures,
-        }
+        Picture { title: format!("{} cells filled", self.filled()), panels, figures, ..Picture::default() }
     }
 }
 
@@ -98,8 +205,9 @@ fn owners<'a>(figures: impl Iterator<Item = &'a [Cell]>) -> HashMap<Cell, usize>
 }
 
 /// The figures before `figure` that share a side with it.
-fn touching(lattice: Lattice, cells: &[Cell], owners: &HashMap<Cell, usize>, figure: usize) -> Vec<usize> {
-    let around = cells.iter().flat_map(|&cell| lattice.neighbours(cell));
+fn touching(board: &Region, cells: &[Cell], owners: &HashMap<Cell, usize>, figure: usize) -> Vec<usize> {
+    let around =
+        cells.iter().flat_map(|&cell| board.lattice.neighbours(cell)).map(|cell| board.seams.wrapped(cell));
     let mut earlier: Vec<usize> =
         around.filter_map(|cell| owners.get(&cell).copied()).filter(|&other| other < figure).collect();
     earlier.sort_unstable();

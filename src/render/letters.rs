@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use unicode_width::UnicodeWidthChar;
 
-use super::picture::{Picture, Tile};
+use super::picture::{Picture, Subject, Tile};
 use crate::geometry::{Cell, Lattice, bounding_box};
 
 impl Picture {
@@ -39,14 +39,17 @@ impl Picture {
     /// Where a cell stands in a drawing.
     fn spot(&self, cell: Cell) -> Cell {
         let column = match self.lattice {
-            Lattice::Square | Lattice::Cube => cell.x,
             Lattice::Hex | Lattice::Triangle => 2 * cell.x + cell.y + cell.z,
+            _ => cell.x,
         };
         Cell::new(column, cell.y, 0)
     }
 
-    fn mark(&self, tile: &Tile) -> char {
+    fn mark(&self, cell: Cell, tile: &Tile) -> char {
         match *tile {
+            Tile::Figure(_) if (self.subject, self.lattice) == (Subject::Piece, Lattice::Triangle) => {
+                ['v', '^'][cell.z as usize]
+            }
             Tile::Figure(figure) => self.figures[figure].mark,
             Tile::Empty(mark) => mark,
             Tile::Left(_) => '#',
@@ -69,7 +72,7 @@ impl Picture {
         let mut lines =
             self.panels.iter().flat_map(|panel| panel.tiles.iter().map(move |tile| (panel, tile))).peekable();
         while let Some((panel, (cell, tile))) = lines.next() {
-            let line = format!("{} {} {}", self.mark(tile), self.lattice.show(*cell), panel.caption);
+            let line = format!("{} {} {}", self.mark(*cell, tile), self.lattice.show(*cell), panel.caption);
             write!(f, "{}{}", line.trim_end(), if lines.peek().is_some() { "\n" } else { "" })?;
         }
         Ok(())
@@ -78,6 +81,9 @@ impl Picture {
 
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.subject == Subject::Piece {
+            writeln!(f, "{}", crate::error::printable(&self.title))?;
+        }
         if self.is_scattered() {
             return self.list(f);
         }
@@ -85,19 +91,19 @@ impl fmt::Display for Picture {
         // A drawing's first triangle points up, so one that points down gets a wall before it.
         let first = self.panels.first().and_then(|panel| panel.tiles.first()).map(|tile| tile.0);
         let wall = first
-            .filter(|cell| self.lattice == Lattice::Triangle && cell.z == 0)
+            .filter(|cell| self.lattice == Lattice::Triangle && cell.z == 0 && self.subject != Subject::Piece)
             .map(|cell| self.spot(cell).minus([1, 0].into()));
         low.x = wall.map_or(low.x, |wall| low.x.min(wall.x));
         let (width, height) = ((high.x - low.x + 1) as usize, (high.y - low.y + 1) as usize);
         for (index, panel) in self.panels.iter().enumerate() {
             let is_square = self.lattice == Lattice::Square;
             let mut rows = vec![vec![if is_square { panel.background } else { ' ' }; width]; height];
-            let marks = panel.tiles.iter().map(|(cell, tile)| (self.spot(*cell), self.mark(tile)));
+            let marks = panel.tiles.iter().map(|(cell, tile)| (self.spot(*cell), self.mark(*cell, tile)));
             for (spot, mark) in marks.chain(wall.map(|wall| (wall, '#'))) {
                 rows[(spot.y - low.y) as usize][(spot.x - low.x) as usize] = mark;
             }
             f.write_str(if index > 0 { "\n\n" } else { "" })?;
-            if !self.layered && !panel.caption.is_empty() {
+            if self.solid.is_none() && !panel.caption.is_empty() {
                 writeln!(f, "{}", panel.caption)?;
             }
             for (y, row) in (low.y..).zip(&mut rows) {
@@ -108,7 +114,7 @@ impl fmt::Display for Picture {
                 row.resize(end, ' ');
                 let places =
                     row[start..].iter_mut().step_by(if self.lattice == Lattice::Hex { 2 } else { 1 });
-                places.filter(|mark| **mark == ' ').for_each(|mark| *mark = '#');
+                places.filter(|mark| **mark == ' ').for_each(|mark| *mark = panel.background);
                 f.write_str(if y > low.y { "\n" } else { "" })?;
                 row.iter().try_for_each(|&mark| f.write_char(mark))?;
             }

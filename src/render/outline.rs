@@ -17,7 +17,7 @@ pub(super) type Corner = [i64; 2];
 /// The size of those steps, in cells. They are nearly square, so that a pen that is scaled by them stays round.
 pub(super) fn steps(lattice: Lattice) -> Point {
     match lattice {
-        Lattice::Square | Lattice::Cube => [1.0, 1.0],
+        Lattice::Square | Lattice::Cube | Lattice::Sphere => [1.0, 1.0],
         Lattice::Hex => [SLANT / 24.0, 1.0 / 21.0],
         Lattice::Triangle => [SLANT / 8.0, 1.0 / 7.0],
     }
@@ -27,7 +27,7 @@ pub(super) fn steps(lattice: Lattice) -> Point {
 fn exact_corners(lattice: Lattice, cell: Cell) -> impl ExactSizeIterator<Item = Corner> + Clone {
     // Along the lattice's own axes, in so many parts of a cell.
     let (parts, corners): (i64, &[Corner]) = match (lattice, cell.z) {
-        (Lattice::Square | Lattice::Cube, _) => (1, &[[1, 0], [1, 1], [0, 1], [0, 0]]),
+        (Lattice::Square | Lattice::Cube | Lattice::Sphere, _) => (1, &[[1, 0], [1, 1], [0, 1], [0, 0]]),
         (Lattice::Hex, _) => (3, &[[2, -1], [1, 1], [-1, 2], [-2, 1], [-1, -1], [1, -2]]),
         (Lattice::Triangle, 0) => (1, &[[0, 0], [1, 0], [0, 1]]),
         (Lattice::Triangle, _) => (1, &[[1, 0], [1, 1], [0, 1]]),
@@ -107,8 +107,8 @@ impl Picture {
         tiles.chunk_by(|a, b| a.1.owner() == b.1.owner()).map(<[_]>::to_vec).collect()
     }
 
-    /// The words on a panel: a letter on the middle cell of each figure, and the labels.
-    pub(super) fn words(&self, panel: &Panel) -> Vec<(Point, String)> {
+    /// The words on a panel: a letter on the middle cell of each figure, and the labels. Each says whether it is on a dark colour.
+    pub(super) fn words(&self, panel: &Panel) -> Vec<(Point, String, bool)> {
         let mut words = Vec::new();
         for group in Self::groups(panel) {
             let centres = || group.iter().map(|tile| centre(self.lattice, tile.0));
@@ -117,11 +117,13 @@ impl Picture {
                     [0, 1].map(|axis| centres().map(|centre| centre[axis]).sum::<f64>() / group.len() as f64);
                 let distance = |point: &Point| (point[0] - mean[0]).hypot(point[1] - mean[1]);
                 let middle = centres().min_by(|a, b| distance(a).total_cmp(&distance(b)));
-                words.extend(middle.map(|middle| (middle, self.figures[figure].letter.into())));
+                words.extend(middle.map(|middle| {
+                    (middle, self.figures[figure].letter.into(), self.figures[figure].colour.is_dark())
+                }));
             }
             for (tile, centre) in group.iter().zip(centres()) {
                 if let Tile::Left(label) = &tile.1 {
-                    words.push((centre, crate::error::printable(label)));
+                    words.push((centre, crate::error::printable(label), false));
                 }
             }
         }

@@ -38,12 +38,36 @@ pub(super) fn pick(kind: usize, taken: impl Iterator<Item = usize> + Clone) -> u
         .unwrap_or(kind % FIRST.len())
 }
 
-pub(super) fn terminal(colour: usize) -> u8 {
-    let [red, green, blue] = levels(colour);
-    16 + 36 * red + 6 * green + blue
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Colour(pub [u8; 3]);
+
+impl Colour {
+    pub fn of_palette(colour: usize) -> Self {
+        Self(levels(colour).map(|level| if level == 0 { 0 } else { 55 + 40 * level }))
+    }
+
+    /// The nearest in the terminal's colour cube.
+    pub fn terminal(self) -> u8 {
+        let [red, green, blue] =
+            self.0.map(|part| if part < 48 { 0 } else { (part.saturating_sub(35) / 40).max(1) });
+        16 + 36 * red + 6 * green + blue
+    }
+
+    /// Whether text on it must be light.
+    pub fn is_dark(self) -> bool {
+        let [red, green, blue] = self.0.map(u32::from);
+        3 * red + 6 * green + blue < 1100
+    }
+
+    /// So far on the way to a grey, from 0 to 1.
+    pub fn toward(self, grey: u8, share: f64) -> Self {
+        Self(self.0.map(|part| (f64::from(part) * (1.0 - share) + f64::from(grey) * share) as u8))
+    }
 }
 
-pub(super) fn hex(colour: usize) -> String {
-    let [red, green, blue] = levels(colour).map(|level| if level == 0 { 0 } else { 55 + 40 * level });
-    format!("#{red:02x}{green:02x}{blue:02x}")
+impl std::fmt::Display for Colour {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
 }

@@ -1,28 +1,45 @@
 //! What a picture holds, whichever way it is drawn.
 
-use crate::geometry::{Cell, Lattice};
+use super::palette::Colour;
+use crate::geometry::{Cell, Lattice, Seams};
 
-/// A picture of a [`Tiling`](crate::Tiling) or a [`Filling`](crate::Filling).
+/// A picture of a [`Tiling`](crate::Tiling), a [`Filling`](crate::Filling), a [`Challenge`](crate::Challenge) or a piece.
 ///
 /// It displays as plain letters; a tiling's can be pasted back as a board. What pictures look like
 /// may change between releases.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Picture {
     pub(super) title: String,
-    /// A flat lattice: a box is shown as panels of squares.
+    pub(super) subject: Subject,
+    /// A flat lattice: a solid is shown as panels of squares.
     pub(super) lattice: Lattice,
     pub(super) panels: Vec<Panel>,
-    /// Whether the panels are the layers of one box.
-    pub(super) layered: bool,
+    /// If the panels are the layers of one solid, what that is made of.
+    pub(super) solid: Option<Lattice>,
+    pub(super) seams: Seams,
     pub(super) figures: Vec<Figure>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Subject {
+    Tiling,
+    /// A tiling whose empty cells are yet to be covered.
+    Challenge,
+    /// One piece, which the title names.
+    Piece,
+    #[default]
+    Filling,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Panel {
     pub caption: String,
+    pub layer: i32,
     pub tiles: Vec<(Cell, Tile)>,
     /// The mark, in letters, of a place that has no tile.
     pub background: char,
+    /// The letters of a pattern.
+    pub pattern: Vec<(Cell, char)>,
 }
 
 /// One copy of a piece.
@@ -32,8 +49,8 @@ pub(super) struct Figure {
     pub letter: char,
     /// Its letter or, beside a copy that has that, a spare one.
     pub mark: char,
-    /// An index into the palette that no touching figure has.
-    pub colour: usize,
+    /// No touching figure has it, unless it is the user's.
+    pub colour: Colour,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,7 +5,6 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthChar;
 
 use super::outline::{Point, SLANT, corners, extent};
-use super::palette;
 use super::picture::{Panel, Picture, Tile};
 use crate::geometry::Lattice;
 
@@ -24,7 +23,7 @@ impl Picture {
     pub fn ansi(&self, columns: usize) -> String {
         // Pixels to a unit, across and down; the first gives room for outlines and letters.
         let scales: &[Point] = match self.lattice {
-            Lattice::Square | Lattice::Cube => &[[4.0, 4.0], [2.0, 2.0], [1.0, 1.0]],
+            Lattice::Square | Lattice::Cube | Lattice::Sphere => &[[4.0, 4.0], [2.0, 2.0], [1.0, 1.0]],
             Lattice::Hex => &[[6.0 / SLANT, 6.0], [2.0 / SLANT, 2.0]],
             Lattice::Triangle => &[[8.0 / SLANT, 8.0], [4.0 / SLANT, 4.0]],
         };
@@ -114,13 +113,13 @@ impl Canvas {
                 return Some(OUTLINE);
             }
             at(x, y).map(|tile| match *tile {
-                Tile::Figure(figure) => palette::terminal(picture.figures[figure].colour),
+                Tile::Figure(figure) => picture.figures[figure].colour.terminal(),
                 Tile::Empty(_) => EMPTY,
                 Tile::Left(_) => PAPER,
             })
         };
         let mut text = vec![None; self.width * self.height / 2];
-        for (centre, word) in if self.detailed { picture.words(panel) } else { Vec::new() } {
+        for (centre, word, is_on_dark) in if self.detailed { picture.words(panel) } else { Vec::new() } {
             let columns =
                 word.chars().flat_map(|c| [c, SECOND_HALF].into_iter().take(c.width().unwrap_or(0)));
             let mut word = Vec::from_iter(columns.take(4));
@@ -131,10 +130,9 @@ impl Canvas {
             if let Some(places) = row.get_mut(start..start + word.len())
                 && places.iter().all(Option::is_none)
             {
-                (start..)
-                    .zip(places)
-                    .zip(word)
-                    .for_each(|((x, place), letter)| *place = Some((letter, colour(x, y))));
+                (start..).zip(places).zip(word).for_each(|((x, place), letter)| {
+                    *place = Some((letter, if is_on_dark { PAPER } else { OUTLINE }, colour(x, y)))
+                });
             }
         }
         let line = |row: usize| {
@@ -142,8 +140,8 @@ impl Canvas {
             for x in 0..self.width {
                 let (glyph, ink, paper) =
                     match (text[row * self.width + x], colour(x, 2 * row), colour(x, 2 * row + 1)) {
-                        (Some((SECOND_HALF, _)), ..) => continue,
-                        (Some((letter, paper)), ..) => (letter, Some(OUTLINE), paper),
+                        (Some((SECOND_HALF, ..)), ..) => continue,
+                        (Some((letter, ink, paper)), ..) => (letter, Some(ink), paper),
                         (None, top, bottom) if top == bottom => (' ', style.0, top),
                         (None, None, bottom) => ('▄', bottom, None),
                         (None, top, bottom) => ('▀', top, bottom),

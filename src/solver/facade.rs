@@ -233,10 +233,9 @@ impl Solver {
 
     /// The exact number of solutions.
     pub fn count(&self) -> Result<Count> {
-        self.0
-            .start(Task::Count)?
-            .saved_as(|query| query.fresh_checkpoint("count", iter::empty()))?
-            .finish(task::count)
+        let run =
+            self.0.start(Task::Count)?.saved_as(|query| query.fresh_checkpoint("count", iter::empty()))?;
+        task::count_small(&run.context, &run.query).map_or_else(|| run.finish(task::count), Ok)
     }
 
     /// The `limit` cheapest solutions, or all if there are fewer, cheapest first and proved so. Which
@@ -261,10 +260,13 @@ impl Solver {
 
     /// One solution, or `None` if there is none. It uses no checkpoint.
     pub fn solve(&self) -> Result<Option<Solution>> {
-        self.0
-            .start(Task::Solve)?
-            .finish(|context, query| task::solve(context, query, self.0.seed))
-            .map_err(Error::without_partial)
+        let run = self.0.start(Task::Solve)?;
+        if self.0.seed.is_none()
+            && let Some(answer) = task::solve_small(&run.context, &run.query)
+        {
+            return Ok(answer);
+        }
+        run.finish(|context, query| task::solve(context, query, self.0.seed)).map_err(Error::without_partial)
     }
 
     /// Every solution once, lazily.

@@ -15,7 +15,7 @@ pub(super) struct Stock {
 pub(super) fn stocks(layout: &Layout) -> Vec<Stock> {
     let stock = |size: usize, (lo, hi): (u32, u32)| Stock { size: size as u64, lo: lo.into(), hi: hi.into() };
     let pieces = layout.kinds.iter().zip(layout.remaining()).map(|(kind, count)| stock(kind.size(), count));
-    pieces.chain([stock(1, (0, layout.optional.count_ones(..) as u32))]).collect()
+    pieces.chain([stock(1, (0, layout.most_gaps()))]).collect()
 }
 
 /// The least and the most area that the stocks cover together.

@@ -1,5 +1,6 @@
 //! The cells that a puzzle is played on.
 
+use super::pattern;
 use crate::error::{Error, Result, quoted, suggestion};
 use crate::geometry::{Cell, Lattice};
 use crate::limits;
@@ -26,12 +27,23 @@ pub struct Board {
     pub(crate) cells: Vec<(Cell, Mark)>,
     /// One for each cell that is not a wall, or none at all.
     labels: Vec<String>,
+    /// A letter for each of `cells`, or none at all.
+    pattern: Vec<char>,
+    /// The cells as they were given, if that was by coordinates and not in reading order.
+    given: Vec<Cell>,
 }
 
 impl Board {
     /// A board of the given cells. Fails if one is given twice or is not on the lattice.
     pub fn new(lattice: Lattice, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Result<Self> {
-        let cells = cells.into_iter().take(limits::CELLS + 1).map(Into::into).collect();
+        let cells: Vec<Cell> = cells.into_iter().take(limits::CELLS + 1).map(Into::into).collect();
+        let board = Self::open(lattice, cells.clone())?;
+        let is_in_order = board.cells.iter().map(|cell| &cell.0).eq(&cells);
+        Ok(Self { given: if is_in_order { Vec::new() } else { cells }, ..board })
+    }
+
+    /// The same for cells whose order means nothing.
+    pub(crate) fn open(lattice: Lattice, cells: Vec<Cell>) -> Result<Self> {
         Ok(Self::marked(
             lattice,
             checked(lattice, cells, "the board")?.into_iter().map(|cell| (cell, Mark::Open)).collect(),
@@ -40,7 +52,7 @@ impl Board {
 
     pub(crate) fn marked(lattice: Lattice, mut cells: Vec<(Cell, Mark)>) -> Self {
         cells.sort_unstable_by_key(|&(cell, _)| lattice.reading_order(cell));
-        Self { lattice, cells, labels: Vec::new() }
+        Self { lattice, cells, labels: Vec::new(), pattern: Vec::new(), given: Vec::new() }
     }
 
     /// The board's lattice.
@@ -61,6 +73,41 @@ impl Board {
         Ok(self)
     }
 
+    /// Gives every cell a letter, for [`Piece::pattern`](crate::Piece::pattern). They go in reading order or, for
+    /// a board from [`Board::new`], in the order of its cells. Spaces, `/`, `.` and `#` are skipped.
+    pub fn pattern(self, pattern: &str) -> Result<Self> {
+        let cells =
+            if self.given.is_empty() { self.select(|mark| mark != Mark::Wall) } else { self.given.clone() };
+        let letters = pattern::letters(pattern, cells.len(), "the board's `pattern`")?;
+        Ok(self.lettered(cells.into_iter().zip(letters)))
+    }
+
+    pub(crate) fn lettered(mut self, letters: impl Iterator<Item = (Cell, char)>) -> Self {
+        self.pattern = vec![pattern::WILD; self.cells.len()];
+        for (cell, letter) in letters {
+            if let Some(index) = self.index(cell) {
+                self.pattern[index] = letter;
+            }
+        }
+        self
+    }
+
+    fn index(&self, cell: Cell) -> Option<usize> {
+        self.cells
+            .binary_search_by_key(&self.lattice.reading_order(cell), |own| self.lattice.reading_order(own.0))
+            .ok()
+    }
+
+    pub(crate) fn has_pattern(&self) -> bool {
+        !self.pattern.is_empty()
+    }
+
+    /// A cell's letter in the pattern.
+    pub(crate) fn letter(&self, cell: Cell) -> char {
+        let index = if self.has_pattern() { self.index(cell) } else { None };
+        index.map_or(pattern::WILD, |index| self.pattern[index])
+    }
+
     /// The labelled cells, each with its index in `cells`.
     pub(crate) fn labelled(&self) -> impl Iterator<Item = (usize, &str)> {
         (0..self.cells.len())
@@ -68,7 +115,8 @@ impl Board {
             .zip(self.labels.iter().map(String::as_str))
     }
 
-    pub(super) fn leave(&mut self, label: &str) -> Result<()> {
+    /// The index of the one cell with a label, which must be free.
+    pub(super) fn find(&self, label: &str) -> Result<usize> {
         let found: Vec<usize> = self.labelled().filter(|cell| cell.1 == label).map(|cell| cell.0).collect();
         let name = quoted(label);
         let cause = match found[..] {
@@ -80,10 +128,7 @@ impl Board {
             [index] if matches!(self.cells[index].1, Mark::Placed(_)) => {
                 format!("a piece is already placed on {name}")
             }
-            [index] => {
-                self.cells[index].1 = Mark::Left;
-                return Ok(());
-            }
+            [index] => return Ok(index),
             _ => format!("{} cells have the label {name}", found.len()),
         };
         Err(Error::input(cause))
@@ -115,8 +160,9 @@ pub(super) fn checked(lattice: Lattice, mut cells: Vec<Cell>, owner: &str) -> Re
     }
     if let Some(cell) = cells.iter().find(|&&cell| !lattice.contains(cell)) {
         return Err(Error::input(format!(
-            "{owner} has the cell {:?}, which is not on the {lattice} lattice",
-            cell.axes()
+            "{owner} has the cell {:?}, which is not on the {lattice} lattice{}",
+            cell.axes(),
+            if lattice == Lattice::Sphere { "; a ball's coordinates have an even sum" } else { "" }
         )));
     }
     cells.sort_unstable();

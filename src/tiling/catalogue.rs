@@ -49,10 +49,14 @@ const FAMILIES: &[Family] = &[
     ("pentominoes", "pentomino", Lattice::Square, 5),
     ("hexominoes", "hexomino", Lattice::Square, 6),
     ("heptominoes", "heptomino", Lattice::Square, 7),
+    ("octominoes", "octomino", Lattice::Square, 8),
     ("tetracubes", "tetracube", Lattice::Cube, 4),
     ("pentacubes", "pentacube", Lattice::Cube, 5),
+    ("hexacubes", "hexacube", Lattice::Cube, 6),
+    ("trihexes", "trihex", Lattice::Hex, 3),
     ("tetrahexes", "tetrahex", Lattice::Hex, 4),
     ("pentahexes", "pentahex", Lattice::Hex, 5),
+    ("pentiamonds", "pentiamond", Lattice::Triangle, 5),
     ("hexiamonds", "hexiamond", Lattice::Triangle, 6),
     ("heptiamonds", "heptiamond", Lattice::Triangle, 7),
 ];
@@ -150,8 +154,14 @@ fn twin(piece: &Piece) -> Option<Piece> {
 }
 
 impl Piece {
-    /// Flat pieces of squares also work in a box.
+    /// Flat pieces of squares also work in a box, and they and those of hexagons as balls.
     pub(super) fn suits(&self, lattice: Lattice) -> bool {
-        self.lattice.is_none_or(|own| own == lattice || (own, lattice) == (Lattice::Square, Lattice::Cube))
+        self.lattice.is_none_or(|own| {
+            own == lattice
+                || matches!(
+                    (own, lattice),
+                    (Lattice::Square, Lattice::Cube | Lattice::Sphere) | (Lattice::Hex, Lattice::Sphere)
+                )
+        })
     }
 }

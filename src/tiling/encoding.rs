@@ -4,6 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::area::{self, Stock};
+use super::constraints::Constraints;
+use super::kind::Placer;
 use super::layout::{Layout, too_many};
 use super::rectangles::{self, Rectangles};
 use crate::error::Result;
@@ -13,7 +15,7 @@ use crate::model::matrix::{Entry, Item};
 use crate::model::{Model, ModelBuilder};
 use crate::tuning::Tuning;
 
-/// The model, and what its options mean. Item `i` is free cell `i`; items that count copies follow.
+/// The model, and what its options mean. Item `i` is free cell `i`; items that count copies follow, and then those of any constraints.
 ///
 /// Checkpoints and job folders go by these numbers, so a change of order needs a migration.
 #[derive(Debug)]
@@ -82,7 +84,7 @@ impl Encoding {
         let is_safe = most_cost <= limits::TOTAL_COST as u64 / (layout.puzzle.board.cells.len() as u64 + 1);
         if rectangles.is_some() && is_safe {
             let (blocks, anchors) =
-                place(&layout, |_, shape, anchor| Ok(fits(shape, anchor, &mut Vec::new())))?;
+                place(&layout, |_, _, shape, anchor| Ok(fits(shape, anchor, &mut Vec::new())))?;
             let entries: usize =
                 blocks.iter().map(|block| block.options.len() * (block.shape.len() + 1)).sum();
             if (tuning.tiling.least_deferred_entries..=limits::ENTRIES).contains(&entries)
@@ -99,20 +101,22 @@ impl Encoding {
     }
 }
 
-/// The blocks and the anchors. `fits` is asked of each stock, shape and first cell, in the order of the options.
+/// The blocks and the anchors. `fits` is asked of each stock, orientation, its shape and first cell, in the order of the options.
 fn place(
     layout: &Layout,
-    mut fits: impl FnMut(usize, &[Cell], Cell) -> Result<bool>,
+    mut fits: impl FnMut(usize, usize, &[Cell], Cell) -> Result<bool>,
 ) -> Result<(Vec<Block>, Vec<u32>)> {
     let gaps = [0, 1].map(|z| vec![Cell::new(0, 0, z)]);
     let gaps = &gaps[..if layout.lattice() == Lattice::Triangle { 2 } else { 1 }];
     let stocks = layout.kinds.iter().map(|kind| &kind.orientations[..]).chain([gaps]);
     let (mut blocks, mut anchors) = (Vec::new(), Vec::new());
     for (stock, shapes) in stocks.enumerate() {
-        for shape in shapes {
+        for (orientation, shape) in shapes.iter().enumerate() {
             let first = anchors.len() as u32;
             for (number, anchor) in layout.free.cells().enumerate() {
-                if (stock < layout.kinds.len() || layout.optional[number]) && fits(stock, shape, anchor)? {
+                if (stock < layout.kinds.len() || layout.optional[number])
+                    && fits(stock, orientation, shape, anchor)?
+                {
                     anchors.push(number as u32);
                 }
             }
@@ -132,20 +136,30 @@ fn build(layout: &Layout) -> Result<(Model, Vec<Block>, Vec<u32>)> {
         let name = layout.kinds.get(stock).map_or("gaps".into(), |kind| format!("piece={}", kind.name));
         bounds.map(|item| builder.declare(&name, item)).transpose()
     };
-    let counters = counters(&area::stocks(layout), free.len());
+    let counters = counters(&area::stocks(layout), free.len(), layout.optional.count_ones(..));
     let counters: Vec<Option<u32>> = counters.into_iter().enumerate().map(declare).collect::<Result<_>>()?;
-    let (mut covered, mut entries) = (Vec::new(), Vec::new());
-    let (blocks, anchors) = place(layout, |stock, shape, anchor| {
-        let fits = free.fits(shape, anchor, &mut covered);
-        if fits {
-            entries.clear();
-            entries.extend(covered.iter().copied().chain(counters[stock]).map(Entry::once));
-            let option = builder.push(&entries)?;
-            builder
-                .set_cost(option, layout.kinds.get(stock).map_or(layout.puzzle.gap_cost, |kind| kind.cost))?;
+    let mut constraints =
+        Constraints::declare(&layout.puzzle, &layout.kinds, &layout.placed, free, &mut builder)?;
+    let mut placer = Placer::new(&layout.puzzle, free);
+    let mut entries = Vec::new();
+    let (blocks, anchors) = place(layout, |stock, orientation, shape, anchor| {
+        let kind = layout.kinds.get(stock);
+        let fits = match kind {
+            Some(kind) => placer.is_new_fit(stock, kind, (orientation, anchor)),
+            None => free.fits(shape, anchor, &mut placer.covered),
+        };
+        if !fits {
+            return Ok(false);
         }
-        Ok(fits)
+        entries.clear();
+        entries.extend(placer.covered.iter().copied().chain(counters[stock]).map(Entry::once));
+        if kind.is_some() && !constraints.extend(&mut entries, stock, &placer.covered, &mut builder)? {
+            return Ok(false);
+        }
+        let option = builder.push(&entries)?;
+        builder.set_cost(option, kind.map_or(layout.puzzle.gap_cost, |kind| kind.cost)).map(|()| true)
     })?;
+    constraints.finish(&mut builder);
     let placed_cost: i128 = layout.placed.iter().map(|copy| i128::from(layout.kinds[copy.0].cost)).sum();
     builder.set_fixed_cost(placed_cost.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
     Ok((builder.build()?, blocks, anchors))
@@ -175,15 +189,16 @@ fn check_size(layout: &Layout, fits: impl Fn(&[Cell], Cell, &mut Vec<u32>) -> bo
 }
 
 /// For each stock, the item that counts its copies, unless no count could break its bounds.
-fn counters(stocks: &[Stock], area: usize) -> Vec<Option<Item>> {
+fn counters(stocks: &[Stock], area: usize, optional: usize) -> Vec<Option<Item>> {
     let narrowed = if area::covers(stocks, area) { area::narrowed(stocks, area) } else { stocks.to_vec() };
     let in_use = stocks.iter().filter(|stock| stock.hi > 0).count();
     let counter = |(index, (given, narrow)): (usize, (&Stock, Stock))| {
         let is_gap = index + 1 == stocks.len();
-        let is_free = given.lo == 0 && (is_gap || given.hi >= area as u64 / given.size);
+        let is_free =
+            given.lo == 0 && given.hi >= if is_gap { optional as u64 } else { area as u64 / given.size };
         // A forced count prunes the search, unless it is the only one and so follows from the area.
         let needless = if narrow.lo == narrow.hi {
-            in_use == 1 && narrow.lo * narrow.size == area as u64 && given.hi > 0 || is_gap && given.hi == 0
+            in_use == 1 && narrow.lo * narrow.size == area as u64 && given.hi > 0 || is_gap && optional == 0
         } else {
             is_free
         };

@@ -11,7 +11,7 @@ const SPARES: usize = 11;
 
 /// For each piece, its own letter, and then spare ones if it has several copies. An error comes
 /// with the index of the piece at fault.
-pub(super) fn assign(lattice: Lattice, pieces: &[Piece]) -> Result<Vec<Vec<char>>, (usize, Error)> {
+pub(crate) fn assign(lattice: Lattice, pieces: &[Piece]) -> Result<Vec<Vec<char>>, (usize, Error)> {
     let usable = |letter: char| {
         let reserved = if lattice == Lattice::Triangle { "#.?/^v▲▼" } else { "#.?/" };
         !(letter.is_whitespace() || letter.is_control() || reserved.contains(letter))

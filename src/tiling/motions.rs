@@ -1,14 +1,16 @@
 //! A puzzle's symmetries, as permutations of its options.
 
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::board::Mark;
 use super::encoding::Encoding;
-use super::layout::Layout;
-use crate::geometry::{Cell, Motion, Region};
-use crate::sort;
+use super::keys::Apart;
+use super::kind::Placer;
+use crate::geometry::{Cell, Motion, Region, bounding_box};
 
 /// Which motions of the board make two tilings the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,93 +22,190 @@ pub enum Distinct {
     Rotations,
 }
 
-/// A kind's count, and those of its orientations that fit the board, sorted. Kinds with the same
-/// profile have the same placements.
-type Profile = ((u32, u32), Vec<Vec<Cell>>);
+/// A set of cells goes by the sum of a random word for each. A collision could at worst give a permutation that is
+/// refused, since the solver checks each against the model.
+type Fingerprint = u64;
 
-/// What each motion that carries the puzzle onto itself does to the options.
+/// A kind's count, its rule and the fingerprint of all its placements on the whole board. Kinds with the same
+/// profile can take each other's places.
+type Profile = ((u32, u32), Option<Apart>, Fingerprint);
+
+/// What a motion must keep of a cell: whether it is free and whether optional, and its letter.
+type Class = (bool, bool, char);
+
+/// What the motions that carry the puzzle onto itself do to the options. With seams, these only generate the
+/// group: each turn or reflection comes with one shift, and then come enough shifts alone.
 pub(super) fn permutations(encoding: Arc<Encoding>, distinct: Distinct) -> impl Iterator<Item = Vec<usize>> {
-    let profiles = profiles(&encoding);
-    let motions = encoding.layout.lattice().motions(true, distinct == Distinct::All);
-    motions.filter_map(move |motion| permutation(&encoding, &profiles, motion))
-}
-
-fn profiles(encoding: &Encoding) -> Vec<Profile> {
-    let layout = &encoding.layout;
-    let mut profiles: Vec<Profile> = layout.kinds.iter().map(|kind| (kind.count, Vec::new())).collect();
-    let whole = (!layout.placed.is_empty()).then(|| {
-        Region::new(
-            layout.lattice(),
-            layout.puzzle.board.select(|mark| !matches!(mark, Mark::Wall | Mark::Left)),
-        )
+    let board = Rc::new(Board::new(encoding));
+    let (lattice, seams) = (board.whole.lattice, board.whole.seams);
+    let own = board.clone();
+    let motions =
+        lattice.motions(true, distinct == Distinct::All).filter(move |&motion| seams.are_kept_by(motion));
+    let turns = motions.filter_map(move |motion| match motion {
+        Motion::IDENTITY => Some((0..own.encoding.model.option_count()).collect()),
+        _ => own.shifts(motion).into_iter().find_map(|shift| own.permutation(motion, shift)),
     });
-    let mut covered = Vec::new();
-    for block in encoding.blocks.iter().filter(|block| block.stock < layout.kinds.len()) {
-        let fits =
-            |board: &Region| board.cells().any(|anchor| board.fits(&block.shape, anchor, &mut covered));
-        if !block.options.is_empty() || whole.as_ref().is_some_and(fits) {
-            profiles[block.stock].1.push(block.shape.clone());
+
+    // Shifts go by where they take the first column and row.
+    let mut reached = HashSet::from_iter([seams.corner]);
+    let shifts = if seams.is_plain() { Vec::new() } else { board.shifts(Motion::IDENTITY) };
+    turns.chain(shifts.into_iter().filter_map(move |shift| {
+        let is_new = !reached.contains(&seams.wrapped(seams.corner.plus(shift)));
+        let permutation = is_new.then(|| board.permutation(Motion::IDENTITY, shift))??;
+        let mut unmoved = Vec::from_iter(reached.iter().copied());
+        while let Some(corner) = unmoved.pop() {
+            let moved = seams.wrapped(corner.plus(shift));
+            unmoved.extend(reached.insert(moved).then_some(moved));
         }
-    }
-    profiles.iter_mut().for_each(|profile| sort::by(&mut profile.1, Ord::cmp));
-    profiles
+        Some(permutation)
+    }))
 }
 
-/// What a motion does to the options, if it carries the puzzle onto itself.
-fn permutation(encoding: &Encoding, profiles: &[Profile], motion: Motion) -> Option<Vec<usize>> {
-    let (layout, lattice) = (&encoding.layout, encoding.layout.lattice());
-    let cells = || layout.free.cells().chain(layout.placed.iter().flat_map(|copy| copy.1.iter().copied()));
-    let corner =
-        |motion| cells().map(|cell| lattice.apply(motion, cell)).min().map(|cell| lattice.offset(cell));
-    let shift = corner(Motion::IDENTITY).unwrap_or_default().minus(corner(motion).unwrap_or_default());
-    let moved = |cell| lattice.apply(motion, cell).plus(shift);
-    let image = |(number, cell)| {
-        layout
-            .free
-            .number(moved(cell))
-            .filter(|&image| layout.optional[image as usize] == layout.optional[number])
-    };
-    let images: Vec<u32> = layout.free.cells().enumerate().map(image).collect::<Option<_>>()?;
-    let mut stocks = kind_images(layout, profiles, motion)?;
-    stocks.push(layout.kinds.len());
-
-    let placed: HashSet<_> = layout.placed.iter().collect();
-    for (kind, cells) in &layout.placed {
-        let mut cells: Vec<Cell> = cells.iter().copied().map(moved).collect();
-        cells.sort_unstable();
-        placed.get(&(stocks[*kind], cells))?;
-    }
-
-    let blocks: HashMap<_, _> =
-        encoding.blocks.iter().map(|block| ((block.stock, &block.shape), block)).collect();
-    let mut by_anchor = vec![0; layout.free.len()];
-    let mut permutation = Vec::with_capacity(encoding.model.option_count());
-    for block in encoding.blocks.iter().filter(|block| !block.options.is_empty()) {
-        let shape = lattice.normalised(motion, &block.shape);
-        let target = *blocks.get(&(stocks[block.stock], &shape))?;
-        target
-            .options
-            .clone()
-            .for_each(|option| by_anchor[encoding.anchor(option) as usize] = option as usize);
-        let first = (0..block.shape.len()).min_by_key(|&index| lattice.apply(motion, block.shape[index]))?;
-        for option in block.options.clone() {
-            permutation.push(by_anchor[images[encoding.cell(block, option, first) as usize] as usize]);
-        }
-    }
-    Some(permutation)
+struct Board {
+    encoding: Arc<Encoding>,
+    whole: Region,
+    classes: Vec<Class>,
+    /// The numbers of the cells of the rarest class. Most shifts fail on those.
+    rarest: Vec<u32>,
+    /// They are needed only once some motion keeps the cells.
+    unmoved: OnceCell<Unmoved>,
 }
 
-/// The kind that each kind becomes. Equal kinds pair off in order.
-fn kind_images(layout: &Layout, profiles: &[Profile], motion: Motion) -> Option<Vec<usize>> {
-    let mut unpaired = HashMap::<Profile, Vec<usize>>::default();
-    for (kind, profile) in profiles.iter().enumerate().rev() {
-        unpaired.entry(profile.clone()).or_default().push(kind);
+struct Unmoved {
+    /// With placed copies, each placement on the whole board, and its kind. Otherwise the options are all.
+    placements: Option<Vec<(usize, Vec<u32>)>>,
+    options: HashMap<(usize, Fingerprint), usize>,
+    profiles: Vec<Profile>,
+}
+
+fn word(seed: u64) -> u64 {
+    fastrand::Rng::with_seed(seed).u64(..)
+}
+
+fn fingerprint(words: &[u64], cells: impl Iterator<Item = u32>) -> Fingerprint {
+    cells.fold(0, |sum, cell| sum.wrapping_add(words[cell as usize]))
+}
+
+impl Board {
+    fn new(encoding: Arc<Encoding>) -> Self {
+        let layout = &encoding.layout;
+        let whole = layout.whole();
+        let class = |(number, cell)| {
+            (number < layout.free.len(), layout.optional.contains(number), layout.puzzle.board.letter(cell))
+        };
+        let classes = Vec::from_iter(whole.cells().enumerate().map(class));
+        let mut members = BTreeMap::<Class, Vec<u32>>::new();
+        if !whole.seams.is_plain() {
+            (0..).zip(&classes).for_each(|(number, &class)| members.entry(class).or_default().push(number));
+        }
+        let rarest = members.into_values().min_by_key(Vec::len).unwrap_or_default();
+        Self { encoding, whole, classes, rarest, unmoved: OnceCell::new() }
     }
-    let image = |(count, shapes): &Profile| {
-        let mut moved: Vec<_> =
-            shapes.iter().map(|shape| layout.lattice().normalised(motion, shape)).collect();
-        sort::by(&mut moved, Ord::cmp);
-        unpaired.get_mut(&(*count, moved))?.pop()
-    };
-    profiles.iter().map(image).collect()
+
+    /// The shifts after which a motion may have brought the board back.
+    fn shifts(&self, motion: Motion) -> Vec<Cell> {
+        let Region { lattice, seams, .. } = self.whole;
+        let moved = |motion| self.whole.cells().map(move |cell| lattice.apply(motion, cell));
+        let Some(&first) = self.rarest.first() else {
+            let corner = |motion| moved(motion).min().map(|cell| lattice.offset(cell)).unwrap_or_default();
+            return vec![corner(Motion::IDENTITY).minus(corner(motion))];
+        };
+        let aligned = bounding_box(moved(Motion::IDENTITY)).0.minus(bounding_box(moved(motion)).0);
+        let first = lattice.apply(motion, self.whole.cell(first));
+        let shifts = self.rarest.iter().map(|&cell| self.whole.cell(cell).minus(first));
+        shifts
+            .filter(|shift| {
+                (0..2).all(|axis| seams.periods[axis] > 0 || shift.axes()[axis] == aligned.axes()[axis])
+            })
+            .collect()
+    }
+
+    /// What a motion and a shift do to the options, if they carry the puzzle onto itself.
+    fn permutation(&self, motion: Motion, shift: Cell) -> Option<Vec<usize>> {
+        let Self { encoding, whole, classes, .. } = self;
+        let image = |cell: u32| {
+            let image = whole.number(whole.lattice.apply(motion, whole.cell(cell)).plus(shift))?;
+            (classes[image as usize] == classes[cell as usize]).then(|| word(image.into()))
+        };
+        self.rarest.iter().try_for_each(|&cell| image(cell).map(drop))?;
+        let words: Vec<u64> = (0..whole.len() as u32).map(image).collect::<Option<_>>()?;
+        let unmoved = self.unmoved.get_or_init(|| self.unmoved());
+        let moved = self.options(&words);
+
+        // Equal kinds pair off in order. The empty cell stays itself.
+        let mut unpaired = HashMap::<Profile, Vec<usize>>::default();
+        unmoved
+            .profiles
+            .iter()
+            .enumerate()
+            .rev()
+            .for_each(|(kind, &profile)| unpaired.entry(profile).or_default().push(kind));
+        let profiles = self.profiles(&words, &unmoved.placements, &moved);
+        let mut stocks: Vec<usize> =
+            profiles.iter().map(|profile| unpaired.get_mut(profile)?.pop()).collect::<Option<_>>()?;
+        stocks.push(stocks.len());
+
+        let numbers = |cells: &Vec<Cell>| Vec::from_iter(cells.iter().filter_map(|&cell| whole.number(cell)));
+        let placed =
+            Vec::from_iter(encoding.layout.placed.iter().map(|(kind, cells)| (*kind, numbers(cells))));
+        let own_words = Vec::from_iter((0..if placed.is_empty() { 0 } else { whole.len() as u64 }).map(word));
+        let copies = HashSet::from_iter(
+            placed.iter().map(|(kind, cells)| (*kind, fingerprint(&own_words, cells.iter().copied()))),
+        );
+        for (kind, cells) in &placed {
+            copies.get(&(stocks[*kind], fingerprint(&words, cells.iter().copied())))?;
+        }
+        moved
+            .into_iter()
+            .map(|(stock, cells)| unmoved.options.get(&(stocks[stock], cells)).copied())
+            .collect()
+    }
+
+    fn unmoved(&self) -> Unmoved {
+        let layout = &self.encoding.layout;
+        let placements = (!layout.placed.is_empty()).then(|| {
+            let mut placer = Placer::new(&layout.puzzle, &self.whole);
+            let kinds = layout.kinds.iter().enumerate();
+            kinds
+                .flat_map(|(number, kind)| {
+                    placer.all(number, kind).into_iter().map(move |cells| (number, cells))
+                })
+                .collect()
+        });
+        let words = Vec::from_iter((0..self.whole.len() as u64).map(word));
+        let options = self.options(&words);
+        let profiles = self.profiles(&words, &placements, &options);
+        Unmoved { placements, options: options.into_iter().zip(0..).collect(), profiles }
+    }
+
+    /// Each option's stock and fingerprint.
+    fn options(&self, words: &[u64]) -> Vec<(usize, Fingerprint)> {
+        let matrix = self.encoding.model.matrix();
+        let options = self.encoding.blocks.iter().flat_map(|block| {
+            // An option's cells are its first items.
+            let cells = |option| matrix.option(option)[..block.shape.len()].iter().map(|entry| entry.item);
+            block.options.clone().map(move |option| (block.stock, fingerprint(words, cells(option))))
+        });
+        options.collect()
+    }
+
+    fn profiles(
+        &self,
+        words: &[u64],
+        placements: &Option<Vec<(usize, Vec<u32>)>>,
+        options: &[(usize, Fingerprint)],
+    ) -> Vec<Profile> {
+        let mut profiles: Vec<Profile> =
+            self.encoding.layout.kinds.iter().map(|kind| (kind.count, kind.apart, 0)).collect();
+        let whole = placements
+            .iter()
+            .flatten()
+            .map(|(kind, cells)| (*kind, fingerprint(words, cells.iter().copied())));
+        for (stock, cells) in whole.chain(options.iter().copied().filter(|_| placements.is_none())) {
+            if let Some(profile) = profiles.get_mut(stock) {
+                profile.2 = profile.2.wrapping_add(word(cells));
+            }
+        }
+        profiles
+    }
 }

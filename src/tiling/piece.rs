@@ -2,6 +2,7 @@
 
 use std::ops::{Bound, RangeBounds};
 
+use super::keys::Apart;
 use crate::geometry::{Cell, Lattice};
 
 /// The upper count of a piece of which there is any number.
@@ -23,6 +24,10 @@ pub struct Piece {
     pub(crate) flip: Option<bool>,
     pub(crate) letter: Option<char>,
     pub(crate) cost: i64,
+    pub(crate) pattern: Option<String>,
+    pub(crate) back: Option<String>,
+    pub(crate) apart: Option<Apart>,
+    pub(crate) colour: Option<[u8; 3]>,
 }
 
 impl Piece {
@@ -38,6 +43,10 @@ impl Piece {
             flip: None,
             letter: None,
             cost: 0,
+            pattern: None,
+            back: None,
+            apart: None,
+            colour: None,
         }
     }
 
@@ -84,6 +93,35 @@ impl Piece {
     #[must_use]
     pub fn cost(mut self, cost: i64) -> Self {
         self.cost = cost;
+        self
+    }
+
+    /// Gives each cell a letter, in their order, so that it lies only on a cell with that letter in the
+    /// [board's pattern](crate::Board::pattern). `*` goes with any. Spaces, `/`, `.` and `#` are skipped.
+    #[must_use]
+    pub fn pattern(mut self, pattern: &str) -> Self {
+        self.pattern = Some(pattern.into());
+        self
+    }
+
+    /// Sets the letters that the same cells show once a flat piece is flipped. The default is its pattern.
+    #[must_use]
+    pub fn back(mut self, pattern: &str) -> Self {
+        self.back = Some(pattern.into());
+        self
+    }
+
+    /// Keeps the copies of this piece from touching, in place of the puzzle's rule.
+    #[must_use]
+    pub fn apart(mut self, apart: Apart) -> Self {
+        self.apart = Some(apart);
+        self
+    }
+
+    /// Sets the red, green and blue of its copies in pictures.
+    #[must_use]
+    pub fn colour(mut self, colour: [u8; 3]) -> Self {
+        self.colour = Some(colour);
         self
     }
 

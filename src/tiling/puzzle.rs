@@ -1,8 +1,11 @@
 //! A puzzle as the user describes it.
 
-use super::board::Board;
+use super::board::{Board, Mark};
+use super::keys::{Apart, Wrap};
+use super::pattern::Agreement;
 use super::piece::Piece;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::geometry::{Cell, Lattice, Region, Seams, bounding_box};
 
 /// A board, and pieces to tile it with.
 ///
@@ -26,6 +29,26 @@ pub struct Puzzle {
     pub(super) gap_cost: i64,
     pub(super) rotate: bool,
     pub(super) flip: Option<bool>,
+    pub(super) wrap: Option<Wrap>,
+    pub(super) apart: Option<Apart>,
+    pub(super) tatami: bool,
+    pub(super) fault_free: bool,
+    pub(crate) dialect: Dialect,
+    /// For each, one of its cells is left out. That answers many puzzles in one search.
+    pub(super) choices: Vec<Vec<Cell>>,
+    /// Each piece's letters, if they are settled already.
+    pub(super) letters: Option<Vec<Vec<char>>>,
+}
+
+/// The rules that BurrTools has, and a puzzle file has not.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Dialect {
+    pub agreement: Agreement,
+    pub most_gaps: Option<u32>,
+    /// Pieces of balls also take the [turns](crate::geometry::balls::twisted) that are no motion of the lattice.
+    pub twists: bool,
+    /// Seen from above, y runs up. A picture that had it run down would be a mirror image.
+    pub is_y_up: bool,
 }
 
 impl Puzzle {
@@ -39,6 +62,13 @@ impl Puzzle {
             gap_cost: 1,
             rotate: true,
             flip: None,
+            wrap: None,
+            apart: None,
+            tatami: false,
+            fault_free: false,
+            dialect: Dialect::default(),
+            choices: Vec::new(),
+            letters: None,
         }
     }
 
@@ -84,9 +114,84 @@ impl Puzzle {
         self
     }
 
+    /// Joins opposite edges of a board of squares. Walls that are drawn count as columns and rows.
+    #[must_use]
+    pub fn wrap(mut self, wrap: Wrap) -> Self {
+        self.wrap = Some(wrap);
+        self
+    }
+
+    /// Keeps the copies of each piece from touching each other.
+    #[must_use]
+    pub fn apart(mut self, apart: Apart) -> Self {
+        self.apart = Some(apart);
+        self
+    }
+
+    /// Says that four pieces never meet at a point. It needs squares, with no wrapping and no gaps.
+    #[must_use]
+    pub fn tatami(mut self, tatami: bool) -> Self {
+        self.tatami = tatami;
+        self
+    }
+
+    /// Says that some piece crosses each grid line that has cells on both sides. It needs the same.
+    #[must_use]
+    pub fn fault_free(mut self, fault_free: bool) -> Self {
+        self.fault_free = fault_free;
+        self
+    }
+
+    /// Puts another board in the place of its own.
+    #[must_use]
+    pub fn board(mut self, board: Board) -> Self {
+        self.board = board;
+        self
+    }
+
+    /// The board's [labels](Board::labels), in reading order.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.board.labelled().map(|cell| cell.1)
+    }
+
     /// Takes the cell with this [label](Board::labels) off the board.
     pub fn leave(mut self, label: &str) -> Result<Self> {
-        self.board.leave(label)?;
+        let index = self.board.find(label)?;
+        self.board.cells[index].1 = Mark::Left;
         Ok(self)
+    }
+
+    pub(super) fn has_rules(&self) -> bool {
+        self.tatami || self.fault_free
+    }
+
+    pub(crate) fn seams(&self) -> Seams {
+        let Some(wrap) = self.wrap else { return Seams::default() };
+        let (corner, last) = bounding_box(self.board.cells.iter().map(|cell| cell.0));
+        let period = |length: i32, unless: Wrap| if wrap == unless { 0 } else { length + 1 };
+        Seams { corner, periods: [period(last.x - corner.x, Wrap::Y), period(last.y - corner.y, Wrap::X)] }
+    }
+
+    pub(super) fn region(&self, cells: Vec<Cell>) -> Region {
+        Region::new(self.board.lattice, cells).joined(self.seams())
+    }
+
+    /// Refuses keys that have no meaning together. An error comes with the key at fault.
+    pub(crate) fn check_keys(&self) -> Result<(), (&'static str, Error)> {
+        let lattice = self.board.lattice;
+        let has_gaps = || self.gaps || self.board.cells.iter().any(|cell| cell.1 == Mark::Optional);
+        let off_squares = |what: &str| format!("{what} needs the `square` lattice, and this is `{lattice}`");
+        let (key, cause) = if self.wrap.is_some() && lattice != Lattice::Square {
+            ("wrap", off_squares("`wrap`"))
+        } else if self.has_rules() && lattice != Lattice::Square {
+            ("rules", off_squares("`rules`"))
+        } else if self.has_rules() && self.wrap.is_some() {
+            ("rules", "`rules` does not go with `wrap`".into())
+        } else if self.has_rules() && has_gaps() {
+            ("rules", "`rules` does not go with `gaps`, or with `?` cells".into())
+        } else {
+            return Ok(());
+        };
+        Err((key, Error::input(cause)))
     }
 }

@@ -29,6 +29,7 @@ impl Rectangles {
         let is_uniform = [0, layout.free.len()].contains(&layout.optional.count_ones(..));
         let suits = layout.lattice() == Lattice::Square
             && is_uniform
+            && layout.is_plain()
             && layout.kinds.iter().all(|kind| rectangle(kind.orientations[0].iter().copied()).is_some());
         let (corner, sides) = suits.then(|| rectangle(layout.free.cells()))??;
         Some(Self { corner, sides })

@@ -38,14 +38,21 @@ impl Tiling {
             let block = &blocks[blocks.partition_point(|block| block.options.end <= option)];
             if block.stock < layout.kinds.len() {
                 let offset = layout.lattice().offset(layout.free.cell(encoding.anchor(option)));
-                tiling.push(block.stock, block.shape.iter().map(|cell| cell.plus(offset)));
+                tiling.push(
+                    block.stock,
+                    block.shape.iter().map(|cell| layout.free.seams.wrapped(cell.plus(offset))),
+                );
             }
         }
         tiling
     }
+
     fn push(&mut self, kind: usize, cells: impl Iterator<Item = Cell>) {
         let start = self.cells.len();
         self.cells.extend(cells);
+        if !self.encoding.layout.free.seams.is_plain() {
+            self.cells[start..].sort_unstable();
+        }
         self.pieces.push((kind, start..self.cells.len()));
     }
 

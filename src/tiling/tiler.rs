@@ -38,6 +38,11 @@ impl Tiler {
         self.obstacle.as_ref()
     }
 
+    /// The puzzle that it was made from.
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.encoding.layout.puzzle
+    }
+
     /// The puzzle's lattice.
     pub fn lattice(&self) -> Lattice {
         self.encoding.layout.lattice()

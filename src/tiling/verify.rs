@@ -1,8 +1,12 @@
 //! The checker for tilings. It works from the puzzle's geometry, not from its model.
 
+use std::collections::BTreeMap;
+
 use foldhash::{HashMap, HashSet};
 
 use super::Tiler;
+use super::keys::Apart;
+use super::layout::Layout;
 use crate::error::quoted;
 use crate::geometry::{Cell, Motion};
 use crate::model::{Solution, Violation};
@@ -23,8 +27,13 @@ impl Tiler {
         pieces: impl IntoIterator<Item = (&'a str, &'a [Cell])>,
     ) -> Result<Solution, Violation> {
         let mut options = Vec::new();
-        let covered = self
-            .check(pieces, |kind, shape, anchor| options.extend(self.encoding.option(kind, shape, anchor)))?;
+        let covered =
+            self.check(pieces, |kind, poses| {
+                let shapes = &self.encoding.layout.kinds[kind].orientations;
+                options.extend(poses.iter().find_map(|&(orientation, anchor)| {
+                    self.encoding.option(kind, &shapes[orientation], anchor)
+                }));
+            })?;
         let layout = &self.encoding.layout;
         for (cell, _) in layout.free.cells().zip(covered).filter(|(_, is_covered)| !is_covered) {
             let gap = self.lattice().normalised(Motion::IDENTITY, &[cell]);
@@ -38,25 +47,29 @@ impl Tiler {
         &self,
         pieces: impl IntoIterator<Item = (&'a str, &'a [Cell])>,
     ) -> Result<(), Violation> {
-        self.check(pieces, |_, _, _| {}).map(drop)
+        self.check(pieces, |_, _| {}).map(drop)
     }
 
-    /// Tells `place` the kind, shape and first cell of each copy that the board does not come with. Returns
+    /// Tells `place` the kind and the poses of each copy that the board does not come with. Returns
     /// whether each free cell is covered.
     fn check<'a>(
         &self,
         pieces: impl IntoIterator<Item = (&'a str, &'a [Cell])>,
-        mut place: impl FnMut(usize, &[Cell], Cell),
+        mut place: impl FnMut(usize, &[(usize, Cell)]),
     ) -> Result<Vec<bool>, Violation> {
         let (layout, lattice) = (&self.encoding.layout, self.lattice());
         let kinds: HashMap<&str, usize> = layout.kinds.iter().map(|kind| &*kind.name).zip(0..).collect();
         let mut awaited: HashSet<_> = layout.placed.iter().cloned().collect();
         let (mut copies, mut covered) =
             (vec![0; layout.kinds.len()], layout.free.cells().map(|_| false).collect::<Vec<_>>());
-        for (name, cells) in pieces {
+        let mut owners = Owners::default();
+        for (copy, (name, cells)) in pieces.into_iter().enumerate() {
             let fault = |cause: String| Violation(format!("piece {} {cause}", quoted(name)));
             let kind = *kinds.get(name).ok_or_else(|| fault("is not in the puzzle".into()))?;
             copies[kind] += 1;
+            if !layout.is_plain() {
+                owners.extend(cells.iter().map(|&cell| (cell, (copy, kind))));
+            }
             let mut sorted = cells.to_vec();
             sorted.sort_unstable();
             if awaited.remove(&(kind, sorted)) {
@@ -67,18 +80,24 @@ impl Tiler {
                 let number = layout
                     .free
                     .number(cell)
+                    .filter(|&number| layout.free.cell(number) == cell)
                     .ok_or_else(|| fault(format!("is on {}, which is no free cell", shown())))?;
                 if std::mem::replace(&mut covered[number as usize], true) {
                     return Err(fault(format!("is on {}, which is already covered", shown())));
                 }
             }
-            let shape = lattice.normalised(Motion::IDENTITY, cells);
-            if !layout.kinds[kind].orientations.contains(&shape) {
-                return Err(fault(
-                    "has the wrong shape, or is turned or flipped in a way that it may not be".into(),
-                ));
+            let poses = poses(layout, kind, cells);
+            if poses.is_empty() {
+                let pattern = if layout.kinds[kind].faces[0].is_empty() {
+                    ""
+                } else {
+                    ", or its pattern is not the board's"
+                };
+                return Err(fault(format!(
+                    "has the wrong shape, or is turned or flipped in a way that it may not be{pattern}"
+                )));
             }
-            place(kind, &shape, cells.iter().copied().min().unwrap_or_default());
+            place(kind, &poses);
         }
         if let Some((kind, cells)) = awaited.iter().min() {
             let (name, cell) = (quoted(&layout.kinds[*kind].name), lattice.show(cells[0]));
@@ -97,7 +116,72 @@ impl Tiler {
                 "the cell {} is not covered",
                 lattice.show(layout.free.cell(cell as u32))
             ))),
-            None => Ok(covered),
+            None if covered.iter().filter(|is_covered| !**is_covered).count()
+                > layout.most_gaps() as usize =>
+            {
+                Err(Violation(format!("more than {} cells are empty", layout.most_gaps())))
+            }
+            None => broken_constraint(layout, &owners).map_or(Ok(covered), |cause| Err(Violation(cause))),
         }
     }
+}
+
+/// For each covered cell, its copy and that copy's kind.
+type Owners = BTreeMap<Cell, (usize, usize)>;
+
+/// The orientations and first cells that put a kind on just these cells, which are free and different.
+fn poses(layout: &Layout, kind: usize, cells: &[Cell]) -> Vec<(usize, Cell)> {
+    let Layout { puzzle, free, .. } = layout;
+    let kind = &layout.kinds[kind];
+    let mut poses = Vec::new();
+    if free.seams.is_plain() {
+        let shape = free.lattice.normalised(Motion::IDENTITY, cells);
+        poses.extend(kind.orientations.iter().position(|own| *own == shape).zip(cells.iter().copied().min()));
+    } else if cells.len() == kind.size() {
+        poses.extend(
+            (0..kind.orientations.len())
+                .flat_map(|orientation| cells.iter().map(move |&cell| (orientation, cell))),
+        );
+    }
+    let mut covered = Vec::new();
+    poses.retain(|&pose| {
+        kind.fits(puzzle, free, pose, &mut covered)
+            && (free.seams.is_plain() || covered.iter().all(|&cell| cells.contains(&free.cell(cell))))
+    });
+    poses
+}
+
+fn broken_constraint(layout: &Layout, owners: &Owners) -> Option<String> {
+    let (lattice, seams) = (layout.lattice(), layout.free.seams);
+    let owner = |cell: Cell| owners.get(&seams.wrapped(cell)).copied();
+    for (&cell, &(copy, kind)) in owners {
+        let mut around = layout.kinds[kind].apart.map(|_| lattice.neighbours(cell)).unwrap_or_default();
+        if layout.kinds[kind].apart == Some(Apart::Corners) {
+            around.extend([[1, 1], [1, -1]].map(|step| cell.plus(step.into())));
+        }
+        if around.into_iter().filter_map(owner).any(|other| other.1 == kind && other.0 != copy) {
+            return Some(format!(
+                "two copies of piece {} touch at {}",
+                quoted(&layout.kinds[kind].name),
+                lattice.show(cell)
+            ));
+        }
+        let square = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|step| owner(cell.plus(step.into())));
+        if layout.puzzle.tatami && HashSet::from_iter(square.iter().flatten()).len() == 4 {
+            return Some(format!("four pieces meet at the lower right of {}", lattice.show(cell)));
+        }
+    }
+    [0, 1].into_iter().filter(|_| layout.puzzle.fault_free).find_map(|axis| {
+        let mut ends = HashMap::<usize, i32>::default();
+        let mut cells = Vec::from_iter(owners.iter().map(|(cell, owner)| (cell.axes()[axis], owner.0)));
+        cells.sort_unstable();
+        ends.extend(cells.iter().map(|&(at, copy)| (copy, at)));
+        let mut reach = cells.first()?.0;
+        let fault = cells.iter().find(|&&(at, copy)| {
+            let is_cut_off = at > reach;
+            reach = reach.max(ends[&copy]);
+            is_cut_off
+        })?;
+        Some(format!("no piece crosses the line before {} = {}", ["x", "y"][axis], fault.0))
+    })
 }

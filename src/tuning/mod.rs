@@ -123,6 +123,7 @@ impl Tuning {
         tiny.tasks.least_cube_seconds = 0.0;
         tiny.tasks.least_sampled_starts = 0;
         tiny.tasks.sampled_jobs = 3;
+        tiny.tasks.small_ticks = 60;
         tiny.tasks.listed_options = 8;
         tiny.tasks.first_replay = 1;
         tiny

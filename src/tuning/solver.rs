@@ -233,6 +233,10 @@ thresholds! {
         listed_options: u64 = 1 << 19,
         /// Times the search's forecast that a sweep for sampling may take.
         sampling_sweep_gain: f64 = 1.0,
+        /// A problem with fewer entries gets a first search with next to no set-up, which is most of its time otherwise.
+        small_entries: usize = 4000,
+        /// Ticks for that search: about what the usual set-up takes.
+        small_ticks: u64 = 200_000,
         /// Times the ticks of a count that tracing samples back through its layers may take.
         most_tracing: f64 = 20.0,
         /// Jobs that a search for sampling is cut into, so that a draw has to count only a small one again.
@@ -277,6 +281,10 @@ thresholds! {
         hint_time: Duration = Duration::from_secs(1),
         /// Positions for the pieces above which there are no hints, since each builds a model.
         hint_positions: usize = 100_000,
+        /// Tilings that are listed to tell their collections of pieces, rather than counted for each.
+        most_tallied: u64 = 200_000,
+        /// Tries in a row that give no new challenge, after which there is likely none.
+        challenge_tries: u32 = 500,
         /// Time for cutting a board's letters into pieces. Real boards take next to none.
         placed_copies_time: Duration = Duration::from_secs(20),
     }

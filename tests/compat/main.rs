@@ -29,3 +29,5 @@ mod forms;
 mod finding;
 
 mod comparing;
+
+mod designing;

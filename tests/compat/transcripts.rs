@@ -35,3 +35,8 @@ fn saved_sweeps_of_every_kind_finish() {
 fn bench_keeps_its_flags_and_fields() {
     assert_eq!(replay(include_str!("bench.txt"), "files"), 7);
 }
+
+#[test]
+fn designs_keep_their_meaning() {
+    assert_eq!(replay(include_str!("designs.txt"), "designs"), 16);
+}

@@ -60,6 +60,7 @@ pub fn check_not_example(path: &Path) -> Result {
 
 pub fn with_flags(source: Source, args::Problem { reading, .. }: &args::Problem) -> Source {
     let source = reading.format.into_iter().fold(source, Source::format).header(reading.header);
+    let source = reading.problem.into_iter().fold(source, |source, number| source.problem(number as usize));
     reading.leave.iter().fold(source, Source::leave)
 }
 
@@ -68,13 +69,21 @@ pub fn load_from(
     source: Option<&Source>,
 ) -> Result<Problem> {
     if let Some(source) = source {
-        let problem = source.load()?;
-        problem.warnings().for_each(|warning| say(format_args!("warning: {warning}")));
-        return Ok(problem);
+        return Ok(warn_of(source.load()?));
     }
-    let [board, pieces] = [&args.board, &args.pieces].map(|text| text.as_deref().unwrap_or_default());
-    let board = Board::parse(board, args.lattice).map_err(|error| error.in_file("--board"))?;
-    let pieces = Piece::built_in(pieces).map_err(|error| error.in_file("--pieces"))?;
-    let puzzle = Puzzle::new(board).pieces(pieces);
+    let puzzle = puzzle(args.board.as_deref().unwrap_or_default(), args)?;
     Ok(args.leave.iter().try_fold(puzzle, |puzzle, label| puzzle.leave(label))?.tiler()?.into())
+}
+
+/// The pieces of `--pieces` on a board.
+pub fn puzzle(board: &str, args: &args::Reading) -> Result<Puzzle> {
+    let board = Board::parse(board, args.lattice).map_err(|error| error.in_file("--board"))?;
+    let pieces = Piece::built_in(args.pieces.as_deref().unwrap_or_default())
+        .map_err(|error| error.in_file("--pieces"))?;
+    Ok(Puzzle::new(board).pieces(pieces))
+}
+
+pub fn warn_of(problem: Problem) -> Problem {
+    problem.warnings().for_each(|warning| say(format_args!("warning: {warning}")));
+    problem
 }

@@ -48,6 +48,18 @@ impl<'a> Limits<'a> {
         solver.threads(self.resources.threads.map_or(0, usize::from)).time_limit(self.time_left())
     }
 
+    /// For a task of many short runs, which say nothing. The time limit ends them as a signal would.
+    pub fn for_many_runs(&self, solver: Solver) -> Solver {
+        self.watchdog.stops_at_deadline.store(true, Relaxed);
+        let solver = self.resources.memory_limit.into_iter().fold(solver, Solver::memory_limit);
+        solver.stopper(&self.watchdog.stopper).threads(self.resources.threads.map_or(0, usize::from))
+    }
+
+    /// Ends every run.
+    pub fn stop(&self) {
+        self.watchdog.stopper.stop();
+    }
+
     /// Gives a solver its checkpoint, if it has one.
     pub fn saving(&self, solver: Solver, saving: &Saving) -> Solver {
         self.watchdog.will_save.store(saving.checkpoint.is_some(), Relaxed);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use polycover::{Lattice, Picture, Problem, Solution};
+use polycover::{Picture, Problem, Solution};
 
 use crate::args::{Drawing, Results};
 use crate::failure::{Failure, Result};
@@ -101,7 +101,7 @@ impl Style<'_> {
             return record.json() + "\n";
         }
         // One blank line parts the layers of a box, so two part the boxes.
-        let is_box = self.problem.tiler().is_some_and(|tiler| tiler.lattice() == Lattice::Cube);
+        let is_box = self.problem.tiler().is_some_and(|tiler| tiler.lattice().is_solid());
         let gap = match (index, is_box) {
             (0, _) => "",
             (_, false) => "\n",

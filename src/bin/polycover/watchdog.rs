@@ -23,6 +23,8 @@ pub struct Watchdog {
     /// The limit in bytes; 0 for none.
     pub memory: AtomicU64,
     pub stopper: Stopper,
+    /// The solvers have no time limit of their own.
+    pub stops_at_deadline: AtomicBool,
     /// There is a checkpoint; and it is being written. That is worth waiting for.
     pub will_save: AtomicBool,
     pub is_saving: AtomicBool,
@@ -58,6 +60,9 @@ impl Watchdog {
             } else if memory > 0 && resident_bytes().is_some_and(|bytes| bytes > memory) {
                 break "the memory limit ended the run";
             } else if self.deadline().is_some_and(|deadline| start > deadline) {
+                if self.stops_at_deadline.load(Relaxed) {
+                    self.stopper.stop();
+                }
                 "the time limit ended the run"
             } else {
                 continue;

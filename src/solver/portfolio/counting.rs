@@ -35,8 +35,13 @@ pub(crate) fn count_by_race(mut race: Race, is_in_doubt: bool) -> Result<Count> 
         }
         eliminator.take_if(|own| own.is_out());
         race.sweep.work_limit = ticks;
-        if let Some(count) = race.take_turn(u64::MAX, None)? {
-            return Ok(count);
+        // The others' shares go by these ticks, so the race must take them, however low its forecasts are.
+        loop {
+            if let Some(count) = race.take_turn(u64::MAX, None)? {
+                return Ok(count);
+            } else if race.has_reached_work_limit() {
+                break;
+            }
         }
         if ticks >= tuning.first_reforecast && race.is_close() {
             // It has one thread, and neither reports nor saves.

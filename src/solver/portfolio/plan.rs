@@ -22,6 +22,8 @@ pub(crate) struct Plan {
     strategy: Strategy,
     reason: &'static str,
     pub search: Option<NewSearch>,
+    /// One that is quick to set up, for a first look at a small problem.
+    pub small_search: Option<NewSearch>,
     /// With one, the search is all that runs.
     pub rule: Option<Rule>,
     pub sweep: Option<NewSweep>,
@@ -42,6 +44,9 @@ pub(crate) fn choose(strategy: Strategy, task: Task) -> Result<Plan> {
         strategy,
         reason: "one engine was asked for",
         search: engines().find_map(|engine| engine.search()),
+        small_search: engines()
+            .find(|engine| strategy == Strategy::Auto && engine.name() == Strategy::Links.name())
+            .and_then(|engine| engine.search()),
         rule: None,
         sweep: engines().find_map(|engine| engine.sweep()),
         finders: engines().filter_map(|engine| engine.finder()).collect(),

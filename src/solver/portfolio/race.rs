@@ -90,6 +90,12 @@ impl<'a> Race<'a> {
         (self.plain_ticks / gain).max(2.0 * state.ticks as f64).max(state.least_ticks_left())
     }
 
+    /// Whether either side has taken the ticks of the sweep's limit.
+    pub fn has_reached_work_limit(&self) -> bool {
+        self.sweep.is_at_work_limit()
+            || self.search.as_ref().is_some_and(|(_, state)| state.ticks >= self.sweep.work_limit)
+    }
+
     /// Whether an error in the search's forecast could decide between the two.
     pub fn is_close(&self) -> bool {
         let most = self.search_ticks() * self.searcher.context.runtime.tuning.portfolio.most_forecast_error;

@@ -8,6 +8,7 @@ mod list;
 mod query;
 mod sample;
 mod sample_tree;
+mod small;
 mod solve;
 mod split;
 mod trials;
@@ -17,6 +18,7 @@ pub(super) use count::{Share, count, count_shares};
 pub use estimate::Estimate;
 pub(super) use estimate::estimate;
 pub(super) use query::Query;
+pub(super) use small::{count_small, solve_small};
 pub(super) use solve::solve;
 pub(super) use split::split;
 

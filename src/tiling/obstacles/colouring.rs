@@ -16,7 +16,7 @@ const TALLY_BITS: usize = 25;
 pub(super) fn argument(encoding: &Encoding, stocks: &[Stock]) -> Option<Reason> {
     let forms: &[[i32; 3]] = match encoding.layout.lattice() {
         Lattice::Square | Lattice::Hex => &[[1, 1, 0], [1, -1, 0], [1, 0, 0], [0, 1, 0]],
-        Lattice::Cube => &[[1, 1, 1], [1, 0, 0], [0, 1, 0], [0, 0, 1]],
+        Lattice::Cube | Lattice::Sphere => &[[1, 1, 1], [1, 0, 0], [0, 1, 0], [0, 0, 1]],
         Lattice::Triangle => &[[0, 0, 1], [1, 0, 0], [0, 1, 0], [1, 1, 1]],
     };
     (2..=PERIODS)
@@ -31,11 +31,11 @@ fn try_pattern(encoding: &Encoding, stocks: &[Stock], form: [i32; 3], period: us
     let units: Vec<u128> = free.cells().map(|cell| 1 << (TALLY_BITS * colour(cell))).collect();
     let mut tallies = vec![HashSet::default(); stocks.len()];
     for block in &encoding.blocks {
-        // A placement's tally depends only on its orientation and on its first cell's colour.
+        // Unless it can cross a seam, a placement's tally depends only on its orientation and its first cell's colour.
         let mut seen = 0;
         for option in block.options.clone() {
             let unit = units[encoding.anchor(option) as usize];
-            if seen & unit == 0 {
+            if seen & unit == 0 || !free.seams.is_plain() {
                 seen |= unit;
                 tallies[block.stock]
                     .insert(encoding.cells(block, option).map(|cell| units[cell as usize]).sum::<u128>());

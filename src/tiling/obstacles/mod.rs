@@ -32,8 +32,10 @@ pub(super) fn find(encoding: &Encoding) -> Option<Reason> {
     }
     unplaceable(encoding, &stocks)
         .or_else(|| {
-            is_connected(layout)
-                .then(|| region(layout, &stocks).or_else(|| holes::argument(encoding, &stocks)))?
+            is_connected(layout).then(|| {
+                region(layout, &stocks)
+                    .or_else(|| layout.free.seams.is_plain().then(|| holes::argument(encoding, &stocks))?)
+            })?
         })
         .or_else(|| colouring::argument(encoding, &area::narrowed(&stocks, layout.free.len())))
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::Resettable;
 use clap::{Args, Parser, Subcommand};
 use polycover::{Export as Target, Task};
 
@@ -34,6 +35,19 @@ pub enum Command {
     /// Draw independent, exactly uniform random solutions
     #[command(after_help = "Example:\n  polycover sample --board 14x14 --pieces I2:any --seed 1")]
     Sample(Sample),
+    /// Answer a whole family of problems, a row each, as CSV
+    #[command(
+        after_help = "Examples:\n  polycover table --board 4x1..12 --pieces I2:any\n  polycover table --example calendar --leave Jan..Dec --leave 1..31"
+    )]
+    Table(Table),
+    /// Make starting positions that have exactly one solution each
+    #[command(
+        after_help = "Example:\n  polycover challenge --example pentominoes --limit 12 --seed 1 --svg booklet.svg"
+    )]
+    Challenge(Challenge),
+    /// Draw the pieces of a list, with their names and letters
+    #[command(after_help = "Example:\n  polycover pieces pentominoes,-X5,2x3")]
+    Pieces(Pieces),
     /// Time strategies and other solvers side by side, and check that they agree
     #[command(
         after_help = "Example:\n  polycover bench --example soma --strategy bitset,links,sparse:first --repeat 3 --svg chart.svg"
@@ -268,6 +282,67 @@ impl Bench {
     pub fn time_limit(&self) -> Duration {
         self.resources.time_limit.unwrap_or(Duration::from_secs(if self.suite.is_some() { 1 } else { 10 }))
     }
+}
+
+#[derive(Args)]
+#[command(mut_arg("time_limit", |arg| arg.help("Stop each row after this long, such as 1.5s or 10m")))]
+#[command(mut_arg("leave", |arg| arg.value_name("LABELS").help("Leave out each of these cells in turn, such as Jan..Dec or A1,B2; may be repeated")))]
+#[command(mut_arg("board", |arg| arg.requires(Resettable::Reset).help("A board whose sides may be ranges, such as 4x1..12; it takes the place of a puzzle's own")))]
+#[command(group = clap::ArgGroup::new("named").args(["file", "example", "pieces"]).required(true))]
+pub struct Table {
+    /// A problem's file, or a file of sudokus; `-` for standard input
+    #[arg(value_name = "PROBLEM")]
+    pub file: Option<PathBuf>,
+    /// A bundled problem
+    #[arg(long, value_name = "NAME")]
+    pub example: Option<String>,
+    /// count, solve or best
+    #[arg(long, default_value = "count")]
+    pub task: Task,
+    /// Give a row for each collection of pieces that some solution uses
+    #[arg(long, value_name = "WHAT", value_parser = ["pieces"], conflicts_with = "distinct")]
+    pub by: Option<String>,
+    #[command(flatten)]
+    pub classes: Classes,
+    #[command(flatten, next_help_heading = "Problem")]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+}
+
+#[derive(Args)]
+#[command(mut_arg("svg", |arg| arg.help("Also make a booklet to print, as SVG")))]
+pub struct Challenge {
+    /// The number of challenges
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub limit: u32,
+    /// Make the same challenges as another run with this seed [default: a random one]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    /// Leave just K pieces to place [default: lift pieces until none can be]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    pub loose: Option<u32>,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Args)]
+#[command(mut_arg("svg", |arg| arg.help("Also draw the pieces as SVG")))]
+pub struct Pieces {
+    /// Built-in pieces, such as "pentominoes,O4" or "hexominoes"
+    pub list: String,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
 }
 
 #[derive(Args)]

@@ -13,7 +13,7 @@ use super::values::{Method, MethodParser, parse_size, parse_time};
 #[command(next_help_heading = "Problem")]
 #[command(group = clap::ArgGroup::new("source").required(true).args(["file", "example", "board"]))]
 pub struct Problem {
-    /// A puzzle, DLX, matrix, OR-Library, sudoku or miniexact file; `-` for standard input
+    /// A puzzle, DLX, matrix, OR-Library, sudoku, miniexact or BurrTools file; `-` for standard input
     #[arg(value_name = "PROBLEM")]
     pub file: Option<PathBuf>,
     /// A bundled problem; `polycover examples` lists them
@@ -26,21 +26,24 @@ pub struct Problem {
 // A problem without a file, and how to read one. The command must have the arguments `file` and `example`.
 #[derive(Args, Clone, Default)]
 pub struct Reading {
-    /// A size such as 6x10 or 3x4x5, or a drawing such as "..#/..."
+    /// A size such as 6x10 or 3x4x5, "pyramid 5", or a drawing such as "..#/..."
     #[arg(long, requires = "pieces")]
     pub board: Option<String>,
     /// Built-in pieces, such as "pentominoes,O4" or "L3:any"
     #[arg(long, requires = "board", conflicts_with_all = ["file", "example"])]
     pub pieces: Option<String>,
-    /// The lattice of --board: square, cube, hex or triangle
+    /// The lattice of --board: square, cube, hex, triangle or sphere
     #[arg(long, requires = "board", conflicts_with_all = ["file", "example"])]
     pub lattice: Option<Lattice>,
-    /// The file's format: dlx, puzzle, matrix, orlib, sudoku or miniexact [default: from its extension, or else its content]
+    /// The file's format: dlx, puzzle, matrix, orlib, sudoku, miniexact or xmpuzzle [default: from its extension, or else its content]
     #[arg(long, conflicts_with_all = ["example", "board"])]
     pub format: Option<Format>,
     /// The first row of a matrix names the items, even if it has only 0 and 1
     #[arg(long, conflicts_with_all = ["example", "board"])]
     pub header: bool,
+    /// Which problem of a BurrTools file, from 1
+    #[arg(long, value_name = "N", conflicts_with_all = ["example", "board"], value_parser = clap::value_parser!(u32).range(1..))]
+    pub problem: Option<u32>,
     /// Take the cell with this label off the board; may be repeated
     #[arg(long, value_name = "LABEL")]
     pub leave: Vec<String>,

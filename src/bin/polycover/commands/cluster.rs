@@ -32,6 +32,8 @@ struct SavedProblem {
     pieces: Option<String>,
     lattice: Option<String>,
     leave: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    problem: Option<u32>,
 }
 
 pub fn split(args: &args::Split) -> Result {
@@ -47,7 +49,8 @@ pub fn split(args: &args::Split) -> Result {
     limits.lift_memory_limit();
     limits.lift_time_limit();
 
-    let args::Reading { header, board, pieces, lattice, leave, .. } = args.problem.reading.clone();
+    let args::Reading { header, board, pieces, lattice, leave, problem: number, .. } =
+        args.problem.reading.clone();
     let saved = SavedProblem {
         version: 1,
         format: problem.format().unwrap_or(Format::Puzzle).to_string(),
@@ -56,6 +59,7 @@ pub fn split(args: &args::Split) -> Result {
         pieces,
         lattice: lattice.map(|lattice| lattice.to_string()),
         leave,
+        problem: number,
     };
     let write = |name: &str, bytes: &[u8]| {
         let written = fs::File::create(args.out.join(name))
@@ -160,11 +164,12 @@ pub fn merge(args: &args::Merge) -> Result {
 fn load(folder: &Path) -> Result<Problem> {
     let file = input::read(&folder.join("problem.json"))?;
     let saved = serde_json::from_slice::<SavedProblem>(file.bytes()).ok().filter(|saved| saved.version == 1);
-    let SavedProblem { format, header, board, pieces, lattice, leave, .. } = saved.ok_or_else(|| {
-        Failure::error(format_args!("{} is damaged, or is from a later release", file.name()))
-    })?;
+    let SavedProblem { format, header, board, pieces, lattice, leave, problem, .. } =
+        saved.ok_or_else(|| {
+            Failure::error(format_args!("{} is damaged, or is from a later release", file.name()))
+        })?;
     let file = board.is_none().then(|| folder.join("problem.txt"));
     let (format, lattice) = (Some(format.parse()?), lattice.map(|lattice| lattice.parse()).transpose()?);
-    let reading = args::Reading { format, lattice, header, board, pieces, leave };
+    let reading = args::Reading { format, lattice, header, board, pieces, leave, problem };
     input::load(&args::Problem { file, example: None, reading })
 }

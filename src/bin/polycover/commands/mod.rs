@@ -1,6 +1,7 @@
 //! A file for each command, or for a few that belong together.
 
 mod bench;
+mod challenge;
 mod cluster;
 mod completions;
 mod count;
@@ -8,7 +9,9 @@ mod estimate;
 mod examples;
 mod export;
 mod fill;
+mod pieces;
 mod solve;
+mod table;
 mod verify;
 
 use crate::args::Command;
@@ -26,6 +29,9 @@ pub fn run(command: Command) -> Result {
         Command::Merge(args) => cluster::merge(&args),
         Command::Completions { shell } => completions::completions(shell),
         Command::Sample(args) => solve::sample(&args),
+        Command::Table(args) => table::table(&args),
+        Command::Challenge(args) => challenge::challenge(&args),
+        Command::Pieces(args) => pieces::pieces(&args),
         Command::Bench(args) => bench::bench(&args),
         Command::Verify(args) => verify::verify(&args),
         Command::Boardcover(args) => count::boardcover(&args),

@@ -22,7 +22,7 @@ pub struct Ended {
     /// It was killed at the limit.
     pub is_late: bool,
     pub seconds: f64,
-    /// These two include the children that it waited for.
+    /// The sum and the most over it and its children.
     pub cpu_seconds: f64,
     pub peak_bytes: u64,
     pub errors: String,
@@ -52,14 +52,15 @@ pub fn run(mut command: Command, limit: Duration, strays: &Strays) -> io::Result
     if cfg!(unix) {
         kill_group(id);
     }
-    strays.end();
+    let mut all = strays.end();
     let wait4::ResUse { status, rusage } = usage?;
+    all.push(rusage);
     Ok(Ended {
         status,
         is_late,
         seconds: elapsed.as_secs_f64(),
-        cpu_seconds: (rusage.utime + rusage.stime).as_secs_f64(),
-        peak_bytes: rusage.maxrss,
+        cpu_seconds: all.iter().map(|usage| (usage.utime + usage.stime).as_secs_f64()).sum(),
+        peak_bytes: all.iter().map(|usage| usage.maxrss).max().unwrap_or(0),
         errors: String::from_utf8_lossy(&errors.recv_timeout(PATIENCE).ok().flatten().unwrap_or_default())
             .into(),
     })

@@ -1,7 +1,8 @@
 //! Ending the processes that have left a run's process group, as `timeout` and `setsid` do. Only Linux can.
 
 #[cfg(target_os = "linux")]
-use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, waitpid};
+use rustix::process::{Pid, Signal, getpid, kill_process, set_child_subreaper};
+use wait4::ResourceUsage;
 
 /// Once there is one, orphaned descendants become children of this process.
 pub struct Strays {
@@ -17,16 +18,18 @@ impl Strays {
         Self { earlier: children() }
     }
 
-    /// Each that ends may leave more orphans.
-    pub fn end(&self) {
+    /// Each that ends may leave more orphans. Returns what they had used.
+    pub fn end(&self) -> Vec<ResourceUsage> {
+        let mut usage = Vec::new();
         while let Some(stray) = children().into_iter().find(|child| !self.earlier.contains(child)) {
-            if kill_process(stray, Signal::KILL)
-                .and_then(|()| waitpid(Some(stray), WaitOptions::empty()))
-                .is_err()
-            {
-                return;
+            let id = stray.as_raw_nonzero().get().unsigned_abs();
+            match kill_process(stray, Signal::KILL).ok().and_then(|()| wait4::try_wait4_pid(id).ok()) {
+                Some(Some(ended)) => usage.push(ended.rusage),
+                Some(None) => std::thread::sleep(std::time::Duration::from_millis(1)),
+                None => break,
             }
         }
+        usage
     }
 }
 
@@ -49,5 +52,7 @@ impl Strays {
         Self {}
     }
 
-    pub fn end(&self) {}
+    pub fn end(&self) -> Vec<ResourceUsage> {
+        Vec::new()
+    }
 }

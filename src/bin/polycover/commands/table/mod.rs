@@ -1,0 +1,76 @@
+//! `table`.
+
+mod answers;
+mod family;
+mod in_order;
+mod rows;
+
+use polycover::{Collection, Task};
+use serde_json::{Value, json};
+
+use self::answers::Answers;
+use self::family::Family;
+use self::in_order::in_order;
+use self::rows::Writer;
+use crate::args;
+use crate::failure::{Failure, Result};
+use crate::limits::Limits;
+use crate::output::{Output, Paths, check_paths};
+
+pub fn table(args: &args::Table) -> Result {
+    check_paths(args.file.as_deref(), Paths::of(&args.results))?;
+    let limits = Limits::enforce(&args.search.resources);
+    // The time limit is for each row.
+    limits.lift_time_limit();
+    let family = Family::new(args)?;
+    let mut writer = Writer::new(Output::open(&args.results)?, args.results.json);
+    let answers = Answers::new(args, &limits, &family);
+    let ended = if args.by.is_some() {
+        by_pieces(args, &family, &answers, &mut writer)
+    } else {
+        by_rows(&answers, &limits, &mut writer)
+    };
+    if ended.is_ok() || writer.written > 0 {
+        writer.output.flush()?;
+    }
+    match writer.unknown {
+        0 => ended,
+        unknown => {
+            ended.and(Err(Failure::Stopped(format!("{unknown} of the {} rows are unknown", writer.written))))
+        }
+    }
+}
+
+fn by_rows(answers: &Answers, limits: &Limits, writer: &mut Writer) -> Result {
+    let batches = answers.plan()?;
+    in_order(
+        batches.count(),
+        answers.workers,
+        |batch| answers.batch(&batches, batch),
+        |rows, is_waiting| {
+            let written = rows.and_then(|rows| rows.iter().try_for_each(|row| writer.write(row)));
+            let written = written
+                .and_then(|()| if is_waiting && writer.written > 0 { writer.output.flush() } else { Ok(()) });
+            written.inspect_err(|_| limits.stop())
+        },
+    )
+}
+
+fn by_pieces(args: &args::Table, family: &Family, answers: &Answers, writer: &mut Writer) -> Result {
+    let (Family::Puzzles(puzzles), 1, Task::Count) = (family, family.rows(), args.task) else {
+        return Err(Failure::error(
+            "`--by pieces` counts one puzzle, so it takes no range and no other --task",
+        ));
+    };
+    for collection in puzzles.puzzle(0)?.collections(|solver| answers.configure(solver, 1)) {
+        let Collection { pieces, count, .. } = collection?;
+        let complete = count.is_some().into();
+        writer.write(&vec![
+            ("pieces", json!(pieces)),
+            ("count", Value::from(count.map(|count| count.to_string()))),
+            ("complete", complete),
+        ])?;
+        writer.output.flush()?;
+    }
+    Ok(())
+}

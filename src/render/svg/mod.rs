@@ -1,0 +1,8 @@
+//! SVG.
+
+mod booklet;
+mod drawing;
+mod flat;
+mod path;
+mod sheet;
+mod solid;

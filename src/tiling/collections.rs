@@ -1,0 +1,116 @@
+//! The collections of pieces that tile a board, each with its count.
+//!
+//! The numbers of copies are fixed piece by piece. A range with no tiling is dropped, and one with few is listed.
+
+use std::collections::BTreeMap;
+
+use super::{Puzzle, Tiler, area};
+use crate::count::Count;
+use crate::error::{ErrorKind, Result, StopReason};
+use crate::solver::Solver;
+use crate::tuning::Tuning;
+
+/// So many copies of each piece, and the tilings that use just those; see [`Puzzle::collections`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Collection {
+    /// Each piece's name and copies, placed ones included, in the puzzle's order.
+    pub pieces: Vec<(String, u32)>,
+    /// `None` if a limit ended the count, so that there may be no tiling.
+    pub count: Option<Count>,
+}
+
+impl Puzzle {
+    /// Each collection of pieces that some tiling uses, in ascending order of their copies. `configure` is given
+    /// the solver of each of the many runs that this takes.
+    ///
+    /// ```
+    /// let puzzle = polycover::Puzzle::from_toml("board = '2x4'\npieces = 'I2:any,O4:any'")?;
+    /// let first = puzzle.collections(|solver| solver).next().unwrap()?;
+    /// assert_eq!((first.pieces, first.count), (vec![("I2".into(), 0), ("O4".into(), 2)], Some(1.into())));
+    /// # Ok::<(), polycover::Error>(())
+    /// ```
+    pub fn collections(
+        &self,
+        configure: impl Fn(Solver) -> Solver,
+    ) -> impl Iterator<Item = Result<Collection>> {
+        let mut open = vec![Vec::new()];
+        let batches = std::iter::from_fn(move || {
+            let fixed = open.pop()?;
+            Some(self.settle(&fixed, &configure, &mut open).inspect_err(|_| open.clear()))
+        });
+        batches.flat_map(|batch| {
+            batch.map_or_else(|error| vec![Err(error)], |batch| batch.into_iter().map(Ok).collect())
+        })
+    }
+
+    /// The collections that begin with these numbers of copies, unless there is more to fix. That goes on `open`.
+    fn settle(
+        &self,
+        fixed: &[u32],
+        configure: &dyn Fn(Solver) -> Solver,
+        open: &mut Vec<Vec<u32>>,
+    ) -> Result<Vec<Collection>> {
+        let mut puzzle = self.clone();
+        let letters = self.kinds().map_err(|(.., error)| error)?;
+        // Spare letters depend on the counts, so placed copies keep those that they have.
+        puzzle.letters = Some(letters.into_iter().map(|kind| kind.letters).collect());
+        puzzle.pieces.iter_mut().zip(fixed).for_each(|(piece, &copies)| piece.count = Some((copies, copies)));
+        let tiler = puzzle.tiler()?;
+        let solver = configure(tiler.solver());
+        let count = match solver.count() {
+            Err(error)
+                if error.kind() == ErrorKind::Stopped
+                    && error.stop_reason() != Some(StopReason::Cancelled) =>
+            {
+                None
+            }
+            count => Some(count?),
+        };
+        if count.as_ref().is_some_and(|count| *count == 0) {
+            return Ok(Vec::new());
+        }
+        let collection = |copies: Vec<u32>, count| Collection {
+            pieces: self.pieces.iter().map(|piece| piece.name.clone()).zip(copies).collect(),
+            count,
+        };
+        let ranges = tiler.copies_allowed();
+        let Some(next) = ranges.iter().position(|(lo, hi)| lo < hi) else {
+            return Ok(vec![collection(ranges.into_iter().map(|range| range.0).collect(), count)]);
+        };
+        if count.is_some_and(|count| count <= Tuning::DEFAULT.tiling.most_tallied.into())
+            && let Ok(tally) = tiler.tally(&solver)
+        {
+            return Ok(tally
+                .into_iter()
+                .map(|(copies, count)| collection(copies, Some(count.into())))
+                .collect());
+        }
+        let before = || ranges[..next].iter().map(|range| range.0);
+        open.extend((ranges[next].0..=ranges[next].1).rev().map(|copies| before().chain([copies]).collect()));
+        Ok(Vec::new())
+    }
+}
+
+impl Tiler {
+    /// For each kind, the fewest and the most copies that the areas allow. They must allow some.
+    fn copies_allowed(&self) -> Vec<(u32, u32)> {
+        let layout = &self.encoding.layout;
+        let stocks = area::narrowed(&area::stocks(layout), layout.free.len());
+        let mut ranges = Vec::from_iter(
+            stocks[..layout.kinds.len()].iter().map(|stock| (stock.lo as u32, stock.hi as u32)),
+        );
+        layout.placed.iter().for_each(|&(kind, _)| ranges[kind] = (ranges[kind].0 + 1, ranges[kind].1 + 1));
+        ranges
+    }
+
+    fn tally(&self, solver: &Solver) -> Result<BTreeMap<Vec<u32>, u64>> {
+        let mut tally = BTreeMap::new();
+        for solution in solver.solutions()? {
+            let mut copies = vec![0; self.encoding.layout.kinds.len()];
+            self.tiling(&solution?).copies().for_each(|(kind, _)| copies[kind] += 1);
+            *tally.entry(copies).or_default() += 1;
+        }
+        Ok(tally)
+    }
+}

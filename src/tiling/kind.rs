@@ -1,0 +1,225 @@
+//! Pieces, checked and with the puzzle's defaults applied.
+
+use foldhash::HashSet;
+
+use super::board::checked;
+use super::keys::Apart;
+use super::{Piece, Puzzle, letters, pattern};
+use crate::error::{Error, Result, quoted};
+use crate::geometry::{Cell, Lattice, Motion, Region, balls};
+use crate::limits;
+
+#[derive(Debug)]
+pub(crate) struct Kind {
+    pub name: String,
+    /// Its own letter first.
+    pub letters: Vec<char>,
+    /// Normalised and all different, beginning with the one that was given.
+    pub orientations: Vec<Vec<Cell>>,
+    /// For each of those, the patterns that it can show on its cells; none if it has no pattern.
+    pub faces: Vec<Vec<Vec<char>>>,
+    pub flips: bool,
+    /// The fewest and the most copies, placed ones included.
+    pub count: (u32, u32),
+    pub cost: i64,
+    /// `None` also if there is only one copy.
+    pub apart: Option<Apart>,
+    pub colour: Option<[u8; 3]>,
+    /// If it stands for a cell that is left out, the cells that it may be, in order.
+    pub choice: Option<Vec<Cell>>,
+}
+
+/// An error, with the index of the piece and the key at fault.
+pub(crate) type Fault = (usize, &'static str, Error);
+
+impl Kind {
+    pub fn size(&self) -> usize {
+        self.orientations[0].len()
+    }
+
+    /// Whether an orientation can lie with its first cell on `anchor`; if so, `covered` holds the numbers of its cells.
+    pub(super) fn fits(
+        &self,
+        puzzle: &Puzzle,
+        region: &Region,
+        (orientation, anchor): (usize, Cell),
+        covered: &mut Vec<u32>,
+    ) -> bool {
+        if !region.fits(&self.orientations[orientation], anchor, covered) {
+            return false;
+        }
+        let agrees = |face: &Vec<char>| {
+            let board = covered.iter().map(|&cell| puzzle.board.letter(region.cell(cell)));
+            face.iter().zip(board).all(|(&own, board)| puzzle.dialect.agreement.allows(own, board))
+        };
+        let faces = &self.faces[orientation];
+        (faces.is_empty() || faces.iter().any(agrees))
+            && (region.seams.is_plain() || HashSet::from_iter(covered.iter()).len() == covered.len())
+            && self.choice.as_ref().is_none_or(|cells| cells.binary_search(&anchor).is_ok())
+    }
+
+    fn add_orientation(&mut self, lattice: Lattice, cells: Vec<Cell>, pattern: Option<&Vec<char>>) {
+        let mut lettered = Vec::from_iter(cells.iter().copied().zip(pattern.into_iter().flatten().copied()));
+        lettered.sort_unstable();
+        let shape = lattice.normalised(Motion::IDENTITY, &cells);
+        let index = self.orientations.iter().position(|known| *known == shape).unwrap_or_else(|| {
+            self.orientations.push(shape);
+            self.faces.push(Vec::new());
+            self.faces.len() - 1
+        });
+        let face = Vec::from_iter(lettered.into_iter().map(|cell| cell.1));
+        if pattern.is_some() && !self.faces[index].contains(&face) {
+            self.faces[index].push(face);
+        }
+    }
+}
+
+/// Goes through placements, and passes over any that has come before. That happens only across seams.
+pub(super) struct Placer<'a> {
+    puzzle: &'a Puzzle,
+    region: &'a Region,
+    seen: HashSet<(usize, Vec<u32>)>,
+    /// The cells of the last that fitted.
+    pub covered: Vec<u32>,
+}
+
+impl<'a> Placer<'a> {
+    pub fn new(puzzle: &'a Puzzle, region: &'a Region) -> Self {
+        Self { puzzle, region, seen: HashSet::default(), covered: Vec::new() }
+    }
+
+    /// `number` tells the kind from others.
+    pub fn is_new_fit(&mut self, number: usize, kind: &Kind, pose: (usize, Cell)) -> bool {
+        kind.fits(self.puzzle, self.region, pose, &mut self.covered)
+            && (self.region.seams.is_plain() || {
+                self.covered.sort_unstable();
+                self.seen.insert((number, self.covered.clone()))
+            })
+    }
+
+    /// The cells of each of a kind's placements.
+    pub fn all(&mut self, number: usize, kind: &Kind) -> Vec<Vec<u32>> {
+        let region = self.region;
+        let poses = (0..kind.orientations.len())
+            .flat_map(|orientation| region.cells().map(move |anchor| (orientation, anchor)));
+        let mut all = Vec::new();
+        for pose in poses {
+            if self.is_new_fit(number, kind, pose) {
+                all.push(self.covered.clone());
+            }
+        }
+        all
+    }
+}
+
+impl Puzzle {
+    /// One for each piece, and then one for each choice.
+    pub(crate) fn kinds(&self) -> Result<Vec<Kind>, Fault> {
+        if self.pieces.len() > limits::PIECES {
+            return Err((
+                limits::PIECES,
+                "",
+                Error::input(format!("there are more than {} pieces", limits::PIECES)),
+            ));
+        }
+        let mut names = HashSet::default();
+        if let Some(index) = self.pieces.iter().position(|piece| !names.insert(&piece.name)) {
+            let name = quoted(&self.pieces[index].name);
+            return Err((
+                index,
+                "",
+                Error::input(format!("two pieces are called {name}; for copies, give one a count")),
+            ));
+        }
+        let assign =
+            || letters::assign(self.board.lattice, &self.pieces).map_err(|(index, error)| (index, "", error));
+        let letters = self.letters.clone().map_or_else(assign, Ok)?;
+        let kind = |(index, letters)| {
+            self.kind(&self.pieces[index], letters).map_err(|(key, error)| (index, key, error))
+        };
+        let mut kinds = letters.into_iter().enumerate().map(kind).collect::<Result<Vec<_>, _>>()?;
+        for (index, cells) in self.choices.iter().enumerate() {
+            let marker = Piece::new(format!("\0{index}"), cells.first().copied());
+            let kind = self.kind(&marker, vec!['#']).map_err(|(key, error)| (0, key, error))?;
+            kinds.push(Kind { choice: Some(cells.clone()), ..kind });
+        }
+        Ok(kinds)
+    }
+
+    fn kind(&self, piece: &Piece, letters: Vec<char>) -> Result<Kind, (&'static str, Error)> {
+        let (lattice, owner) = (self.board.lattice, format!("piece {}", quoted(&piece.name)));
+        let fault = |key, cause: String| Err((key, Error::input(cause)));
+        if let Some(own) = piece.lattice.filter(|_| !piece.suits(lattice)) {
+            return fault(
+                "shape",
+                format!(
+                    "{owner} is for the `{own}` lattice, but the board's is `{lattice}`; set `lattice` or `--lattice`"
+                ),
+            );
+        }
+        let cells = Vec::from_iter(piece.cells.iter().map(|&cell| match (piece.lattice, lattice) {
+            (Some(Lattice::Square), Lattice::Sphere) => balls::from_layers(cell),
+            (Some(Lattice::Hex), Lattice::Sphere) => balls::from_hexagons(cell),
+            _ => cell,
+        }));
+        if checked(lattice, cells.clone(), &owner).map_err(|error| ("", error))?.is_empty() {
+            return fault("", format!("{owner} has no cell; in a shape, `#` is a cell and `.` is none"));
+        }
+        let Some(count) = piece.count else {
+            return fault("", format!("the count of {owner} is an empty range"));
+        };
+        let apart = piece.apart.or(self.apart);
+        if apart == Some(Apart::Corners) && lattice != Lattice::Square {
+            return fault(
+                "apart",
+                format!("`apart = \"corners\"` needs the `square` lattice, and this is `{lattice}`"),
+            );
+        } else if piece.pattern.is_some() && !self.board.has_pattern() {
+            return fault("pattern", format!("{owner} has a `pattern`, but the board has none"));
+        } else if piece.back.is_some() && piece.pattern.is_none() {
+            return fault("back", format!("{owner} has a `back`, but no `pattern` for its front"));
+        } else if piece.back.is_some() && lattice.is_solid() {
+            return fault("back", format!("`back` needs a flat lattice, and this is `{lattice}`"));
+        }
+        let [front, back] = [("pattern", &piece.pattern), ("back", &piece.back)].map(|(key, text)| {
+            let letters = text
+                .as_ref()
+                .map(|text| pattern::letters(text, cells.len(), &format!("the `{key}` of {owner}")));
+            letters.transpose().map_err(|error| (key, error))
+        });
+        let (front, back) = (front?, back?);
+
+        let rotate = piece.rotate.unwrap_or(self.rotate);
+        let is_turned_over = rotate && lattice == Lattice::Sphere && balls::is_flat(&cells);
+        let flips = is_turned_over || piece.flip.or(self.flip).unwrap_or(rotate && !lattice.is_solid());
+        let mut kind = Kind {
+            name: piece.name.clone(),
+            letters,
+            orientations: Vec::new(),
+            faces: Vec::new(),
+            flips,
+            count,
+            cost: piece.cost,
+            apart: apart.filter(|_| count.1 > 1),
+            colour: piece.colour,
+            choice: None,
+        };
+        let twists = if self.dialect.twists && lattice == Lattice::Sphere {
+            balls::twisted(&cells).collect()
+        } else {
+            Vec::new()
+        };
+        let turns = lattice.motions(rotate, false).count();
+        for cells in std::iter::once(&cells).chain(&twists) {
+            for (index, motion) in lattice.motions(rotate, flips).enumerate() {
+                let face = back.as_ref().filter(|_| index >= turns).or(front.as_ref());
+                kind.add_orientation(
+                    lattice,
+                    cells.iter().map(|&cell| lattice.apply(motion, cell)).collect(),
+                    face,
+                );
+            }
+        }
+        Ok(kind)
+    }
+}
