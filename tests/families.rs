@@ -52,12 +52,13 @@ fn collections_add_up_to_the_tilings() {
             )
             .or_default() += 1;
     }
-    let rows = |puzzle: &Puzzle| {
-        let rows = puzzle.collections(|solver| solver).map(Result::unwrap);
-        Vec::from_iter(rows.map(|row| {
-            (Vec::from_iter(row.pieces.iter().map(|piece| piece.1)), row.count.unwrap().to_u64().unwrap())
-        }))
-    };
+    let rows =
+        |puzzle: &Puzzle| {
+            let rows = puzzle.collections(|solver| solver).map(Result::unwrap);
+            Vec::from_iter(rows.map(|row| {
+                (Vec::from_iter(row.pieces.iter().map(|piece| piece.1)), row.count.to_u64().unwrap())
+            }))
+        };
     assert_eq!(rows(&small), Vec::from_iter(expected));
     // Too many to list, so the copies are fixed one by one.
     let large = puzzle(

@@ -120,3 +120,22 @@ fn drawn_pieces_paste_back_as_shapes() {
         }
     }
 }
+
+#[test]
+fn a_table_or_a_challenge_with_nothing_in_it_says_so() {
+    let shell = Shell::new();
+    let (status, out, err) = shell.run("polycover table --board 3x3 --pieces I2:any --by pieces");
+    assert!(status == 0 && out == "count,complete\n" && err.contains("no collection"), "{err}");
+    shell.fails("polycover table --example calendar --leave Jan --leave Jan", 2, "twice");
+    shell.fails(
+        "polycover table --board 14x14 --pieces I2:any --by pieces --strategy links --time-limit 0.2",
+        3,
+        "time limit",
+    );
+    shell.fails(
+        "printf 'board = \"2x2\"\ngaps = true\npieces = \"L3:0..1\"' | polycover challenge -",
+        3,
+        "may be left out",
+    );
+    shell.prints("polycover challenge --example tatami --svg booklet.svg && grep -q 'never meet at a point' booklet.svg");
+}

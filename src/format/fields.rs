@@ -88,7 +88,8 @@ impl<'a> Field<'a> {
     }
 
     pub fn word<T: FromStr<Err = Error>>(self) -> Result<T> {
-        self.placed(self.string()?.trim().parse())
+        // Whatever else it is, the word's own error says what it may be.
+        self.placed(self.value.get_ref().as_str().unwrap_or(&self.text[self.value.span()]).trim().parse())
     }
 
     /// One text, or an array of them as rows.

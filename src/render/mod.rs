@@ -5,6 +5,7 @@ mod letters;
 mod outline;
 mod palette;
 mod picture;
+mod rules;
 mod svg;
 mod terminal;
 mod xml;

@@ -128,6 +128,6 @@ impl Challenges {
                 loose += 1;
             }
         }
-        Ok(self.loose.is_none_or(|wanted| loose == wanted).then_some(given))
+        Ok(self.loose.map_or(loose > 0, |wanted| loose == wanted).then_some(given))
     }
 }

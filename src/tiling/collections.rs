@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use super::{Puzzle, Tiler, area};
 use crate::count::Count;
-use crate::error::{ErrorKind, Result, StopReason};
+use crate::error::{Result, StopReason};
 use crate::solver::Solver;
 use crate::tuning::Tuning;
 
@@ -16,18 +16,18 @@ use crate::tuning::Tuning;
 pub struct Collection {
     /// Each piece's name and copies, placed ones included, in the puzzle's order.
     pub pieces: Vec<(String, u32)>,
-    /// `None` if a limit ended the count, so that there may be no tiling.
-    pub count: Option<Count>,
+    /// The tilings.
+    pub count: Count,
 }
 
 impl Puzzle {
     /// Each collection of pieces that some tiling uses, in ascending order of their copies. `configure` is given
-    /// the solver of each of the many runs that this takes.
+    /// the solver of each of the many runs that this takes. An error is the last item.
     ///
     /// ```
     /// let puzzle = polycover::Puzzle::from_toml("board = '2x4'\npieces = 'I2:any,O4:any'")?;
     /// let first = puzzle.collections(|solver| solver).next().unwrap()?;
-    /// assert_eq!((first.pieces, first.count), (vec![("I2".into(), 0), ("O4".into(), 2)], Some(1.into())));
+    /// assert_eq!((first.pieces, first.count), (vec![("I2".into(), 0), ("O4".into(), 2)], 1.into()));
     /// # Ok::<(), polycover::Error>(())
     /// ```
     pub fn collections(
@@ -35,12 +35,18 @@ impl Puzzle {
         configure: impl Fn(Solver) -> Solver,
     ) -> impl Iterator<Item = Result<Collection>> {
         let mut open = vec![Vec::new()];
-        let batches = std::iter::from_fn(move || {
-            let fixed = open.pop()?;
-            Some(self.settle(&fixed, &configure, &mut open).inspect_err(|_| open.clear()))
-        });
-        batches.flat_map(|batch| {
-            batch.map_or_else(|error| vec![Err(error)], |batch| batch.into_iter().map(Ok).collect())
+        let mut ready = Vec::new();
+        std::iter::from_fn(move || {
+            while ready.is_empty() {
+                match self.settle(&open.pop()?, &configure, &mut open) {
+                    Ok(collections) => ready.extend(collections.into_iter().rev()),
+                    Err(error) => {
+                        open.clear();
+                        return Some(Err(error.without_partial()));
+                    }
+                }
+            }
+            ready.pop().map(Ok)
         })
     }
 
@@ -58,33 +64,27 @@ impl Puzzle {
         puzzle.pieces.iter_mut().zip(fixed).for_each(|(piece, &copies)| piece.count = Some((copies, copies)));
         let tiler = puzzle.tiler()?;
         let solver = configure(tiler.solver());
-        let count = match solver.count() {
-            Err(error)
-                if error.kind() == ErrorKind::Stopped
-                    && error.stop_reason() != Some(StopReason::Cancelled) =>
-            {
-                None
-            }
-            count => Some(count?),
-        };
-        if count.as_ref().is_some_and(|count| *count == 0) {
+        if tiler.obstacle.is_some() {
             return Ok(Vec::new());
         }
-        let collection = |copies: Vec<u32>, count| Collection {
-            pieces: self.pieces.iter().map(|piece| piece.name.clone()).zip(copies).collect(),
-            count,
-        };
+        let names = || self.pieces.iter().map(|piece| piece.name.clone());
+        let collection =
+            |copies: Vec<u32>, count| Collection { pieces: names().zip(copies).collect(), count };
         let ranges = tiler.copies_allowed();
         let Some(next) = ranges.iter().position(|(lo, hi)| lo < hi) else {
-            return Ok(vec![collection(ranges.into_iter().map(|range| range.0).collect(), count)]);
+            let only = collection(ranges.into_iter().map(|range| range.0).collect(), solver.count()?);
+            return Ok(Vec::from_iter((only.count != 0).then_some(only)));
         };
-        if count.is_some_and(|count| count <= Tuning::DEFAULT.tiling.most_tallied.into())
+        // This count only saves work, so it gets little.
+        let tuning = Tuning::DEFAULT.tiling;
+        let count = match solver.clone().tick_limit(tuning.range_ticks).count() {
+            Err(error) if error.stop_reason() == Some(StopReason::Ticks) => None,
+            count => Some(count?),
+        };
+        if count.is_some_and(|count| count <= tuning.most_tallied.into())
             && let Ok(tally) = tiler.tally(&solver)
         {
-            return Ok(tally
-                .into_iter()
-                .map(|(copies, count)| collection(copies, Some(count.into())))
-                .collect());
+            return Ok(tally.into_iter().map(|(copies, count)| collection(copies, count.into())).collect());
         }
         let before = || ranges[..next].iter().map(|range| range.0);
         open.extend((ranges[next].0..=ranges[next].1).rev().map(|copies| before().chain([copies]).collect()));

@@ -18,6 +18,7 @@ pub(crate) struct Kind {
     pub orientations: Vec<Vec<Cell>>,
     /// For each of those, the patterns that it can show on its cells; none if it has no pattern.
     pub faces: Vec<Vec<Vec<char>>>,
+    pub rotates: bool,
     pub flips: bool,
     /// The fewest and the most copies, placed ones included.
     pub count: (u32, u32),
@@ -197,6 +198,7 @@ impl Puzzle {
             letters,
             orientations: Vec::new(),
             faces: Vec::new(),
+            rotates: rotate,
             flips,
             count,
             cost: piece.cost,

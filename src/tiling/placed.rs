@@ -34,7 +34,7 @@ pub(crate) fn placed_copies(puzzle: &Puzzle, kinds: &[Kind]) -> Result<Vec<Place
                 .map(|kind| format!("{} for {}", kind.letters[0], quoted(&kind.name)))
                 .collect();
             let marks = if board.cells.iter().any(|cell| matches!(cell.1, Mark::Placed('0'..='9'))) {
-                "a size is written like `6x10`, and in a drawing `.` is a cell to cover and `#` a wall"
+                "a size is written like `6x10`, a range like `4x1..12` is for `table`, and in a drawing `.` is a cell to cover and `#` a wall"
             } else {
                 "`.` is a cell to cover, `#` a wall, and `?` may stay empty"
             };

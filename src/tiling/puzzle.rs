@@ -24,15 +24,15 @@ use crate::geometry::{Cell, Lattice, Region, Seams, bounding_box};
 pub struct Puzzle {
     pub(crate) name: String,
     pub(crate) board: Board,
-    pub(super) pieces: Vec<Piece>,
+    pub(crate) pieces: Vec<Piece>,
     pub(super) gaps: bool,
     pub(super) gap_cost: i64,
     pub(super) rotate: bool,
     pub(super) flip: Option<bool>,
     pub(super) wrap: Option<Wrap>,
     pub(super) apart: Option<Apart>,
-    pub(super) tatami: bool,
-    pub(super) fault_free: bool,
+    pub(crate) tatami: bool,
+    pub(crate) fault_free: bool,
     pub(crate) dialect: Dialect,
     /// For each, one of its cells is left out. That answers many puzzles in one search.
     pub(super) choices: Vec<Vec<Cell>>,

@@ -35,7 +35,7 @@ fn designs_keep_their_shape() -> polycover::Result<()> {
         [(vec![0, 0], 1)]
     );
     let Collection { pieces, count, .. } = puzzle.collections(|solver| solver).next().unwrap()?;
-    assert_eq!((pieces, count), (vec![("bar".to_owned(), 2u32)], Some(2.into())));
+    assert_eq!((pieces, count), (vec![("bar".to_owned(), 2u32)], 2.into()));
 
     let mut maker: Challenges = tiler.challenges(1).loose(1);
     let challenge: Challenge = maker.make(&tiler.solver())?.unwrap();

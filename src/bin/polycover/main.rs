@@ -1,42 +1,21 @@
-//! The `polycover` command. It uses only the library's public API.
+//! The `polycover` command. It uses only the library's public API. The Python package includes this file as a module.
 
-mod args;
-mod commands;
-mod failure;
-mod input;
-mod limits;
-mod listing;
-mod output;
-mod progress;
-mod signals;
-mod spreadsheet;
-mod terminal;
-mod watchdog;
+pub(crate) mod args;
+pub(crate) mod commands;
+pub(crate) mod failure;
+pub(crate) mod input;
+pub(crate) mod invocation;
+pub(crate) mod limits;
+pub(crate) mod listing;
+pub(crate) mod output;
+pub(crate) mod progress;
+pub(crate) mod run;
+pub(crate) mod signals;
+pub(crate) mod spreadsheet;
+pub(crate) mod terminal;
+pub(crate) mod watchdog;
 
-use std::process::ExitCode;
-
-use args::Arguments;
-use clap::Parser;
-use failure::Failure;
-
-fn main() -> ExitCode {
-    let words: Vec<_> = std::env::args_os().collect();
-    if words.windows(2).any(|pair| pair[0] == "--distinct" && pair[1] == "rotations") {
-        return Failure::error("write `--distinct=rotations`, with the equals sign").report().into();
-    }
-    let arguments = match Arguments::try_parse() {
-        Ok(arguments) => arguments,
-        // Help and the version come as errors too, and their writing can fail like any result's.
-        Err(error) => {
-            return match error.print() {
-                Err(cause) if !error.use_stderr() => {
-                    Failure::writing("standard output", &cause).report().into()
-                }
-                _ => (error.exit_code() as u8).into(),
-            };
-        }
-    };
-    let result = commands::run(arguments.command);
-    terminal::clear_status();
-    result.map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
+fn main() -> std::process::ExitCode {
+    let program = std::env::current_exe().unwrap_or_else(|_| "polycover".into());
+    run::run(invocation::Invocation { program, words: std::env::args_os().collect() }).into()
 }

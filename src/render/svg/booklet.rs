@@ -1,8 +1,9 @@
 //! Challenges on pages to print.
 
-use super::drawing::{Drawing, UNIT};
+use super::drawing::Drawing;
 use super::sheet::GUTTER;
 use crate::render::outline::Point;
+use crate::render::rules::rules;
 use crate::tiling::Challenge;
 
 /// A4, at four pixels to a millimetre.
@@ -15,6 +16,7 @@ const HEAD: f64 = 44.0;
 const BODY: Point = [PAGE[0] - 2.0 * MARGIN, PAGE[1] - MARGIN - HEAD - FOOT];
 const TEXT: f64 = 16.0;
 const GAP: f64 = 22.0;
+const SOLID_SCALE: f64 = 0.5;
 
 impl Challenge {
     /// An SVG document of A4 pages, one below the other. It numbers the challenges in the order given, each with its
@@ -24,7 +26,13 @@ impl Challenge {
         let heading = |part: &str| {
             if name.is_empty() { part.to_owned() } else { format!("{name}: {}", part.to_lowercase()) }
         };
-        let tasks = challenges.iter().zip(1..).map(|(challenge, number)| challenge.task(number));
+        let rules = challenges.first().map(|first| rules(&first.given)).unwrap_or_default();
+        let rules = rules.iter().map(|rule| Drawing::label(rule, 0.9 * TEXT).fitted(BODY));
+        let rules = Some(Drawing::flow(rules, BODY[0], [0.0, 0.3 * TEXT]).fitted([BODY[0], 0.3 * BODY[1]]))
+            .filter(|rules| !rules.body.is_empty());
+        let tasks = rules
+            .into_iter()
+            .chain(challenges.iter().zip(1..).map(|(challenge, number)| challenge.task(number)));
         let answers =
             Vec::from_iter(challenges.iter().zip(1..).map(|(challenge, number)| challenge.answer(number)));
         let across =
@@ -51,10 +59,15 @@ impl Challenge {
 
     fn task(&self, number: usize) -> Drawing {
         let picture = self.picture();
-        let room = [BODY[0] * if picture.solid.is_some() { 0.62 } else { 0.48 }, 0.3 * BODY[1]];
-        let board = picture.drawing(true, 16.0 * UNIT).scaled(0.8).fitted(room);
-        let left = board.size[0] + GAP;
-        let room = [BODY[0] - left, board.size[1].max(0.16 * BODY[1])];
+        // The layers of a solid need the whole width, so its pieces go below.
+        let is_solid = picture.solid.is_some();
+        let room = [BODY[0] * if is_solid { 1.0 } else { 0.48 }, 0.3 * BODY[1]];
+        let board = picture
+            .drawing(true, BODY[0] / SOLID_SCALE)
+            .scaled(if is_solid { SOLID_SCALE } else { 0.8 })
+            .fitted(room);
+        let [left, down] = if is_solid { [0.0, board.size[1] + GUTTER] } else { [board.size[0] + GAP, 0.0] };
+        let room = [BODY[0] - left, (board.size[1] - down).max(0.16 * BODY[1])];
         let pictures = self.loose_pictures();
         let loose = |scale: f64| {
             let drawings = pictures.iter().map(|picture| picture.drawing(true, 0.0));
@@ -75,16 +88,22 @@ impl Challenge {
             Drawing::label(&format!("difficulty {}", self.difficulty), 0.8 * TEXT),
         );
         task.place([0.0, 1.8 * TEXT], board);
-        task.place([left, 1.8 * TEXT], loose);
+        task.place([left, 1.8 * TEXT + down], loose);
         task
     }
 
     fn answer(&self, number: usize) -> Drawing {
         let picture = self.solution.picture();
-        let columns = if picture.solid.is_some() { 2.0 } else { 3.0 };
-        let room = [(BODY[0] + GAP) / columns - GAP - 1.0, 0.22 * BODY[1]];
+        let columns = if picture.solid.is_some() { 1.0 } else { 3.0 };
+        let room = [(BODY[0] + GAP) / columns - GAP - 1.0, 0.3 * BODY[1]];
         let mut answer = Drawing::label(&number.to_string(), TEXT);
-        answer.place([0.0, 1.4 * TEXT], picture.drawing(true, 16.0 * UNIT).scaled(0.6).fitted(room));
+        answer.place(
+            [0.0, 1.4 * TEXT],
+            picture
+                .drawing(true, BODY[0] / SOLID_SCALE)
+                .scaled(if picture.solid.is_some() { SOLID_SCALE } else { 0.6 })
+                .fitted(room),
+        );
         answer
     }
 }

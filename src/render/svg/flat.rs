@@ -109,6 +109,12 @@ impl<'a> Panels<'a> {
             } else {
                 "/>".into()
             };
+            // The usual ink would not show between two such pieces.
+            let end = if fill.0.iter().all(|&part| part < 0x48) {
+                format!(r##" stroke="#999"{end}"##)
+            } else {
+                end
+            };
             path.parts
                 .iter()
                 .for_each(|part| drawing.add(format!(r#"<path d="{part}" fill="{fill}" {}{end}"#, pen(2.5))));

@@ -48,6 +48,9 @@ pub fn challenge(args: &args::Challenge) -> Result {
     ended.map_err(|error| {
         let cause = match error.stop_reason() {
             None => return error.into(),
+            Some(StopReason::GaveUp) if made.is_empty() => {
+                "in many tries, too few pieces could be lifted; where a piece may be left out, lifting it lets in a second solution".into()
+            }
             Some(StopReason::GaveUp) => "many tries gave no further one".into(),
             Some(StopReason::Cancelled) if is_late => "the time limit ended the run".into(),
             Some(_) => error.to_string(),

@@ -1,15 +1,16 @@
 //! `split`, `work` and `merge`.
 
+use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs};
 
 use polycover::{Format, JobFolder, Problem, Solver};
 use serde::{Deserialize, Serialize};
 
 use super::count::write_count;
 use crate::failure::{Failure, Result};
+use crate::invocation::Invocation;
 use crate::limits::Limits;
 use crate::listing::{Costs, Flow, check_drawing, explain, write_all};
 use crate::output::{Output, Paths, check_paths};
@@ -108,12 +109,12 @@ fn quoted(path: &Path) -> Vec<u8> {
 
 fn script(folder: &Path, jobs: u32) -> Result<Vec<u8>> {
     let folder = fs::canonicalize(folder).map_err(|cause| Failure::writing(folder.display(), &cause))?;
-    let program = env::current_exe().unwrap_or_else(|_| "polycover".into());
+    let program = &Invocation::own().program;
     let text = include_str!("slurm.sh").replace("@LAST@", &(jobs.min(MOST_TASKS) - 1).to_string());
     let text =
         text.replace("@JOBS@", &jobs.to_string()).replace("@TASKS@", &jobs.min(MOST_TASKS).to_string());
     let (head, tail) = text.split_once("@PATHS@").unwrap_or_default();
-    Ok([head.as_bytes(), b"folder=", &quoted(&folder), b"\npolycover=", &quoted(&program), tail.as_bytes()]
+    Ok([head.as_bytes(), b"folder=", &quoted(&folder), b"\npolycover=", &quoted(program), tail.as_bytes()]
         .concat())
 }
 

@@ -12,6 +12,7 @@ use super::cases::{Case, Origin};
 use crate::args::{self, Results};
 use crate::failure::{Failure, Result};
 use crate::input;
+use crate::invocation::Invocation;
 use crate::limits::Limits;
 use crate::output::Output;
 
@@ -39,8 +40,9 @@ impl Step {
     }
 
     pub fn command(self) -> std::io::Result<Command> {
-        let mut command = Command::new(env::current_exe()?);
-        command.args(env::args_os().skip(1)).env(VARIABLE, serde_json::to_string(&self)?);
+        let Invocation { program, words } = Invocation::own();
+        let mut command = Command::new(program);
+        command.args(words.iter().skip(1)).env(VARIABLE, serde_json::to_string(&self)?);
         Ok(command)
     }
 

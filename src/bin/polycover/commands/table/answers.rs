@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::family::{Family, Puzzles, digits};
 use super::rows::Row;
 use crate::args;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::limits::Limits;
 
 /// The rows that are timed to see whether one search for many would be quicker, and the fewest that it is tried for.
@@ -162,6 +162,7 @@ impl<'a> Answers<'a> {
         };
         let values = match values {
             Err(error) if error.stop_reason().is_some_and(|reason| reason != StopReason::Cancelled) => None,
+            Err(error) if error.stop_reason().is_some() => return Err(Failure::Stopped(error.to_string())),
             values => Some(values?),
         };
         let complete = ("complete", values.is_some().into());

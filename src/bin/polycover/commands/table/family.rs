@@ -1,6 +1,6 @@
 //! The rows that a command line asks for.
 
-use polycover::{Board, Format, Problem, Problems, Puzzle};
+use polycover::{Board, Error, Format, Problem, Problems, Puzzle};
 use serde_json::Value;
 
 use crate::failure::{Failure, Result};
@@ -106,7 +106,17 @@ impl Family {
     pub fn problem(&self, row: usize) -> Result<Problem> {
         match self {
             Self::File { problems, .. } => Ok(problems.load(row)?),
-            Self::Puzzles(puzzles) => Ok(puzzles.puzzle(row)?.tiler()?.into()),
+            Self::Puzzles(puzzles) => {
+                let board = puzzles
+                    .boards
+                    .as_ref()
+                    .map(|boards| format!("with --board {}", boards.name(puzzles.choices(row).0)));
+                Ok(puzzles
+                    .puzzle(row)?
+                    .tiler()
+                    .map_err(|error| board.into_iter().fold(error, Error::in_file))?
+                    .into())
+            }
         }
     }
 }

@@ -6,16 +6,17 @@ mod in_order;
 mod rows;
 
 use polycover::{Collection, Task};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use self::answers::Answers;
 use self::family::Family;
 use self::in_order::in_order;
 use self::rows::Writer;
-use crate::args;
 use crate::failure::{Failure, Result};
 use crate::limits::Limits;
 use crate::output::{Output, Paths, check_paths};
+use crate::terminal::say;
+use crate::{args, spreadsheet};
 
 pub fn table(args: &args::Table) -> Result {
     check_paths(args.file.as_deref(), Paths::of(&args.results))?;
@@ -23,6 +24,9 @@ pub fn table(args: &args::Table) -> Result {
     // The time limit is for each row.
     limits.lift_time_limit();
     let family = Family::new(args)?;
+    if (0..family.rows()).all(|row| family.key(row).is_none()) {
+        return Err(Failure::error("every row leaves some cell out twice"));
+    }
     let mut writer = Writer::new(Output::open(&args.results)?, args.results.json);
     let answers = Answers::new(args, &limits, &family);
     let ended = if args.by.is_some() {
@@ -64,13 +68,20 @@ fn by_pieces(args: &args::Table, family: &Family, answers: &Answers, writer: &mu
     };
     for collection in puzzles.puzzle(0)?.collections(|solver| answers.configure(solver, 1)) {
         let Collection { pieces, count, .. } = collection?;
-        let complete = count.is_some().into();
         writer.write(&vec![
             ("pieces", json!(pieces)),
-            ("count", Value::from(count.map(|count| count.to_string()))),
-            ("complete", complete),
+            ("count", count.to_string().into()),
+            ("complete", true.into()),
         ])?;
         writer.output.flush()?;
+    }
+    if writer.written == 0 {
+        say("no collection of the pieces tiles the board");
+        writer.output.write(if args.results.json {
+            Vec::new()
+        } else {
+            spreadsheet::header(["count", "complete"])
+        })?;
     }
     Ok(())
 }

@@ -1,0 +1,41 @@
+"""A fast exact-cover solver, with adapters for polyform tiling and hole filling.
+
+>>> Model.from_options({"first": ["a", "b"], "second": ["b"], "third": ["a"]}).count()
+2
+>>> Puzzle(board="6x10", pieces="pentominoes").count(distinct=True)
+2339
+"""
+
+from . import _native
+from ._files import Puzzle, Sudoku, example, examples, load, loads
+from ._fill import Filling, Match, fill
+from ._model import Model
+from ._problem import Problem, Stopped
+from ._settings import Progress
+from ._solutions import Grid, Placement, Solution, Tiling
+
+__version__ = _native.VERSION
+__all__ = [
+    "Filling",
+    "Grid",
+    "Match",
+    "Model",
+    "Placement",
+    "Problem",
+    "Progress",
+    "Puzzle",
+    "Solution",
+    "Stopped",
+    "Sudoku",
+    "Tiling",
+    "example",
+    "examples",
+    "fill",
+    "load",
+    "loads",
+]
+
+# Tracebacks and pickles then have the public names, which outlast the private modules.
+for _name in __all__:
+    globals()[_name].__module__ = __name__
+del _name

@@ -1,0 +1,191 @@
+"""Problems that the library reads from text: files, bundled examples and puzzles."""
+
+from __future__ import annotations
+
+import json
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from typing import Any, NamedTuple, TypeVar
+
+from . import _native
+from ._checks import listed, shown, text, whole
+from ._problem import Problem
+from ._solutions import Grid, Solution, Tiling
+
+S_co = TypeVar("S_co", bound=Solution, covariant=True)
+_PICKLE_VERSION = 1
+
+
+class _Source(NamedTuple):
+    name: str
+    data: bytes | None
+    format: str | None = None
+    header: bool = False
+    problem: int | None = None
+    leave: tuple[str, ...] = ()
+
+
+class _Read(Problem[S_co]):
+    """Its options' names are their positions. It pickles as its text."""
+
+    _source: _Source
+    _problem: _native.Problem
+    _names: list[Any] = []  # noqa: RUF012 (it stays empty)
+
+    def _compiled(self) -> _native.Problem:
+        return self._problem
+
+    def __repr__(self) -> str:
+        leave = f" leave={list(self._source.leave)}" if self._source.leave else ""
+        return f"<{type(self).__name__.lstrip('_')} {self._source.name}{leave}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (_PICKLE_VERSION, *self._source)
+
+
+class _File(_Read[Solution]):
+    _kind = Solution
+
+    def __repr__(self) -> str:
+        items, options = self._problem.size()
+        return f"<Problem {self._source.name} items={items} options={options}>"
+
+
+class Sudoku(_Read[Grid]):
+    """A sudoku of side 4, 9, 16 or 25, as text in any usual form or as rows of numbers with 0 for a blank."""
+
+    _kind = Grid
+
+    def __init__(self, grid: str | Iterable[Iterable[int]]) -> None:
+        if not isinstance(grid, str):
+            rows = [
+                [whole(cell, "a cell", 0, 25) for cell in listed(row, "a row")]
+                for row in listed(grid, "a grid")
+            ]
+            grid = "\n".join(" ".join(map(str, row)) for row in rows)
+        self._source = _Source("grid", grid.encode(), "sudoku")
+        self._problem = _native.Problem(*self._source)
+
+
+class Puzzle(_Read[Tiling]):
+    """A board and pieces to tile it with. The keywords are the keys of a puzzle file.
+
+    `piece` is a list of dicts with a piece's keys. A count may also be a pair of the fewest and the most copies.
+    `leave` takes the cells with these labels off the board.
+    """
+
+    _kind = Tiling
+
+    def __init__(
+        self, board: Any, pieces: str | None = None, *, leave: Iterable[str] = (), **keys: Any
+    ) -> None:
+        keys = {"board": board, "pieces": pieces, **keys}
+        lines = [f"{_toml(key)} = {_toml(value, key)}" for key, value in keys.items() if value is not None]
+        name = " ".join(f"{key}={shown(keys[key])}" for key in ("board", "pieces") if keys[key] is not None)
+        self._source = _Source(name, "\n".join(lines).encode(), "puzzle", leave=_labels(leave))
+        self._problem = _native.Problem(*self._source)
+
+
+def _toml(value: Any, key: str = "") -> str:
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if key == "count" and isinstance(value, (tuple, list)) and len(value) == 2:
+        value = "..".join("" if end is None else str(end) for end in value)
+    if isinstance(value, (str, bool)):
+        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    if isinstance(value, Integral):
+        return str(whole(value, key or "a number", -(2**63), 2**63 - 1))
+    if isinstance(value, Mapping):
+        fields = (
+            f"{_toml(text(name, 'a key'))} = {_toml(own, name)}"
+            for name, own in value.items()
+            if own is not None
+        )
+        return "{ " + ", ".join(fields) + " }"
+    if isinstance(value, Iterable) and not isinstance(value, bytes):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    raise ValueError(f"{key or 'a puzzle'} cannot have {shown(value)}")
+
+
+def _labels(leave: Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(str, listed(leave, "leave")))
+
+
+def _open(source: _Source, warns: bool = True) -> Problem[Any]:
+    native = _native.Problem(*source)
+    kind: type[_Read[Any]] = (
+        Puzzle if native.is_puzzle() else Sudoku if native.format() == "sudoku" else _File
+    )
+    problem = kind.__new__(kind)
+    problem._source, problem._problem = source, native
+    for warning in native.warnings() if warns else ():
+        warnings.warn(warning, stacklevel=3)
+    return problem
+
+
+def _unpickle(version: int, *fields: Any) -> Problem[Any]:
+    """Pickles name this function, so it stays where it is."""
+    if version != _PICKLE_VERSION:
+        raise ValueError("this problem was pickled by a later release of polycover")
+    return _open(_Source(*fields), warns=False)
+
+
+def _source(
+    name: str, data: bytes, format: str | None, header: bool, problem: int | None, leave: Iterable[str]
+) -> _Source:
+    number = None if problem is None else whole(problem, "problem", 1, 2**32 - 1)
+    return _Source(
+        name, data, None if format is None else text(format, "format"), bool(header), number, _labels(leave)
+    )
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    format: str | None = None,
+    header: bool = False,
+    problem: int | None = None,
+    leave: Iterable[str] = (),
+) -> Problem[Any]:
+    """Reads a file in any format that the command reads, with its flags as keywords.
+
+    A puzzle or a BurrTools file gives a Puzzle, and a sudoku a Sudoku.
+    """
+    if not isinstance(path, (str, os.PathLike)):
+        raise ValueError(f"path must be a path, not {shown(path)}; `loads` reads a file's content")
+    with open(path, "rb") as file:
+        data = file.read()
+    return _open(_source(os.fsencode(path).decode(errors="replace"), data, format, header, problem, leave))
+
+
+def loads(
+    data: str | bytes,
+    *,
+    format: str | None = None,
+    header: bool = False,
+    problem: int | None = None,
+    leave: Iterable[str] = (),
+) -> Problem[Any]:
+    """The same as `load`, from a file's content."""
+    return _open(
+        _source(
+            "text",
+            data if isinstance(data, bytes) else text(data, "data").encode(),
+            format,
+            header,
+            problem,
+            leave,
+        )
+    )
+
+
+def examples() -> dict[str, str]:
+    """The names that `example` takes, each with a summary."""
+    return {name: summary for name, summary, _ in _native.examples() if name not in ("boardcover", "fill")}
+
+
+def example(name: str, *, leave: Iterable[str] = ()) -> Problem[Any]:
+    """A bundled problem."""
+    return _open(_Source(text(name, "name"), None, leave=_labels(leave)))

@@ -1,0 +1,258 @@
+"""Models whose items and names are the caller's own objects."""
+
+from __future__ import annotations
+
+import itertools
+import threading
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+from . import _matrix, _native
+from ._checks import MOST_COST, listed, shown, whole
+from ._problem import Problem
+from ._solutions import Solution
+
+Bounds = Mapping[Any, int | tuple[int, int]]
+Option = Iterable[Any] | Mapping[Any, Any]
+_MOST_BOUND = 2**32 - 1
+_PICKLE_VERSION = 1
+
+
+class Model(Problem[Solution]):
+    """Items, which are any hashable values, and options that cover them.
+
+    A primary item is covered exactly once, or as often as its `bounds` say: a number, or the fewest and the most
+    times. A secondary item is covered at most once, or by any number of options that give it the same colour.
+    """
+
+    _kind = Solution
+
+    def __init__(
+        self,
+        primary: Iterable[Hashable] = (),
+        secondary: Iterable[Hashable] = (),
+        bounds: Bounds | None = None,
+    ) -> None:
+        primary = listed(primary, "primary")
+        self._declare(primary + listed(secondary, "secondary"), [(1, 1)] * len(primary), bounds)
+
+    def _declare(self, items: list[Any], ranges: list[tuple[int, int] | None], bounds: Bounds | None) -> None:
+        """Items past the end of `ranges` are secondary."""
+        self._items = items
+        self._numbers = _numbered(items)
+        self._ranges = ranges + [None] * (len(items) - len(ranges))
+        if bounds is not None and not isinstance(bounds, Mapping):
+            raise ValueError(f"bounds must be a dict from items to pairs, not {shown(bounds)}")
+        for item, bound in (bounds or {}).items():
+            if item not in self._numbers or self._ranges[self._numbers[item]] is None:
+                raise ValueError(f"{shown(item)} has bounds, but is no primary item")
+            self._ranges[self._numbers[item]] = _range(item, bound)
+        self._builder = _native.Builder(list(zip(_labels(items), self._ranges, strict=True)))
+        self._colours: dict[Hashable, str] = {}
+        self._names: list[Any] = []
+        # These two are made when they are needed, and dropped when an option is added.
+        self._built: _native.Problem | None = None
+        self._positions: dict[Any, list[int]] | None = None
+        self._lock = threading.RLock()
+
+    def add(
+        self,
+        items: Option = (),
+        colours: Mapping[Any, Hashable] | None = None,
+        cost: int = 0,
+        name: Any = None,
+    ) -> Any:
+        """Adds an option that covers `items`, and gives the secondary items in `colours` theirs.
+
+        `items` may also be a dict from each item to its colour or None. Returns the name, which is the option's
+        position unless one is given.
+        """
+        if type(items) is not list and type(items) is not tuple:
+            if isinstance(items, Mapping) and colours is None:
+                colours = items
+                items = ()
+            items = listed(items, "an option")
+        if type(cost) is not int or not -MOST_COST <= cost <= MOST_COST:
+            cost = whole(cost, "a cost", -MOST_COST, MOST_COST)
+        with self._lock:
+            numbers = self._numbers_of(items)
+            self._builder.add(numbers, self._paint(numbers, colours) if colours is not None else (), cost)
+            self._names.append(len(self._names) if name is None else name)
+            self._built = self._positions = None
+            return self._names[-1]
+
+    def _numbers_of(self, items: Iterable[Any]) -> list[int]:
+        try:
+            return list(map(self._numbers.__getitem__, items))
+        except KeyError as error:
+            raise ValueError(f"item {shown(error.args[0])} is not declared") from None
+        except TypeError as error:
+            raise ValueError(f"an item must be hashable: {error}") from None
+
+    def _paint(self, numbers: list[int], colours: Mapping[Any, Hashable]) -> list[tuple[int, str]]:
+        """An item whose colour is None joins `numbers`, and one that has a colour leaves them."""
+        if not isinstance(colours, Mapping):
+            raise ValueError(f"colours must be a dict from items to colours, not {shown(colours)}")
+        painted = []
+        for number, colour in zip(self._numbers_of(colours), colours.values(), strict=True):
+            if number in numbers:
+                numbers.remove(number)
+            if colour is None:
+                numbers.append(number)
+                continue
+            try:
+                painted.append((number, self._colours.setdefault(colour, str(len(self._colours)))))
+            except TypeError as error:
+                raise ValueError(f"a colour must be hashable: {error}") from None
+        return painted
+
+    @classmethod
+    def from_options(
+        cls,
+        options: Mapping[Any, Option] | Iterable[Option],
+        *,
+        primary: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] = (),
+        bounds: Bounds | None = None,
+        costs: Mapping[Any, int] | Iterable[int] | None = None,
+    ) -> Model:
+        """From a dict of options by name, or a list of them. Each is a collection of items, or a dict as for `add`.
+
+        Unless `primary` is given, it is every item that an option or `bounds` has and that is not secondary. `costs`
+        are in the options' order, or by name.
+        """
+        names = list(options) if isinstance(options, Mapping) else None
+        rows: list[Any] = (
+            list(options.values()) if isinstance(options, Mapping) else listed(options, "options")
+        )
+        if not set(map(type, rows)) <= {list, tuple, set, frozenset}:
+            rows = [row if isinstance(row, Mapping) else listed(row, "an option") for row in rows]
+        secondary = listed(secondary, "secondary")
+        flat = list(itertools.chain.from_iterable(rows))
+        if primary is None:
+            try:
+                known = dict.fromkeys(itertools.chain(flat, bounds if isinstance(bounds, Mapping) else ()))
+                primary = list(itertools.filterfalse(set(secondary).__contains__, known))
+            except TypeError as error:
+                raise ValueError(f"an item must be hashable: {error}") from None
+        model = cls(primary, secondary, bounds)
+        if any(issubclass(kind, Mapping) for kind in set(map(type, rows))):
+            for row in rows:
+                model.add(row)
+        else:
+            model._builder.add_rows(model._numbers_of(flat), list(map(len, rows)))
+        return model._finish(names, len(rows), costs)
+
+    @classmethod
+    def from_matrix(
+        cls,
+        matrix: Any,
+        *,
+        secondary: Iterable[Hashable] = (),
+        bounds: Bounds | None = None,
+        costs: Mapping[Any, int] | Iterable[int] | None = None,
+    ) -> Model:
+        """From rows of 0 and 1: lists, a numpy array, a scipy.sparse matrix or a pandas DataFrame.
+
+        Each row is an option and each column an item. Both go by position, or by a DataFrame's labels.
+        """
+        rows = _matrix.read(matrix)
+        optional = _numbered(listed(secondary, "secondary"))
+        for item in optional.keys() - set(rows.columns):
+            raise ValueError(f"the matrix has no column {shown(item)}")
+        model = cls.__new__(cls)
+        model._declare(rows.columns, [None if item in optional else (1, 1) for item in rows.columns], bounds)
+        model._builder.add_rows(rows.ones, rows.lengths)
+        return model._finish(rows.names, len(rows.lengths), costs)
+
+    def _finish(
+        self, names: list[Any] | None, count: int, costs: Mapping[Any, int] | Iterable[int] | None
+    ) -> Model:
+        self._names = list(range(count)) if names is None else names
+        if costs is None:
+            return self
+        # A pandas Series goes by its labels too.
+        if hasattr(costs, "items"):
+            ordered = [0] * count
+            for name, cost in costs.items():
+                ordered[self._position(name)] = cost
+        else:
+            ordered = listed(costs, "costs")
+        if len(ordered) != count:
+            raise ValueError(f"there are {len(ordered)} costs for {count} options")
+        self._builder.set_costs([whole(cost, "a cost", -MOST_COST, MOST_COST) for cost in ordered])
+        return self
+
+    def option(self, name: Any) -> dict[Any, Any]:
+        colours = list(self._colours)
+        entries, _ = self._compiled().option(self._position(name))
+        return {self._items[item]: colour and colours[int(colour)] for item, colour in entries}
+
+    def _compiled(self) -> _native.Problem:
+        with self._lock:
+            if self._built is None:
+                self._built = self._builder.build()
+            return self._built
+
+    def _position(self, name: Any) -> int:
+        with self._lock:
+            try:
+                if self._positions is None:
+                    positions: dict[Any, list[int]] = {}
+                    for position, own in enumerate(self._names):
+                        positions.setdefault(own, []).append(position)
+                    self._positions = positions
+                found = self._positions.get(name, [])
+            except TypeError:
+                found = [position for position, own in enumerate(self._names) if own is name or own == name]
+        if len(found) != 1:
+            raise ValueError(f"{len(found) or 'no'} options have the name {shown(name)}")
+        return found[0]
+
+    def __repr__(self) -> str:
+        secondary = self._ranges.count(None)
+        return (
+            f"<Model primary={len(self._items) - secondary} secondary={secondary} options={len(self._names)}>"
+        )
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        with self._lock:
+            options = list(map(self._compiled().option, range(len(self._names))))
+            return _PICKLE_VERSION, self._items, self._ranges, dict(self._colours), list(self._names), options
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if state[0] != _PICKLE_VERSION:
+            raise ValueError("this model was pickled by a later release of polycover")
+        _, items, ranges, colours, names, options = state
+        self._declare(items, ranges, None)
+        self._colours, self._names = colours, names
+        for entries, cost in options:
+            plain = [item for item, colour in entries if colour is None]
+            self._builder.add(plain, [entry for entry in entries if entry[1] is not None], cost)
+
+
+def _numbered(items: list[Any]) -> dict[Any, int]:
+    try:
+        numbers = dict(zip(items, range(len(items)), strict=True))
+    except TypeError as error:
+        raise ValueError(f"an item must be hashable: {error}") from None
+    if len(numbers) < len(items):
+        twice = next(item for number, item in enumerate(items) if numbers[item] != number)
+        raise ValueError(f"item {shown(twice)} is declared twice")
+    return numbers
+
+
+def _labels(items: list[Any]) -> list[str]:
+    """Their names in messages and exports, which must differ and be Unicode."""
+    labels = [item if type(item) is str and item.isprintable() else ascii(item) for item in items]
+    if len(set(labels)) < len(labels):
+        return [f"{label}#{number}" for number, label in enumerate(labels)]
+    return labels
+
+
+def _range(item: object, bound: Any) -> tuple[int, int]:
+    what = f"a bound of item {shown(item)}"
+    ends = list(bound) if isinstance(bound, (tuple, list)) else [bound, bound]
+    if len(ends) != 2:
+        raise ValueError(f"the bounds of item {shown(item)} must be a number or a pair, not {shown(bound)}")
+    return whole(ends[0], what, 0, _MOST_BOUND), whole(ends[1], what, 0, _MOST_BOUND)

@@ -1,0 +1,172 @@
+"""What can be asked of any problem."""
+
+from __future__ import annotations
+
+import functools
+import os
+import random
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+
+from . import _native
+from ._checks import text, whole
+from ._settings import MOST, Progress, Settings, for_native
+from ._solutions import Solution
+
+if TYPE_CHECKING:
+    from collections.abc import Generator
+
+    from typing_extensions import Unpack
+
+S_co = TypeVar("S_co", bound=Solution, covariant=True)
+Distinct = bool | Literal["all", "rotations"]
+
+
+class Stopped(Exception):
+    """A limit ended a search, so the answer is unknown.
+
+    `reason` is "time", "memory", "ticks" or "gave up". A count has at least `partial_count` solutions. A search
+    for the best leaves what it had in `best`, and no solution costs less than `lower_bound`.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        reason: str = "",
+        partial_count: int | None = None,
+        best: list[Any] | None = None,
+        lower_bound: int | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.partial_count = partial_count
+        self.best: list[Solution] = best or []
+        self.lower_bound = lower_bound
+
+
+class Problem(Generic[S_co]):
+    """An exact-cover problem. Make a Model or a Puzzle, or `load` one.
+
+    Every search takes these keywords:
+
+    strategy      "auto", or another name that the command takes
+    symmetry      False keeps symmetry from cutting the search
+    threads       default: one for each core
+    time_limit    in seconds. This limit and the next two raise Stopped
+    tick_limit    in units of work, of about a nanosecond each; it stops at the same point every time
+    memory_limit  in bytes; default: half of what there is
+    force         the names of options that every solution must have
+    exclude       the names of options that none may have
+    progress      a function that is called with a Progress about once a second
+    """
+
+    _kind: type[S_co]
+    # By position; empty if the positions are the names.
+    _names: list[Any]
+
+    def _compiled(self) -> _native.Problem:
+        raise NotImplementedError
+
+    def _position(self, name: Any) -> int:
+        return whole(name, "an option's position", 0, self._compiled().size()[1] - 1)
+
+    def _restore(self, positions: list[int]) -> S_co:
+        native = self._compiled()
+        return self._kind(self, native, native.solution(positions))
+
+    def count(
+        self,
+        *,
+        distinct: Distinct = False,
+        checkpoint: str | os.PathLike[str] | None = None,
+        **settings: Unpack[Settings],
+    ) -> int:
+        """The exact number of solutions.
+
+        With `distinct`, a puzzle's tilings count as one if a motion of the board, or with "rotations" a turn,
+        carries one onto the other. With `checkpoint`, the run saves its work in that file, and resumes from it.
+        """
+        with _Run(self, settings, distinct=distinct, checkpoint=checkpoint) as run:
+            return run.search.count(run.report)
+
+    def solve(self, *, seed: int | None = None, **settings: Unpack[Settings]) -> S_co | None:
+        """One solution, or None if there is none. With a seed, the search goes in a random order."""
+        with _Run(self, settings, seed=seed) as run:
+            found = run.search.solve(run.report)
+        return None if found is None else run.wrap(found)
+
+    def solutions(
+        self, *, distinct: Distinct = False, **settings: Unpack[Settings]
+    ) -> Generator[S_co, None, None]:
+        """Every solution once, lazily and in no fixed order. Dropping the iterator ends the search."""
+        run = _Run(self, settings, distinct=distinct)
+        return run.each(run.search.listing(None))
+
+    def samples(self, seed: int | None = None, **settings: Unpack[Settings]) -> Generator[S_co, None, None]:
+        """Endless independent, exactly uniform solutions. The first takes about as long as a count."""
+        run = _Run(self, settings)
+        return run.each(
+            run.search.listing(random.getrandbits(64) if seed is None else whole(seed, "seed", 0, MOST))
+        )
+
+    def best(
+        self,
+        limit: int = 1,
+        *,
+        checkpoint: str | os.PathLike[str] | None = None,
+        **settings: Unpack[Settings],
+    ) -> list[S_co]:
+        """The cheapest solutions, cheapest first and proved so."""
+        with _Run(self, settings, checkpoint=checkpoint) as run:
+            return [
+                run.wrap(found) for found in run.search.best(whole(limit, "limit", 0, 2**32 - 1), run.report)
+            ]
+
+    def reason(self, **settings: Unpack[Settings]) -> str | None:
+        """Why there is no solution, in words, or None if there is one."""
+        with _Run(self, settings) as run:
+            return run.search.reason(run.report)
+
+    def option(self, name: Any) -> dict[Any, Any]:
+        """An option's items, each with its colour or None."""
+        native = self._compiled()
+        return {native.item_name(item): colour for item, colour in native.option(self._position(name))[0]}
+
+    def export(self, format: Literal["dlx", "lp", "cnf"]) -> str:
+        """The model as a file for another solver."""
+        return self._compiled().export(text(format, "format"))
+
+
+class _Run(Generic[S_co]):
+    """One search of a problem as it is now. As a context, it turns a native stop into Stopped."""
+
+    __slots__ = ("native", "report", "search", "wrap")
+
+    def __init__(self, problem: Problem[S_co], settings: Mapping[str, Any], **own: object) -> None:
+        for key in settings.keys() - Settings.__annotations__.keys():
+            raise TypeError(
+                f"there is no keyword {key!r} here; the settings are {', '.join(Settings.__annotations__)}"
+            )
+        self.native = problem._compiled()
+        self.wrap: Callable[[_native.Found], S_co] = functools.partial(problem._kind, problem, self.native)
+        self.search = _native.Search(self.native, for_native({**settings, **own}, problem._position))
+        progress = settings.get("progress")
+        self.report: Callable[..., object] | None = progress and (lambda *fields: progress(Progress(*fields)))
+
+    def each(self, listing: _native.Listing) -> Generator[S_co, None, None]:
+        try:
+            with self:
+                while batch := listing.next_batch(self.report):
+                    yield from map(self.wrap, batch)
+        finally:
+            # A traceback would keep it, and with it the search.
+            del listing
+
+    def __enter__(self) -> _Run[S_co]:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, _native.Halted):
+            message, reason, partial_count, best, lower_bound = error.args
+            solutions = [self.wrap(self.native.solution(positions)) for positions in best]
+            raise Stopped(message, reason, partial_count, solutions, lower_bound) from None

@@ -1,0 +1,130 @@
+"""Solutions in their problems' own terms."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Protocol
+
+from . import _native
+from ._checks import shown
+
+
+class Owner(Protocol):
+    _names: list[Any]
+
+    def _restore(self, positions: list[int]) -> Solution: ...
+
+
+class Solution:
+    """A set of options that solves a problem. It iterates over their names."""
+
+    __slots__ = ("_found", "_native", "_owner")
+
+    def __init__(self, owner: Owner, native: _native.Problem, found: _native.Found) -> None:
+        self._owner = owner
+        self._native = native
+        self._found = found
+
+    @property
+    def options(self) -> list[Any]:
+        """The names of the chosen options, in the order in which they were added."""
+        names = self._owner._names
+        return self._found.named(names) if names else self._found.positions()
+
+    @property
+    def positions(self) -> list[int]:
+        """Their positions, from 0."""
+        return self._found.positions()
+
+    @property
+    def cost(self) -> int:
+        return self._native.cost(self._found)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.options)
+
+    def __len__(self) -> int:
+        return len(self._found.positions())
+
+    def __bool__(self) -> bool:
+        """True even with no options, so that `if problem.solve():` tells whether there is a solution."""
+        return True
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Solution) or type(other) is not type(self):
+            return NotImplemented
+        return self.positions == other.positions and self._meaning() == other._meaning()
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.positions))
+
+    def _meaning(self) -> object:
+        return self.options
+
+    def __repr__(self) -> str:
+        return f"<Solution options={shown(self.options)} cost={self.cost}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._owner._restore, (self.positions,)
+
+
+class Placement(NamedTuple):
+    """One copy of a piece, on cells in the board's coordinates."""
+
+    name: str
+    cells: list[tuple[int, ...]]
+
+
+class Tiling(Solution):
+    """A puzzle's solution. It prints as letters, and shows as a picture in a notebook."""
+
+    __slots__ = ()
+
+    @property
+    def pieces(self) -> list[Placement]:
+        """Every copy on the board, those that it came with included."""
+        pieces = json.loads(self._native.json(self._found))["pieces"]
+        return [Placement(piece["name"], [tuple(cell) for cell in piece["cells"]]) for piece in pieces]
+
+    def svg(self) -> str:
+        return self._native.svg(self._found)
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def _meaning(self) -> object:
+        return self.pieces
+
+    def __str__(self) -> str:
+        return self._native.text(self._found)
+
+    def __repr__(self) -> str:
+        return f"<Tiling pieces={shown([piece.name for piece in self.pieces])} cost={self.cost}>"
+
+
+class Grid(Solution):
+    """A sudoku's solution. It prints in the form that the sudoku came in."""
+
+    __slots__ = ()
+
+    @property
+    def grid(self) -> str:
+        """The rows joined, with one symbol for each cell."""
+        return str(json.loads(self._native.json(self._found))["grid"])
+
+    @property
+    def rows(self) -> list[str]:
+        grid = self.grid
+        side = math.isqrt(len(grid))
+        return [grid[start : start + side] for start in range(0, len(grid), side)]
+
+    def _meaning(self) -> object:
+        return self.grid
+
+    def __str__(self) -> str:
+        return self._native.text(self._found)
+
+    def __repr__(self) -> str:
+        return f"<Grid {self.grid}>"

@@ -1,0 +1,55 @@
+//! The library's errors and counts as Python's.
+
+use polycover::{Count, Error, ErrorKind, StopReason};
+use pyo3::exceptions::{PyException, PyOSError, PyValueError};
+use pyo3::prelude::*;
+
+pyo3::create_exception!(
+    polycover._native,
+    Halted,
+    PyException,
+    "Its arguments are a message, a reason, a partial count, the best solutions so far and a lower bound."
+);
+
+pub fn raised(error: Error) -> PyErr {
+    let reason = match error.stop_reason() {
+        Some(StopReason::Time) => "time",
+        Some(StopReason::Memory) => "memory",
+        Some(StopReason::Ticks) => "ticks",
+        Some(StopReason::GaveUp) => "gave up",
+        _ => "cancelled",
+    };
+    match error.kind() {
+        ErrorKind::Stopped => {
+            let best = Vec::from_iter(error.best_so_far().iter().map(|solution| solution.options().to_vec()));
+            Halted::new_err((
+                error.to_string(),
+                reason,
+                error.partial_count().cloned().map(Whole),
+                best,
+                error.lower_bound(),
+            ))
+        }
+        ErrorKind::System => PyOSError::new_err(error.to_string()),
+        _ => PyValueError::new_err(error.to_string()),
+    }
+}
+
+/// A count that becomes an `int`.
+pub struct Whole(pub Count);
+
+impl<'py> IntoPyObject<'py> for Whole {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        match self.0.to_u64() {
+            Some(count) => Ok(count.into_pyobject(py)?.into_any()),
+            // `int` itself refuses a text of over 4,300 digits.
+            None => {
+                py.import("decimal")?.call_method1("Decimal", (self.0.to_string(),))?.call_method0("__int__")
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! `polycover._native`. It deals in numbers and text; the Python modules keep the user's own objects.
+
+mod batches;
+mod builder;
+#[allow(dead_code, reason = "its `main` is the program's")]
+#[path = "../../../src/bin/polycover/main.rs"]
+mod command;
+mod convert;
+mod fill;
+mod problem;
+mod search;
+mod waiting;
+
+// The command's modules look for each other at the root of the crate.
+use command::*;
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    use std::ffi::OsString;
+    use std::path::PathBuf;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::builder::Builder;
+    #[pymodule_export]
+    use crate::convert::Halted;
+    #[pymodule_export]
+    use crate::fill::fill;
+    #[pymodule_export]
+    use crate::problem::{Found, Problem, examples};
+    #[pymodule_export]
+    use crate::{batches::Listing, search::Search};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the command, and returns its exit status. It takes the process's signals, and may end the process.
+    #[pyfunction]
+    fn command(py: Python<'_>, program: PathBuf, words: Vec<OsString>) -> u8 {
+        py.detach(|| crate::run::run(crate::invocation::Invocation { program, words }))
+    }
+}

@@ -1,0 +1,117 @@
+//! Problems, and what their solutions mean.
+
+use polycover::{Example, Picture, Solution, Source};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyList;
+
+use crate::convert::raised;
+use crate::waiting::Watch;
+
+#[pyclass(frozen, module = "polycover._native")]
+pub struct Problem(pub polycover::Problem);
+
+/// Each one's name, summary and text.
+#[pyfunction]
+pub fn examples() -> Vec<(&'static str, &'static str, &'static str)> {
+    Example::ALL.iter().map(|example| (example.name(), example.summary(), example.text())).collect()
+}
+
+#[pymethods]
+impl Problem {
+    /// With no data, `name` is that of a bundled example.
+    #[new]
+    fn new(
+        py: Python<'_>,
+        name: String,
+        data: Option<&[u8]>,
+        format: Option<&str>,
+        header: bool,
+        problem: Option<usize>,
+        leave: Vec<String>,
+    ) -> PyResult<Self> {
+        let source = data
+            .map_or_else(|| Source::example(&name), |data| Ok(Source::new(&*name, data)))
+            .map_err(raised)?;
+        let source =
+            format.map(str::parse).transpose().map_err(raised)?.into_iter().fold(source, Source::format);
+        let source = leave
+            .into_iter()
+            .fold(problem.into_iter().fold(source.header(header), Source::problem), Source::leave);
+        Watch::default().wait(py, None, move || source.load())?.map(Self).map_err(raised)
+    }
+
+    fn format(&self) -> Option<String> {
+        self.0.format().map(|format| format.to_string())
+    }
+
+    fn warnings(&self) -> Vec<&str> {
+        self.0.warnings().collect()
+    }
+
+    fn is_puzzle(&self) -> bool {
+        self.0.tiler().is_some()
+    }
+
+    /// The numbers of items and of options.
+    fn size(&self) -> (usize, usize) {
+        (self.0.model().item_count(), self.0.model().option_count())
+    }
+
+    fn item_name(&self, item: usize) -> &str {
+        self.0.model().item_name(item)
+    }
+
+    /// Its items with their colours, and its cost.
+    fn option(&self, option: usize) -> (Vec<(usize, Option<&str>)>, i64) {
+        (self.0.model().numbered_option(option).collect(), self.0.model().cost(option))
+    }
+
+    fn export(&self, py: Python<'_>, format: &str) -> PyResult<String> {
+        let (format, model) = (format.parse().map_err(raised)?, self.0.model().clone());
+        let mut text = Vec::new();
+        let text = Watch::default().wait(py, None, move || model.export(format, &mut text).map(|()| text))?;
+        Ok(String::from_utf8(text.map_err(|cause| PyValueError::new_err(cause.to_string()))?)?)
+    }
+
+    /// Fails unless these options are a solution.
+    fn solution(&self, options: Vec<usize>) -> PyResult<Found> {
+        self.0
+            .model()
+            .solution(&options)
+            .map(Found)
+            .map_err(|violation| PyValueError::new_err(violation.to_string()))
+    }
+
+    fn cost(&self, found: &Found) -> i64 {
+        self.0.model().total_cost(&found.0)
+    }
+
+    fn text(&self, found: &Found) -> String {
+        self.0.record(&found.0).to_string()
+    }
+
+    fn json(&self, found: &Found) -> String {
+        self.0.record(&found.0).json()
+    }
+
+    fn svg(&self, found: &Found) -> String {
+        Picture::svg(self.0.record(&found.0).picture().as_slice())
+    }
+}
+
+/// A solution. It goes only to the problem that it is of.
+#[pyclass(frozen, module = "polycover._native")]
+pub struct Found(pub Solution);
+
+#[pymethods]
+impl Found {
+    fn positions(&self) -> Vec<usize> {
+        self.0.options().to_vec()
+    }
+
+    /// The names at those positions.
+    fn named<'py>(&self, names: &Bound<'py, PyList>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        self.0.options().iter().map(|&option| names.get_item(option)).collect()
+    }
+}
