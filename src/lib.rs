@@ -25,6 +25,9 @@
 
 mod bench;
 mod count;
+#[cfg(any(test, feature = "draft"))]
+#[doc(hidden)]
+pub mod draft;
 mod engine;
 mod error;
 mod fill;

@@ -73,7 +73,7 @@ fn a_challenge_has_one_solution_and_no_needless_piece() {
     for text in [
         "board = '4x15'\npieces = 'pentominoes'",
         "board = '4x6'\nwrap = 'x'\npieces = 'I2:any'",
-        "board = '4x4'\ngaps = true\npieces = 'L3:any'",
+        "board = '4x4'\ngaps = true\npieces = 'L3:5'",
         "board = '5x6'\nrules = ['tatami']\npieces = 'I2:any,I1:2'",
         "board = 'pyramid 3'\npieces = 'I2:any'",
     ] {

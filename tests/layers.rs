@@ -20,6 +20,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("sudoku", &["model"]),
     ("format", &["geometry", "model", "tiling", "fill", "sudoku"]),
     ("render", &["geometry", "tiling", "fill"]),
+    ("draft", &["geometry", "tiling", "format", "render"]),
     ("bench", &["model", "solver", "render"]),
     ("problem", &["geometry", "model", "solver", "tiling", "fill", "sudoku", "format", "render"]),
 ];

@@ -13,9 +13,9 @@ mod matrix;
 mod miniexact;
 mod orlib;
 mod pieces;
-mod puzzle;
+pub(crate) mod puzzle;
 mod sudoku;
-mod text;
+pub(crate) mod text;
 mod xmpuzzle;
 
 pub(crate) use any::{Content, Reading, read};

@@ -10,7 +10,7 @@ use crate::geometry::Lattice;
 use crate::tiling::{Board, Piece, Puzzle, placed_copies};
 
 /// The newest format of puzzle file that this release reads.
-const VERSION: i64 = 1;
+pub(crate) const VERSION: i64 = 1;
 
 const TOP_KEYS: &[&str] = &[
     "name", "lattice", "board", "labels", "pieces", "piece", "gaps", "gap_cost", "rotate", "flip", "wrap",
@@ -41,6 +41,11 @@ pub(super) fn has_known_key(text: &str) -> bool {
 }
 
 pub(super) fn parse(text: &str) -> Result<Puzzle> {
+    read(text, true)
+}
+
+/// Unless it must be whole, the puzzle may have no pieces, or pieces that do not go with its board.
+pub(crate) fn read(text: &str, must_be_whole: bool) -> Result<Puzzle> {
     let document = DeTable::parse(text).map_err(|fault| {
         Error::input(format!("bad TOML: {}", printable(fault.message())))
             .at(text, fault.span().unwrap_or(0..0))
@@ -100,7 +105,9 @@ pub(super) fn parse(text: &str) -> Result<Puzzle> {
             pieces.push((piece(table, lattice)?, table));
         }
     }
-    if pieces.is_empty() {
+    if !must_be_whole {
+        return Ok(puzzle.pieces(pieces.into_iter().map(|piece| piece.0)));
+    } else if pieces.is_empty() {
         return Err(Error::input(
             "the puzzle has no pieces: give `pieces = \"pentominoes\"`, say, or a [[piece]] table",
         ));

@@ -2,19 +2,30 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
-
 use crate::error::{Error, Result};
+
+/// UTF-8 or UTF-16 without its byte-order mark, and whether any of it had to be replaced.
+#[cfg(not(all(feature = "draft", target_arch = "wasm32")))]
+pub(super) fn lossy(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    // UTF-16 with no mark has been readable since the first release. A mark overrides this.
+    let unmarked = match bytes {
+        [1..=127, 0, 1..=127, 0, ..] => encoding_rs::UTF_16LE,
+        [0, 1..=127, 0, 1..=127, ..] => encoding_rs::UTF_16BE,
+        _ => encoding_rs::UTF_8,
+    };
+    let (text, _, is_damaged) = unmarked.decode(bytes);
+    (text, is_damaged)
+}
+
+/// The web page has its files decoded by the browser. The tables of `encoding_rs` would add a fifth to its size.
+#[cfg(all(feature = "draft", target_arch = "wasm32"))]
+pub(super) fn lossy(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    (String::from_utf8_lossy(bytes), false)
+}
 
 /// Decodes UTF-8 or UTF-16, drops a byte-order mark, and ends every line with `\n`.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    // UTF-16 with no mark has been readable since the first release. A mark overrides this.
-    let unmarked = match bytes {
-        [1..=127, 0, 1..=127, 0, ..] => UTF_16LE,
-        [0, 1..=127, 0, 1..=127, ..] => UTF_16BE,
-        _ => UTF_8,
-    };
-    let (text, _, is_damaged) = unmarked.decode(bytes);
+    let (text, is_damaged) = lossy(bytes);
     let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
     if is_damaged {
         let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);

@@ -80,19 +80,7 @@ impl Challenge {
                 (lo, _) if kind.count.1 == ANY => format!(" × {lo} or more"),
                 (lo, hi) => format!(" × {lo} to {hi}"),
             };
-            let letters = kind.faces[0].first().into_iter().flatten().copied().chain(std::iter::repeat(WILD));
-            let tiles = kind.orientations[0]
-                .iter()
-                .zip(letters)
-                .map(|(&cell, letter)| (as_seen(&layout.puzzle, cell), Tile::Figure(0), letter));
-            let (title, figures) =
-                (kind.name.clone() + &copies, vec![figure(kind, palette::pick(number, std::iter::empty()))]);
-            Some(Picture {
-                title,
-                subject: Subject::Piece,
-                figures,
-                ..in_layers(layout.lattice(), tiles, '.')
-            })
+            Some(Picture { title: kind.name.clone() + &copies, ..posed(&layout.puzzle, number, kind, 0) })
         };
         layout.kinds.iter().enumerate().filter_map(picture).collect()
     }
@@ -126,6 +114,18 @@ impl Picture {
         };
         Ok(pieces.iter().enumerate().map(picture).collect())
     }
+}
+
+/// A kind of piece in one of its orientations, with no name.
+pub(super) fn posed(puzzle: &Puzzle, number: usize, kind: &Kind, orientation: usize) -> Picture {
+    let letters =
+        kind.faces[orientation].first().into_iter().flatten().copied().chain(std::iter::repeat(WILD));
+    let tiles = kind.orientations[orientation]
+        .iter()
+        .zip(letters)
+        .map(|(&cell, letter)| (as_seen(puzzle, cell), Tile::Figure(0), letter));
+    let figures = vec![figure(kind, palette::pick(number, std::iter::empty()))];
+    Picture { subject: Subject::Piece, figures, ..in_layers(puzzle.board.lattice, tiles, '.') }
 }
 
 fn figure(kind: &Kind, colour: usize) -> Figure {

@@ -6,7 +6,7 @@ mod outline;
 mod palette;
 mod picture;
 mod rules;
-mod svg;
+pub(crate) mod svg;
 mod terminal;
 mod xml;
 

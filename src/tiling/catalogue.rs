@@ -165,3 +165,19 @@ impl Piece {
         })
     }
 }
+
+/// The sets, and then the pieces with customary names, that work on a lattice.
+#[cfg(any(test, feature = "draft"))]
+pub(crate) fn names(lattice: Lattice) -> Vec<String> {
+    let suits = |own: Lattice| on(own, String::new(), Vec::new()).suits(lattice);
+    let sets = FAMILIES.iter().filter(|family| suits(family.2)).map(|family| family.0.to_owned());
+    let one_sided =
+        sets.clone().filter(|_| !lattice.is_solid()).skip(2).map(|set| format!("{ONE_SIDED}{set}"));
+    let singles =
+        CUSTOMARY.iter().map(customary).filter(|piece| piece.suits(lattice)).map(|piece| piece.name);
+    sets.clone()
+        .chain((lattice == Lattice::Cube).then(|| "soma".into()))
+        .chain(one_sided)
+        .chain(singles)
+        .collect()
+}

@@ -39,7 +39,7 @@ impl Kind {
     }
 
     /// Whether an orientation can lie with its first cell on `anchor`; if so, `covered` holds the numbers of its cells.
-    pub(super) fn fits(
+    pub fn fits(
         &self,
         puzzle: &Puzzle,
         region: &Region,
@@ -158,11 +158,7 @@ impl Puzzle {
                 ),
             );
         }
-        let cells = Vec::from_iter(piece.cells.iter().map(|&cell| match (piece.lattice, lattice) {
-            (Some(Lattice::Square), Lattice::Sphere) => balls::from_layers(cell),
-            (Some(Lattice::Hex), Lattice::Sphere) => balls::from_hexagons(cell),
-            _ => cell,
-        }));
+        let cells = piece.cells_on(lattice);
         if checked(lattice, cells.clone(), &owner).map_err(|error| ("", error))?.is_empty() {
             return fault("", format!("{owner} has no cell; in a shape, `#` is a cell and `.` is none"));
         }

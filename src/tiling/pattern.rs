@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 pub(crate) const WILD: char = '*';
 
 /// The letters of a pattern for so many cells.
-pub(super) fn letters(pattern: &str, cells: usize, owner: &str) -> Result<Vec<char>> {
+pub(crate) fn letters(pattern: &str, cells: usize, owner: &str) -> Result<Vec<char>> {
     let letters =
         Vec::from_iter(pattern.chars().filter(|&mark| !mark.is_whitespace() && !"/.#".contains(mark)));
     if letters.len() != cells {

@@ -3,7 +3,7 @@
 use std::ops::{Bound, RangeBounds};
 
 use super::keys::Apart;
-use crate::geometry::{Cell, Lattice};
+use crate::geometry::{Cell, Lattice, balls};
 
 /// The upper count of a piece of which there is any number.
 pub(crate) const ANY: u32 = u32::MAX;
@@ -123,6 +123,16 @@ impl Piece {
     pub fn colour(mut self, colour: [u8; 3]) -> Self {
         self.colour = Some(colour);
         self
+    }
+
+    /// Its cells in their order, as balls if it is a flat piece that is used as such.
+    pub(crate) fn cells_on(&self, lattice: Lattice) -> Vec<Cell> {
+        let converted = |&cell| match (self.lattice, lattice) {
+            (Some(Lattice::Square), Lattice::Sphere) => balls::from_layers(cell),
+            (Some(Lattice::Hex), Lattice::Sphere) => balls::from_hexagons(cell),
+            _ => cell,
+        };
+        self.cells.iter().map(converted).collect()
     }
 
     /// The piece's name.

@@ -25,7 +25,7 @@ pub struct Puzzle {
     pub(crate) name: String,
     pub(crate) board: Board,
     pub(crate) pieces: Vec<Piece>,
-    pub(super) gaps: bool,
+    pub(crate) gaps: bool,
     pub(super) gap_cost: i64,
     pub(super) rotate: bool,
     pub(super) flip: Option<bool>,
@@ -172,7 +172,7 @@ impl Puzzle {
         Seams { corner, periods: [period(last.x - corner.x, Wrap::Y), period(last.y - corner.y, Wrap::X)] }
     }
 
-    pub(super) fn region(&self, cells: Vec<Cell>) -> Region {
+    pub(crate) fn region(&self, cells: Vec<Cell>) -> Region {
         Region::new(self.board.lattice, cells).joined(self.seams())
     }
 

@@ -26,7 +26,7 @@ pub(super) fn is_likely(bytes: &[u8]) -> bool {
         true => flate2::read::GzDecoder::new(bytes).take(TOP).read_to_end(&mut top),
         false => bytes.take(TOP).read_to_end(&mut top),
     };
-    let top = encoding_rs::UTF_8.decode(&top).0;
+    let top = super::text::lossy(&top).0;
     top.trim_start().starts_with("<?xml") && top.contains("<puzzle")
         || top.trim_start().starts_with("<puzzle version=")
 }
@@ -35,7 +35,7 @@ pub(super) fn is_likely(bytes: &[u8]) -> bool {
 pub(super) fn parse(bytes: &[u8], number: Option<usize>) -> Result<Puzzle> {
     let bytes = xml::unpack(bytes)?;
     // Old files have comments in other encodings. Only a name can suffer from this.
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let text = super::text::lossy(&bytes).0;
     let top = Element::parse(&text)?;
     if top.name != "puzzle" {
         return Err(top.fault("a BurrTools file begins with `<puzzle>`"));

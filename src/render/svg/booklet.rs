@@ -54,7 +54,7 @@ impl Challenge {
             booklet.place([0.0, index as f64 * PAGE[1]], page);
         }
         let shown = booklet.size.map(|side| format!("{}mm", side / PIXELS_PER_MILLIMETRE));
-        booklet.document(shown)
+        booklet.document(shown, "#fff")
     }
 
     fn task(&self, number: usize) -> Drawing {

@@ -110,12 +110,12 @@ impl Drawing {
         flow
     }
 
-    /// A whole document on white. `shown` is its width and height with their unit.
-    pub fn document(self, [across, down]: [String; 2]) -> String {
+    /// A whole document. The pair is its width and height with their unit.
+    pub fn document(self, [across, down]: [String; 2], background: &str) -> String {
         let [width, height] = self.size.map(f64::ceil);
         format!(
             r##"<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" viewBox="0 0 {width} {height}" font-family="sans-serif" text-anchor="middle">
-<rect width="{width}" height="{height}" fill="#fff"/>
+<rect width="{width}" height="{height}" fill="{background}"/>
 {}</svg>
 "##,
             self.body

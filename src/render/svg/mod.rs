@@ -3,6 +3,8 @@
 mod booklet;
 mod drawing;
 mod flat;
+#[cfg(any(test, feature = "draft"))]
+pub(crate) mod parts;
 mod path;
 mod sheet;
 mod solid;

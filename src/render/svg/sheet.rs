@@ -47,7 +47,7 @@ impl Picture {
         sheet.size = sheet.size.map(|side| (side + MARGIN).ceil());
         let shrink = sheet.fit([MOST_PIXELS; 2]);
         let shown = sheet.size.map(|side| (shrink * side).round().max(1.0).to_string());
-        sheet.document(shown)
+        sheet.document(shown, "#fff")
     }
 
     fn cells(&self) -> usize {

@@ -57,6 +57,20 @@ impl Trials {
         };
         Handle::from_file(file).map(Some)
     }
+
+    /// A checkpoint is renamed into place, and a finished one is only read. No trial takes its name: a kill could leave
+    /// that file behind, and every later run would refuse it.
+    fn open_checkpoint(&mut self, path: &Path) -> io::Result<Option<Handle>> {
+        match fs::metadata(path) {
+            Ok(data) if data.is_file() => Handle::from_path(path).map(Some),
+            Ok(_) => self.open(path),
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cause),
+            Err(_) => {
+                let trial = resolved(path).with_file_name(format!(".polycover.{:016x}", fastrand::u64(..)));
+                self.open(&trial).map(|_| None)
+            }
+        }
+    }
 }
 
 /// Refuses a file that cannot be written, that is the input, or that is named twice, under whatever names.
@@ -71,12 +85,9 @@ pub fn check_paths<'a>(inputs: impl IntoIterator<Item = &'a Path>, paths: Paths)
     if output.is_none() && paths.svg.is_none_or(|path| !path.starts_with("/dev")) {
         taken.extend(Handle::stdout().ok());
     }
-    // A checkpoint is renamed into place, and a finished one is only read.
-    let checkpoint = paths.checkpoint.map(|path| (path, path.is_file()));
-    for (path, is_only_read) in
-        output.into_iter().chain(paths.svg).map(|path| (path, false)).chain(checkpoint)
-    {
-        let file = if is_only_read { Handle::from_path(path).map(Some) } else { trials.open(path) };
+    let written = output.into_iter().chain(paths.svg).map(|path| (path, false));
+    for (path, is_checkpoint) in written.chain(paths.checkpoint.map(|path| (path, true))) {
+        let file = if is_checkpoint { trials.open_checkpoint(path) } else { trials.open(path) };
         let file = file.map_err(|cause| Failure::writing(path.display(), &cause))?;
         if file.as_ref().is_some_and(|file| taken.contains(file)) {
             return Err(Failure::error(format_args!(

@@ -1,0 +1,67 @@
+/** Helpers for the page. Text goes in as text nodes only, and pictures as images, in which no script runs. */
+
+export function byId<Kind extends HTMLElement>(id: string, kind: new () => Kind): Kind {
+  const found = document.getElementById(id);
+  if (!(found instanceof kind)) throw new Error(`the page has no ${id}`);
+  return found;
+}
+
+export const block = (id: string): HTMLElement => byId(id, HTMLElement);
+export const button = (id: string): HTMLButtonElement => byId(id, HTMLButtonElement);
+export const input = (id: string): HTMLInputElement => byId(id, HTMLInputElement);
+export const select = (id: string): HTMLSelectElement => byId(id, HTMLSelectElement);
+
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]>,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export function imageSource(svg: string): string {
+  return `data:image/svg+xml,${encodeURIComponent(svg)}`;
+}
+
+/** Makes a list act as a menu: its first entry is its title, and it goes back there after a choice. */
+export function menu(list: HTMLSelectElement, choose: (value: string) => void): void {
+  list.onchange = (): void => {
+    const value = list.value;
+    list.selectedIndex = 0;
+    choose(value);
+  };
+}
+
+/** Each entry is a label and a value. */
+export function fillMenu(list: HTMLSelectElement, entries: [string, string][]): void {
+  list.length = 1;
+  list.append(...entries.map(([label, value]) => new Option(label, value)));
+  list.disabled = entries.length === 0;
+}
+
+export function download(name: string, type: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** The library's messages are clauses. */
+export function sentence(clause: string): string {
+  return clause.charAt(0).toUpperCase() + clause.slice(1) + (/[.?!]$/.test(clause) ? "" : ".");
+}
+
+export function counted(count: number | bigint, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${Number(count) === 1 ? "" : "s"}`;
+}
+
+/** Shows a message until it is dismissed or replaced; none hides it. */
+export function notify(message = ""): void {
+  block("notice-text").textContent = message;
+  block("notice").hidden = message === "";
+}
+
+export function report(error: unknown): void {
+  notify(sentence(error instanceof Error ? error.message : String(error)));
+}

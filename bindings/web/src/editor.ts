@@ -1,0 +1,137 @@
+/** The puzzle on the page: its text, its history, and the view that the library makes of it. */
+
+import { report } from "./dom";
+import { type Engine, Failure } from "./engine";
+import type { Edit, View, Work } from "./protocol";
+import { isSame } from "./work";
+
+/** Keys that follow each other within so many milliseconds are undone together. */
+const TYPING_PAUSE = 1000;
+const MOST_UNDOS = 500;
+
+/** `open` brings another puzzle; `change` is an edit, an undo or a redo; `view` follows either, and a choice of piece. */
+type Occasion = "open" | "change" | "view";
+
+export class Editor {
+  work: Work = { text: "", leave: [] };
+  view: View = { isPuzzle: true, hasCosts: false, drawing: null, obstacle: null, mistake: null };
+  piece = 0;
+  orientation = 0;
+  private past: Work[] = [];
+  private future: Work[] = [];
+  private lastTyped = 0;
+  private edits: Promise<unknown> = Promise.resolve();
+  private isViewing = false;
+  private isViewOld = false;
+  private readonly events = new EventTarget();
+
+  constructor(private readonly engine: Engine) {}
+
+  on(occasions: Occasion[], listener: (occasion: Occasion) => void): void {
+    for (const occasion of occasions) this.events.addEventListener(occasion, () => listener(occasion));
+  }
+
+  get canUndo(): boolean {
+    return this.past.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.future.length > 0;
+  }
+
+  /** Whether the view is that of the present text. */
+  get isSettled(): boolean {
+    return !this.isViewing;
+  }
+
+  open(work: Work): void {
+    this.past = [];
+    this.future = [];
+    this.piece = this.orientation = this.lastTyped = 0;
+    this.show(work, "open");
+  }
+
+  change(work: Work): void {
+    if (isSame(work, this.work)) return;
+    this.past = [...this.past.slice(1 - MOST_UNDOS), this.work];
+    this.future = [];
+    this.lastTyped = 0;
+    this.show(work, "change");
+  }
+
+  type(text: string): void {
+    const work = { ...this.work, text };
+    if (Date.now() - this.lastTyped < TYPING_PAUSE) this.show(work, "change");
+    else this.change(work);
+    this.lastTyped = Date.now();
+  }
+
+  /** Edits are made in order. One is dropped if the text has changed in another way meanwhile. */
+  edit(edit: Edit): Promise<void> {
+    const apply = async (): Promise<void> => {
+      const before = this.work;
+      const { text } = await this.engine.call("edit", before.text, edit);
+      if (this.work === before) this.change({ ...before, text });
+    };
+    // A refused edit leaves a control showing what the text does not say.
+    return (this.edits = this.edits.then(apply).catch((error: unknown) => {
+      report(error);
+      void this.refresh();
+    }));
+  }
+
+  /** Waits for the edits that are under way. */
+  async edited(): Promise<void> {
+    await this.edits;
+  }
+
+  undo(): void {
+    this.travel(this.past, this.future);
+  }
+
+  redo(): void {
+    this.travel(this.future, this.past);
+  }
+
+  choose(piece: number, orientation = 0): void {
+    this.piece = piece;
+    this.orientation = orientation;
+    void this.refresh();
+  }
+
+  private travel(from: Work[], to: Work[]): void {
+    const work = from.pop();
+    if (!work) return;
+    to.push(this.work);
+    this.lastTyped = 0;
+    this.show(work, "change");
+  }
+
+  private show(work: Work, occasion: Occasion): void {
+    this.work = work;
+    void this.refresh();
+    this.events.dispatchEvent(new Event(occasion));
+  }
+
+  /** Only the view of the latest text and choice is shown. */
+  private async refresh(): Promise<void> {
+    this.isViewOld = true;
+    if (this.isViewing) return;
+    this.isViewing = true;
+    let view = this.view;
+    while (this.isViewOld) {
+      this.isViewOld = false;
+      view = await this.engine.call("view", this.work.text, this.piece, this.orientation).catch(failedView);
+      const last = Math.max((view.drawing?.pieces.length ?? Infinity) - 1, 0);
+      if (this.piece > last) this.choose(last);
+    }
+    this.view = view;
+    this.isViewing = false;
+    this.events.dispatchEvent(new Event("view"));
+  }
+}
+
+function failedView(error: unknown): View {
+  const fault = error instanceof Failure ? error : new Failure(String(error));
+  return { isPuzzle: true, hasCosts: false, drawing: null, obstacle: fault, mistake: fault };
+}

@@ -1,0 +1,134 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { deflateSync } from "node:zlib";
+import { expect } from "@playwright/test";
+import { DOMINOES, test, Visitor } from "./visitor";
+
+const fragment = (json: string) => `#v1.${deflateSync(json).toString("base64url")}`;
+const sample = (name: string) => readFileSync(`../../tests/compat/web/${name}`, "utf8").trim();
+
+test("work survives a reload, and a new tab", async ({ page, context, visitor }) => {
+  await visitor.type(DOMINOES);
+  await page.reload();
+  await expect(visitor.text).toHaveValue(DOMINOES);
+  const other = new Visitor(await context.newPage());
+  await other.arrive();
+  await expect(other.text).toHaveValue(DOMINOES);
+});
+
+test("two tabs that change one puzzle both keep theirs", async ({ page, context, visitor }) => {
+  await visitor.type(DOMINOES);
+  const other = new Visitor(await context.newPage());
+  await other.arrive();
+  await other.type(`name = "there"\n${DOMINOES}`);
+  await visitor.type(`name = "here"\n${DOMINOES}`);
+  await expect(page.locator("#kept option")).toHaveText(["Your puzzles", /^here/, /^there/]);
+  page.once("dialog", (dialog) => dialog.accept());
+  await visitor.press("Remove from your puzzles");
+  await expect(page.locator("#kept option")).toHaveText(["Your puzzles", /^there/]);
+});
+
+test("a link holds the puzzle, and destroys no work even when it is changed", async ({ page, visitor }) => {
+  const shared = `name = "Grüße 가"\n${DOMINOES}`;
+  await visitor.choose("Examples", "soma");
+  await visitor.type(shared);
+  const link = await visitor.link();
+  await visitor.type(`name = "mine"\n${DOMINOES}`);
+  await visitor.arrive(link);
+  await expect(visitor.text).toHaveValue(shared);
+  await expect(visitor.picture).toBeVisible();
+  await visitor.type(`${shared}# more\n`);
+  await page.reload();
+  await expect(visitor.text).toHaveValue(`${shared}# more\n`);
+  await page.getByLabel("Your puzzles").selectOption({ index: 2 });
+  await expect(visitor.text).toHaveValue(/mine/);
+});
+
+test("a damaged link gets a message, and the visitor's own work", async ({ page, visitor }) => {
+  await visitor.type(DOMINOES);
+  const good = fragment(JSON.stringify({ text: "board = '1x1'", leave: [] }));
+  const huge = fragment(JSON.stringify({ text: " ".repeat(20_000_000), leave: [] }));
+  for (const bad of [
+    good.slice(0, -3),
+    "#v1.",
+    "#v1.%",
+    "#hello",
+    fragment("null"),
+    fragment('{"text":1}'),
+    huge,
+  ]) {
+    await page.goto("about:blank");
+    await visitor.arrive(bad);
+    await visitor.shows("notice", "This link is damaged");
+    await expect(visitor.text).toHaveValue(DOMINOES);
+  }
+  await visitor.arrive(good.replace("v1", "v2"));
+  await visitor.shows("notice", "later version");
+});
+
+test("links and stored work of version 1 keep opening", async ({ page, visitor }) => {
+  await visitor.arrive(sample("link.txt"));
+  await expect(visitor.text).toHaveValue(/Sample link/);
+  await visitor.counts("3");
+  await page.evaluate(
+    (stored) => {
+      for (const [area, records] of Object.entries(stored as Record<string, object>)) {
+        const storage = window[area as "localStorage"];
+        for (const [key, record] of Object.entries(records)) storage.setItem(key, JSON.stringify(record));
+      }
+    },
+    JSON.parse(sample("stored.json")),
+  );
+  await visitor.arrive();
+  await expect(visitor.text).toHaveValue(/Sample tab/);
+  await page.getByLabel("Your puzzles").selectOption({ index: 1 });
+  await expect(visitor.text).toHaveValue(/Sample kept/);
+  await visitor.counts("3");
+});
+
+test("storage that is damaged or full is no obstacle", async ({ page, visitor }) => {
+  await page.evaluate(() => {
+    sessionStorage.setItem("polycover.tab", "null");
+    localStorage.setItem("polycover.puzzle.a", "{");
+  });
+  await visitor.arrive();
+  await expect(visitor.picture).toBeVisible();
+  await page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new Error("full");
+    };
+  });
+  await visitor.type(DOMINOES);
+  await visitor.shows("notice", "Save the puzzle as a file");
+  await visitor.counts("5");
+});
+
+test("the command reads a saved file, which has its version", async ({ visitor }) => {
+  await visitor.choose("Examples", "scott");
+  const input = await visitor.saves("Save file");
+  expect(input).toContain("version = 1");
+  const printed = execFileSync(process.env.POLYCOVER ?? "polycover", ["count", "-"], { input });
+  expect(printed.toString().trim()).toBe("520");
+});
+
+test("files open as people save them, and others get a message", async ({ visitor }) => {
+  await visitor.opens("a.toml", Buffer.from(`\ufeff${DOMINOES.replaceAll("\n", "\r\n")}`, "utf16le"));
+  await expect(visitor.text).toHaveValue(DOMINOES);
+  await visitor.opens("b.png", Buffer.from([0x89, 0x50, 0, 1]));
+  await visitor.shows("notice", "Could not open b.png");
+  await expect(visitor.text).toHaveValue(DOMINOES);
+});
+
+test("names stay text, on the page and in the picture", async ({ page, visitor }) => {
+  const name = "<i id=in>&";
+  await visitor.type(`name = "${name}"\n${DOMINOES.replace('"D"', `"${name}"`)}`);
+  await visitor.press("Draw");
+  await visitor.press("Solve");
+  await visitor.shows("pieces", name);
+  await visitor.shows("kept", name);
+  await expect(page.locator("#in")).toHaveCount(0);
+  const svg = await visitor.saves("Save picture");
+  const parsed = (svg: string) =>
+    new DOMParser().parseFromString(svg, "image/svg+xml").documentElement.textContent;
+  expect(await page.evaluate(parsed, svg)).toContain(name);
+});
