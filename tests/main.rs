@@ -15,6 +15,8 @@ mod file_forms;
 mod finding;
 mod formats;
 mod fuzz;
+#[cfg(all(feature = "cli", unix))]
+mod gpu;
 mod growth;
 mod hosts;
 mod layers;

@@ -20,6 +20,8 @@ mod tests;
 
 pub(crate) use bitset::{MOST_STACK_BYTES, stack_bytes};
 pub(crate) use elimination::Elimination;
+#[cfg(feature = "gpu")]
+pub(crate) use frontier::open_gpu;
 pub(crate) use roles::*;
 pub use sparse::{Branching, Candidate, Rule};
 pub(crate) use sparse::{Probe, ProbeNode, search_by_rule};
@@ -37,3 +39,8 @@ pub(crate) const ENGINES: &[&dyn Engine] = &[
 
 /// Finders that soon settle one kind of problem, with a proof, and give up on the rest. Only `auto` has them.
 pub(crate) const REFUTERS: &[&Method] = &[&refute::MATCHING, &refute::CONGRUENCES, &refute::RELAXATION];
+
+#[cfg(not(feature = "gpu"))]
+pub(crate) fn open_gpu() -> Result<(String, NewSweep), Unsuited> {
+    Err(Unsuited("is not in this build; build polycover with the cargo feature `gpu`, as in `cargo install --features gpu --path .`".into()))
+}

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::assumptions::Assumptions;
 use super::portfolio::{Context, NewOwnSearch, Plan, Task, choose};
-use super::runtime::{self, Runtime, Settings};
+use super::runtime::{self, Event, Runtime, Settings};
 use super::strategy::Strategy;
 use super::symmetries::Symmetries;
 use super::task::Query;
@@ -71,6 +71,7 @@ impl Request {
         plan.seed = self.seed.unwrap_or(0);
         let runtime = Runtime::start(&self.settings, &self.model);
         runtime.events.note(format_args!("{plan}"));
+        plan.device.iter().for_each(|device| runtime.events.tell(Event::Device(device)));
         let mut query = Query {
             model: self.model.clone(),
             // Only a rule needs them, and a deferred model is built when it is asked.

@@ -26,6 +26,9 @@ pub enum Strategy {
     Learn,
     /// Beam search. It finds one solution or [gives up](crate::StopReason::GaveUp), and does not count or list.
     Beam,
+    /// A sweep whose states a graphics card searches under. It only counts. Without the cargo feature `gpu` or a
+    /// device, and past its limits, it fails as [`Unsupported`](crate::ErrorKind::Unsupported).
+    Gpu,
 }
 
 impl Strategy {
@@ -46,6 +49,7 @@ impl Strategy {
             Self::Links => "links",
             Self::Learn => "learn",
             Self::Beam => "beam",
+            Self::Gpu => "gpu",
         }
     }
 }
@@ -60,19 +64,10 @@ impl FromStr for Strategy {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        Self::ALL
-            .iter()
-            .chain(Self::FINDERS)
-            .copied()
-            .find(|strategy| strategy.name().eq_ignore_ascii_case(name))
-            .ok_or_else(|| {
-                let names: Vec<_> =
-                    Self::ALL.iter().chain(Self::FINDERS).map(|strategy| strategy.name()).collect();
-                Error::input(format!(
-                    "there is no strategy {}; use one of {}",
-                    quoted(name),
-                    names.join(", ")
-                ))
-            })
+        let all = || Self::ALL.iter().chain(Self::FINDERS).chain([&Self::Gpu]).copied();
+        all().find(|strategy| strategy.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names = Vec::from_iter(all().map(Self::name)).join(", ");
+            Error::input(format!("there is no strategy {}; use one of {names}", quoted(name)))
+        })
     }
 }

@@ -57,3 +57,28 @@ fn the_skyline_finds_a_tiling_just_when_there_is_one() {
     }
     assert!(outcomes.iter().all(|&outcomes| outcomes > 150), "{outcomes:?}");
 }
+
+#[cfg(feature = "gpu")]
+#[test]
+fn the_gpu_matches_the_cores_on_flat_and_solid_puzzles() {
+    let mut solvable = [0; 2];
+    for seed in 0..120 {
+        let (rng, is_solid) = (&mut fastrand::Rng::with_seed(seed), seed % 2 == 1);
+        let board = match is_solid {
+            true => format!("2x{}x3", rng.u8(2..4)),
+            false => format!("{}x{}", rng.u8(3..5), rng.u8(4..6)),
+        };
+        let mut names = ["I2", "I3", "L3", "L4", "T4", "O4", "P5", "L5", "Y5"];
+        rng.shuffle(&mut names);
+        let entry = |name: &&str| format!("{name}:{}..{}", rng.u8(..3) / 2, rng.u8(1..4));
+        let pieces = Vec::from_iter(names[..4].iter().map(entry)).join(",");
+        let tiler =
+            Puzzle::from_toml(format!("board = '{board}'\npieces = '{pieces}'")).unwrap().tiler().unwrap();
+        let solver = if seed % 3 == 0 { tiler.distinct_solver(super::Distinct::All) } else { tiler.solver() };
+        let count = |solver: Solver, strategy| solver.strategy(strategy).count().unwrap();
+        let expected = count(solver.clone(), Strategy::Links);
+        assert_eq!(count(solver.with_tiny_thresholds(), Strategy::Gpu), expected, "seed {seed}");
+        solvable[usize::from(is_solid)] += usize::from(expected != 0);
+    }
+    assert!(solvable.iter().all(|&puzzles| puzzles > 20), "{solvable:?}");
+}

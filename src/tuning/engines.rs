@@ -392,3 +392,33 @@ thresholds! {
         most_candidates: usize = 64,
     }
 }
+
+thresholds! {
+    /// The count on a device. These are reasoned from cards' sizes, and have not been tuned on one.
+    #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
+    Gpu {
+        /// Searches at once on a card, on a processor's own graphics, and in software.
+        card_lanes: usize = 1 << 17,
+        integrated_lanes: usize = 1 << 14,
+        software_lanes: usize = 1 << 10,
+        /// Time that a dispatch should take. Desktop drivers reset a card that takes two seconds over one.
+        round_time: std::time::Duration = std::time::Duration::from_millis(80),
+        /// Steps of each lane in the first dispatch, and the most in any. All lanes' steps must number less than 2^32.
+        least_steps: u32 = 64,
+        most_steps: u32 = 1 << 14,
+        /// Tasks in the queue for each lane, which should last for a round.
+        queued_per_lane: usize = 8,
+        /// States in a layer, for each lane, at which the sweep first parks; and at which it parks again for an idle device.
+        /// Both are over 1, so that tasks which were taken back are cut smaller before they return.
+        first_states_per_lane: usize = 16,
+        states_per_lane: usize = 2,
+        /// States in a layer before which it never parks. So few are swept sooner than they are searched under.
+        least_first_states: usize = 1 << 17,
+        /// Rounds in which half the lanes should finish a task. A checkpoint loses what unfinished ones have done.
+        patience: u32 = 16,
+        /// If they do not, the share of the positions that are left by which later tasks begin deeper.
+        deepening: f64 = 0.25,
+        /// Bytes in a buffer, if the device allows so many.
+        most_buffer_bytes: u64 = 1 << 29,
+    }
+}

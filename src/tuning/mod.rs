@@ -24,6 +24,8 @@ thresholds! {
         refutation: Refutation = Refutation::DEFAULT,
         frontier: Frontier = Frontier::DEFAULT,
         beam: Beam = Beam::DEFAULT,
+        #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
+        gpu: Gpu = Gpu::DEFAULT,
         presolve: Presolve = Presolve::DEFAULT,
         branch_bound: BranchBound = BranchBound::DEFAULT,
         cuts: Cuts = Cuts::DEFAULT,
@@ -83,6 +85,12 @@ impl Tuning {
         tiny.frontier.parts_per_job = 2;
         tiny.frontier.parked_at_once = 3;
         tiny.frontier.least_room = 400;
+        (tiny.gpu.card_lanes, tiny.gpu.integrated_lanes, tiny.gpu.software_lanes) = (4, 4, 4);
+        (tiny.gpu.least_steps, tiny.gpu.most_steps) = (3, 12);
+        tiny.gpu.least_first_states = 0;
+        tiny.gpu.queued_per_lane = 2;
+        tiny.gpu.first_states_per_lane = 2;
+        tiny.gpu.patience = 6;
         tiny.order.least_gain = 1.0;
         tiny.symmetry.most_open_share = 100.0;
         tiny.portfolio.plain_sweep_per_entry = 0;

@@ -31,3 +31,5 @@ mod finding;
 mod comparing;
 
 mod designing;
+
+mod devices;

@@ -40,3 +40,8 @@ fn bench_keeps_its_flags_and_fields() {
 fn designs_keep_their_meaning() {
     assert_eq!(replay(include_str!("designs.txt"), "designs"), 16);
 }
+
+#[test]
+fn checkpoints_from_a_device_finish() {
+    assert_eq!(replay(include_str!("gpu.txt"), "gpu"), 4);
+}

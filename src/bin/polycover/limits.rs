@@ -39,6 +39,7 @@ impl<'a> Limits<'a> {
                 Event::Refuted(why) => {
                     drop(reason.set(if is_verbose { format!("{why:#}") } else { why.to_string() }))
                 }
+                Event::Device(name) => say(format_args!("device: {name}")),
                 Event::Decision(decision) if is_verbose => say(decision),
                 Event::Ended { nodes, .. } if is_verbose => say(format_args!("{nodes} nodes")),
                 _ => {}

@@ -16,3 +16,5 @@ pub(super) use beam::Beam;
 pub(super) use first::First;
 pub(super) use fits::fit_table;
 pub(super) use sweep::FrontierSweep;
+#[cfg(feature = "gpu")]
+pub(crate) use sweep::gpu::open_gpu;

@@ -46,13 +46,13 @@ struct Position {
 
 /// What happens to a field on arriving at a position. The field is then cleared.
 #[derive(Clone, Copy)]
-struct Event {
-    bit: u32,
-    mask: u64,
+pub(super) struct Event {
+    pub bit: u32,
+    pub mask: u64,
     /// The least value that it may have.
-    least: u64,
+    pub least: u64,
     /// It is the position's own item, which moves into the window.
-    joins: bool,
+    pub joins: bool,
 }
 
 pub(super) struct Transitions<const N: usize> {
@@ -221,9 +221,7 @@ impl<const N: usize> Transitions<N> {
             if position >= stop {
                 return Some((position, key));
             }
-            let events =
-                self.positions[position as usize].events..self.positions[position as usize + 1].events;
-            for event in &self.events[events.start as usize..events.end as usize] {
+            for event in self.events(position) {
                 let (word, shift) = (event.bit as usize / 64 % N, event.bit % 64);
                 let value = key.0[word] >> shift & event.mask;
                 if value < event.least {
@@ -236,6 +234,12 @@ impl<const N: usize> Transitions<N> {
                 return Some((position, key));
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn events(&self, position: u32) -> &[Event] {
+        let events = self.positions[position as usize].events..self.positions[position as usize + 1].events;
+        &self.events[events.start as usize..events.end as usize]
     }
 
     /// Calls `visit` with the option of each move from a state, and the state that it leads to.
@@ -291,6 +295,26 @@ impl<const N: usize> Transitions<N> {
         } else {
             pages.any(|page| self.fitting(page, key) != 0)
         }
+    }
+}
+
+/// What it takes to make the same moves on a device.
+#[cfg(feature = "gpu")]
+impl<const N: usize> Transitions<N> {
+    pub fn window(&self) -> Key<N> {
+        self.window
+    }
+
+    pub fn has_counters(&self) -> bool {
+        self.has_counters
+    }
+
+    pub fn to_event(&self, position: u32) -> u32 {
+        self.positions[position as usize].to_event
+    }
+
+    pub fn moves_on(&self, page: u32) -> &[Move<N>] {
+        self.moves_of(&self.pages[page as usize])
     }
 }
 

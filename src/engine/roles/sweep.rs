@@ -24,6 +24,10 @@ pub(crate) struct NewSweep {
     pub counting: fn(SweepSetup, Option<&Halves>, &dyn Resources) -> Started<dyn CountingSweep>,
     /// With a limit, it keeps each state's least cost, and not its count.
     pub layered: fn(SweepSetup, Option<CostLimit>, &dyn Resources) -> Started<dyn LayeredSweep>,
+    /// Whether a count makes use of [`Halves`].
+    pub can_join: bool,
+    /// What it means that a count has parked states, in words for the user.
+    pub parking_note: &'static str,
 }
 
 type Started<S> = Result<Box<S>, Unsuited>;
@@ -53,6 +57,10 @@ pub(crate) trait Resources: Sync {
     /// Whether a step should return soon, with its layer part done. True once the budget says stop.
     fn must_pause(&self) -> bool;
 
+    /// The time since the run began.
+    #[cfg(feature = "gpu")]
+    fn now(&self) -> std::time::Duration;
+
     /// The most workers that [`Self::spread`] runs.
     fn workers(&self) -> usize;
 
@@ -64,12 +72,15 @@ pub(crate) trait Resources: Sync {
 }
 
 /// Why a sweep was given up. It cannot go on afterwards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Halt {
     Stopped,
     OutOfMemory,
     /// Its snapshot makes no sense.
     Unreadable,
+    /// With the cause, in words for the user.
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
+    DeviceFailed(String),
 }
 
 /// A sweep in progress.
@@ -91,6 +102,11 @@ pub(crate) trait Sweep {
 
     /// The number of solutions, once every position is done. Until then it is a lower bound.
     fn count(&self) -> BigUint;
+
+    /// The nodes that a device has searched for it since the last call.
+    fn take_searched_nodes(&mut self) -> u64 {
+        0
+    }
 }
 
 /// Shares of a count, each from 0 to 1.

@@ -7,6 +7,9 @@ mod searches;
 mod sweeps;
 mod ticks;
 
+#[cfg(feature = "gpu")]
+pub(super) use sweeps::Serial;
+
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -93,7 +96,7 @@ fn variants<New: Copy>(role: fn(&dyn Engine) -> Option<New>) -> Vec<Variant<New>
 
 /// Counts ticks, and never stops.
 #[derive(Default)]
-struct Unlimited(AtomicU64);
+pub(super) struct Unlimited(AtomicU64);
 
 impl Budget for Unlimited {
     fn spend(&self, ticks: u64) {

@@ -8,7 +8,7 @@ use crate::presolve::{Residual, find_order, reduce};
 
 /// Runs its workers one after another.
 #[derive(Default)]
-pub(super) struct Serial {
+pub(in crate::engine) struct Serial {
     pub budget: Unlimited,
     pub helpers: usize,
     pub pauses: bool,
@@ -22,6 +22,11 @@ impl Resources for Serial {
 
     fn must_pause(&self) -> bool {
         self.pauses
+    }
+
+    #[cfg(feature = "gpu")]
+    fn now(&self) -> std::time::Duration {
+        std::time::Duration::ZERO
     }
 
     fn workers(&self) -> usize {

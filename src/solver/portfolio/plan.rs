@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::engine::{ENGINES, Method, NewSearch, NewSweep, REFUTERS, Rule, Unsuited};
+use crate::engine::{ENGINES, Method, NewSearch, NewSweep, REFUTERS, Rule, Unsuited, open_gpu};
 use crate::error::{Error, ErrorKind, Result, printable};
 use crate::solver::strategy::Strategy;
 
@@ -27,6 +27,8 @@ pub(crate) struct Plan {
     /// With one, the search is all that runs.
     pub rule: Option<Rule>,
     pub sweep: Option<NewSweep>,
+    /// The name of the device that the sweep has beside it.
+    pub device: Option<String>,
     pub finders: Vec<&'static Method>,
     pub refuters: &'static [&'static Method],
     pub branches_and_bounds: bool,
@@ -49,6 +51,7 @@ pub(crate) fn choose(strategy: Strategy, task: Task) -> Result<Plan> {
             .and_then(|engine| engine.search()),
         rule: None,
         sweep: engines().find_map(|engine| engine.sweep()),
+        device: None,
         finders: engines().filter_map(|engine| engine.finder()).collect(),
         refuters: if strategy == Strategy::Auto { REFUTERS } else { &[] },
         branches_and_bounds: engines().any(|engine| engine.branches_and_bounds()),
@@ -66,6 +69,11 @@ pub(crate) fn choose(strategy: Strategy, task: Task) -> Result<Plan> {
             plan.reason = "finders take turns with methods that can prove that there is nothing to find";
         }
         (Strategy::Auto, Task::Best) => plan.reason = "bounding, heuristics and merging states take turns",
+        (Strategy::Gpu, Task::Count) => {
+            let (device, sweep) = open_gpu().map_err(|Unsuited(cause)| plan.refusal(&cause))?;
+            (plan.device, plan.sweep) = (Some(device), Some(sweep));
+        }
+        (Strategy::Gpu, _) => return Err(plan.refusal("only counts; use auto")),
         (_, Task::Best) if is_exhaustive && !plan.branches_and_bounds && plan.sweep.is_none() => {
             return Err(plan.refusal("knows nothing of costs; use auto, bitset or sweep"));
         }

@@ -147,7 +147,8 @@ impl<'a> Designer<'a> {
         let Some((instance, whole)) = self.goal.symmetric() else { return Ok(None) };
         let runtime = &self.context.runtime;
         let group = instance.group(self.context, ticks)?;
-        let is_usable = |shortcut: &Shortcut| !self.is_for_trace() || matches!(shortcut, Shortcut::Anchor(_));
+        let can_join = !self.is_for_trace() && self.context.plan.sweep.is_some_and(|engine| engine.can_join);
+        let is_usable = |shortcut: &Shortcut| can_join || matches!(shortcut, Shortcut::Anchor(_));
         let shortcut = Shortcut::find(whole, ranks, &group, runtime.tuning).filter(is_usable);
         self.group = group.clone();
         Ok(shortcut.inspect(|shortcut| {

@@ -7,7 +7,7 @@ use super::sweep_design::{Design, Designer, Goal, Started};
 use super::sweep_forecast::History;
 use crate::count::Count;
 use crate::engine::{Budget, Halt, Index, Resources, Sweep, Tracer};
-use crate::error::{Error, Result, StopReason};
+use crate::error::{Error, ErrorKind, Result, StopReason};
 use crate::model::matrix::Matrix;
 use crate::presolve::find_order;
 use crate::solver::runtime::{Deadline, Snapshot, Standing, Workers};
@@ -69,6 +69,11 @@ impl Resources for Share<'_> {
 
     fn must_pause(&self) -> bool {
         self.deadline.must_pause()
+    }
+
+    #[cfg(feature = "gpu")]
+    fn now(&self) -> std::time::Duration {
+        self.deadline.now()
     }
 
     fn workers(&self) -> usize {
@@ -145,7 +150,10 @@ impl<'a> Sweeper<'a> {
         let design = Design::from_words(&mut words, matrix.items.len()).ok_or_else(damaged)?;
         let head = Vec::from_iter(words.take(2));
         let window = head.get(1).map(|&window| window as u32);
-        let mut started = designer.start(&design, window, &resources).map_err(|_| damaged())?;
+        // A device cannot take every sweep that the cores can.
+        let refusal =
+            |cause| if context.plan.device.is_some() { context.plan.unsuited(cause) } else { damaged() };
+        let mut started = designer.start(&design, window, &resources).map_err(refusal)?;
         let Started::Counting { sweep, .. } = &mut started else { return Err(damaged()) };
         let mut words = head.into_iter().chain(words);
         if sweep.signature().into_iter().any(|own| words.next() != Some(own)) {
@@ -189,8 +197,10 @@ impl<'a> Sweeper<'a> {
                 return Ok(Status::Behind);
             }
             self.redesign()?;
-            if self.step().is_err() {
-                return Ok(Status::OutOfMemory);
+            match self.step() {
+                Ok(()) => {}
+                Err(Halt::DeviceFailed(cause)) => return Err(Error::new(ErrorKind::System, cause)),
+                Err(_) => return Ok(Status::OutOfMemory),
             }
             if runtime.deadline.must_pause() {
                 self.pause()?;
@@ -214,13 +224,18 @@ impl<'a> Sweeper<'a> {
         let (position, states) = (self.sweep().position(), self.sweep().states());
         let start = runtime.deadline.now();
         let (ticks, shares) = match &mut self.started {
-            Started::Counting { sweep, .. } => (sweep.step(&self.resources)?, sweep.shares()),
+            Started::Counting { sweep, .. } => {
+                let ticks = sweep.step(&self.resources)?;
+                runtime.events.add_nodes(sweep.take_searched_nodes());
+                (ticks, sweep.shares())
+            }
             Started::Layered(sweep) => (sweep.step(&self.resources)?, None),
         };
-        if shares.is_some() && !self.history.has_parked() {
-            runtime.events.note(format_args!(
-                "the sweep has filled the memory, so it goes on under a part of its states at a time"
-            ));
+        if let Some(engine) = self.context.plan.sweep
+            && shares.is_some()
+            && !self.history.has_parked()
+        {
+            runtime.events.note(format_args!("{}", engine.parking_note));
         }
         self.ticks += ticks;
         self.history.add_work(ticks, (runtime.deadline.now() - start).as_secs_f64(), shares);

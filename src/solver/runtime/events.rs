@@ -18,6 +18,8 @@ pub enum Event<'a> {
     Decision(&'a str),
     /// The model has no solution, for a reason that a person can check. Not every such run has one.
     Refuted(&'a Refutation),
+    /// The name of the device that the [strategy `gpu`](crate::Strategy::Gpu) counts on.
+    Device(&'a str),
     /// The checkpoint is about to be written.
     Saving,
     /// Writing the checkpoint is over, or has failed.
@@ -83,7 +85,7 @@ impl Events {
         Self { statistics: self.statistics.clone(), ..Self::new(None, &self.model) }
     }
 
-    pub(super) fn tell(&self, event: Event) {
+    pub fn tell(&self, event: Event) {
         if let Some(observer) = &self.observer {
             observer(event);
         }

@@ -10,10 +10,10 @@ use crate::symmetry::{Group, fixed_by};
 
 /// What solvers have said of their decisions.
 #[derive(Clone, Default)]
-struct Notes(Arc<Mutex<String>>);
+pub(super) struct Notes(Arc<Mutex<String>>);
 
 impl Notes {
-    fn of(&self, solver: Solver) -> Solver {
+    pub(super) fn of(&self, solver: Solver) -> Solver {
         let (notes, earlier) = (self.0.clone(), solver.0.settings.observer.clone());
         solver.observe(move |event| {
             if let Event::Decision(note) = event {
@@ -23,7 +23,7 @@ impl Notes {
         })
     }
 
-    fn assert_has(&self, least: usize, phrases: &[&str]) {
+    pub(super) fn assert_has(&self, least: usize, phrases: &[&str]) {
         for phrase in phrases {
             let times = self.0.lock().unwrap().matches(phrase).count();
             assert!(times >= least, "`{phrase}` was said {times} times");
@@ -54,11 +54,11 @@ static BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
 });
 
 /// The seeds of boards with few tilings. Little memory loses the merging that the others need.
-fn small_boards() -> impl Iterator<Item = u64> {
+pub(super) fn small_boards() -> impl Iterator<Item = u64> {
     (0..).zip(&*BOARDS).filter(|board| (5..12).contains(&board.1.2.0.bits())).map(|board| board.0)
 }
 
-fn board(seed: u64) -> (Solver, Count) {
+pub(super) fn board(seed: u64) -> (Solver, Count) {
     let (model, motions, count) = BOARDS[seed as usize].clone();
     (
         if seed.is_multiple_of(3) {

@@ -4,6 +4,8 @@
 mod assuming;
 mod cheapest;
 mod counting;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod limits;
 mod resuming;
 mod symmetric;
@@ -21,10 +23,15 @@ use crate::tuning::Tuning;
 
 static TINY: Tuning = Tuning::tiny();
 
+impl Solver {
+    pub(crate) fn with_tiny_thresholds(mut self) -> Self {
+        self.0.settings.tuning = &TINY;
+        self
+    }
+}
+
 fn tiny(model: &Model) -> Solver {
-    let mut solver = Solver::new(model);
-    solver.0.settings.tuning = &TINY;
-    solver
+    Solver::new(model).with_tiny_thresholds()
 }
 
 /// The same solver on a platform with no threads, clock or files.

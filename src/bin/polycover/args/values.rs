@@ -80,7 +80,11 @@ impl TypedValueParser for MethodParser {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        let plain = Strategy::ALL.iter().chain(Strategy::FINDERS).map(|&strategy| Method::from(strategy));
+        let plain = Strategy::ALL
+            .iter()
+            .chain(Strategy::FINDERS)
+            .chain([&Strategy::Gpu])
+            .map(|&strategy| Method::from(strategy));
         let all = plain.chain(Rule::built_in().map(|rule| Method(Strategy::Sparse, Some(rule))));
         Some(Box::new(all.map(|method| PossibleValue::new(method.to_string()))))
     }

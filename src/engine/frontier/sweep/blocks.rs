@@ -3,6 +3,7 @@
 use crate::engine::frontier::key::Key;
 
 /// States of one layer: for each, a key and then `limbs` words of count.
+#[derive(Clone)]
 pub(super) struct StateBlock {
     pub position: u32,
     pub limbs: usize,
@@ -22,7 +23,7 @@ impl StateBlock {
 }
 
 /// [Lists](super::lists) of one layer: an outline and a length for each, and their entries end to end.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct ListBlock<const N: usize> {
     pub position: u32,
     pub heads: Vec<(Key<N>, u32)>,
@@ -43,7 +44,7 @@ impl<const N: usize> ListBlock<N> {
 }
 
 /// Some of a count's states, of any layers. The solutions under each part add up to the count.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Part<const N: usize> {
     pub states: Vec<StateBlock>,
     pub lists: Vec<ListBlock<N>>,

@@ -178,7 +178,7 @@ impl<const N: usize> Counter<N> {
     }
 
     /// Takes up the next parts, or ends the sweep if there is none.
-    fn take_parts(&mut self) {
+    pub fn take_parts(&mut self) {
         let mut taken = Part::default();
         self.taken = 0;
         while taken.position().is_none()

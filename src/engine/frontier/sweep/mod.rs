@@ -6,6 +6,8 @@ mod blocks;
 mod cheapest;
 mod counter;
 mod forward;
+#[cfg(feature = "gpu")]
+pub(in crate::engine) mod gpu;
 mod join;
 mod layer;
 mod lists;
@@ -41,7 +43,9 @@ impl Engine for FrontierSweep {
     }
 
     fn sweep(&self) -> Option<NewSweep> {
-        Some(NewSweep { counting, layered })
+        let parking_note =
+            "the sweep has filled the memory, so it goes on under a part of its states at a time";
+        Some(NewSweep { counting, layered, can_join: true, parking_note })
     }
 }
 
@@ -54,13 +58,19 @@ fn counting(
     halves: Option<&Halves>,
     resources: &dyn Resources,
 ) -> Result<Box<dyn CountingSweep>, Unsuited> {
-    let SweepSetup { matrix, tuning, .. } = setup;
     let layout = layout(setup)?;
-    let join = halves.map(|halves| Join::new(halves, matrix, &layout));
-    Ok(with_words!(layout, N => {
-        let tables = Forward::new(Transitions::<N>::new(matrix, &layout, tuning), Counting, false, tuning, resources);
-        Box::new(Counter::new(layout, tables, join, resources))
-    }))
+    let join = halves.map(|halves| Join::new(halves, setup.matrix, &layout));
+    Ok(with_words!(layout, N => Box::new(new_counter::<N>(setup, layout, join, resources))))
+}
+
+fn new_counter<const N: usize>(
+    SweepSetup { matrix, tuning, .. }: SweepSetup,
+    layout: StateLayout,
+    join: Option<Join>,
+    resources: &dyn Resources,
+) -> Counter<N> {
+    let tables = Forward::new(Transitions::new(matrix, &layout, tuning), Counting, false, tuning, resources);
+    Counter::new(layout, tables, join, resources)
 }
 
 fn layered(
@@ -159,7 +169,7 @@ impl<const N: usize> CountingSweep for Counter<N> {
     }
 
     fn save(&self, write: &mut dyn FnMut(u64)) {
-        snapshot::save(self, write);
+        snapshot::save(self, None, write);
     }
 
     fn restore(

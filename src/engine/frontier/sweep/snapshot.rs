@@ -75,13 +75,19 @@ impl Writer<'_> {
     }
 }
 
-pub(super) fn save<const N: usize>(counter: &Counter<N>, write: &mut dyn FnMut(u64)) {
+/// `elsewhere` has the states that the counter has given to a device.
+pub(super) fn save<const N: usize>(
+    counter: &Counter<N>,
+    elsewhere: Option<&Level<N>>,
+    write: &mut dyn FnMut(u64),
+) {
     let out = &mut Writer(write);
     save_tables(counter, out);
     out.flags(counter.hubs.as_ref(), counter.join.is_some(), counter.parking.is_some(), counter.shares);
     out.loose_part(counter.parking.as_ref().map_or(&[], |parking| &parking.states), counter.lists.iter());
-    out.words([counter.levels.len() as u64]);
-    for level in &counter.levels {
+    let levels = Vec::from_iter(elsewhere.into_iter().chain(&counter.levels));
+    out.words([levels.len() as u64]);
+    for level in levels {
         out.words([level.take as u64, level.part_share.to_bits(), level.parts.len() as u64]);
         level.parts.iter().for_each(|part| out.part(part));
     }
@@ -248,6 +254,10 @@ pub(super) fn restore<const N: usize>(
     if is_parking {
         let parts = counter.levels.last().map(|level| level.parts.len()).filter(|&parts| parts > 0);
         counter.parking = Some(Parking::new(unparked, &counter.lists, parts.ok_or(Halt::Unreadable)?));
+    }
+    // A device may have had all the states that were left.
+    if counter.tables.position == counter.tables.transitions.end() && !is_parking {
+        counter.take_parts();
     }
     counter.count_parked_bytes();
     counter.check_memory(resources)
