@@ -144,5 +144,7 @@ impl Canvas {
 }
 
 fn too_large() -> Error {
-    Error::input(format!("a drawing here has at most {MOST_PLACES} places; this one can be changed as text"))
+    Error::input(format!(
+        "a drawing here has at most {MOST_PLACES} places; a larger one can be given as text"
+    ))
 }

@@ -72,6 +72,9 @@ pub fn edit(text: &str, edit: &str) -> Result<String> {
     apply(&mut document, edit, &mut placed)?;
     let text = document.toml.to_string();
     let document = Document::read(&text)?;
+    if !document.puzzle.pieces.is_empty() {
+        document.kinds()?;
+    }
     match placed.filter(|placed| !placed.is_empty() || before.is_some_and(|before| !before.is_empty())) {
         Some(placed) if document.board.is_ok() => relettered(document, placed),
         _ => Ok(text),
@@ -142,6 +145,9 @@ fn apply(document: &mut Document, edit: Edit, placed: &mut Option<Copies>) -> Re
             remove_piece(document, piece)?;
             placed.iter_mut().for_each(|placed| placed.retain(|copy| copy.0 != piece));
             placed.iter_mut().flatten().filter(|copy| copy.0 > piece).for_each(|copy| copy.0 -= 1);
+        }
+        Edit::SetName { name, .. } if name.trim().is_empty() => {
+            return Err(Error::input("a piece needs a name"));
         }
         Edit::SetName { piece, name } => set(document.table(piece)?, "name", name),
         Edit::SetCount { piece, count } => set(document.table(piece)?, "count", count_value(&count)),

@@ -121,3 +121,11 @@ fn placed_copies_outlast_changes_of_the_letters() {
     );
     assert!(edit(&text, &json!({"action": "setCount", "piece": 1, "count": "many"}).to_string()).is_err());
 }
+
+#[test]
+fn a_name_that_is_blank_or_taken_is_refused() {
+    for name in [" ", "I5"] {
+        let rename = json!({"action": "setName", "piece": 0, "name": name}).to_string();
+        assert!(edit("board = '6x10'\npieces = 'pentominoes'", &rename).is_err(), "{name}");
+    }
+}

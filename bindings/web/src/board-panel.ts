@@ -55,7 +55,10 @@ export function setUpBoard(editor: Editor): void {
   for (const side of sides) {
     side.onchange = (): void => {
       const size = sides.map((own) => own.valueAsNumber) as Position;
-      if (sides.every((own) => own.reportValidity())) void editor.edit({ action: "resize", size });
+      const isCut = ({ at }: Place): boolean => at.some((index, axis) => index >= (size[axis] ?? 0));
+      const cut = editor.view.drawing?.board?.places.filter(isCut) ?? [];
+      if (sides.every((own) => own.reportValidity()))
+        void editor.edit({ action: "resize", size }).then(() => warnOfWords(cut));
     };
   }
 }
@@ -66,7 +69,10 @@ function use(editor: Editor, tool: Tool, stroke: [Place, ...Place[]]): void {
   const places = stroke.map((place) => place.at);
   const label = first.words[0];
   if (tool === "cells") {
-    void editor.edit({ action: "paintBoard", places, mark: first.mark === null ? "." : "#" });
+    const erased = first.mark === null ? [] : stroke;
+    void editor
+      .edit({ action: "paintBoard", places, mark: first.mark === null ? "." : "#" })
+      .then(() => warnOfWords(erased));
   } else if (tool === "optional") {
     void editor.edit({ action: "paintBoard", places, mark: first.mark === "?" ? "." : "?" });
   } else if (tool === "put") {
@@ -76,11 +82,16 @@ function use(editor: Editor, tool: Tool, stroke: [Place, ...Place[]]): void {
       orientation: editor.orientation,
       place: first.at,
     });
-  } else if (label === null) {
+  } else if (label === null || label === "-") {
     notify("That cell has no label.");
   } else {
     toggleLeft(editor, label);
   }
+}
+
+function warnOfWords(erased: Place[]): void {
+  if (erased.some((place) => place.words.some(Boolean)))
+    notify("A cell's label or pattern goes with it. Undo brings both back.");
 }
 
 function toggleLeft(editor: Editor, label: string): void {

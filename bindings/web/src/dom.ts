@@ -27,6 +27,14 @@ export function imageSource(svg: string): string {
 
 /** Makes a list act as a menu: its first entry is its title, and it goes back there after a choice. */
 export function menu(list: HTMLSelectElement, choose: (value: string) => void): void {
+  // On a closed list, these keys would choose at once.
+  list.onkeydown = (event): void => {
+    if (event.ctrlKey || event.metaKey || event.altKey || !/^(\S|Arrow.*|Page.*|Home|End)$/.test(event.key))
+      return;
+    if (!("showPicker" in list)) return;
+    event.preventDefault();
+    list.showPicker();
+  };
   list.onchange = (): void => {
     const value = list.value;
     list.selectedIndex = 0;
@@ -47,9 +55,10 @@ export function download(name: string, type: string, text: string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** The library's messages are clauses. */
+/** The library's messages are clauses, with names in backticks. */
 export function sentence(clause: string): string {
-  return clause.charAt(0).toUpperCase() + clause.slice(1) + (/[.?!]$/.test(clause) ? "" : ".");
+  const text = clause.replace(/`([^`]*)`/g, "“$1”");
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
 }
 
 export function counted(count: number | bigint, noun: string): string {

@@ -73,11 +73,13 @@ export class Editor {
       const { text } = await this.engine.call("edit", before.text, edit);
       if (this.work === before) this.change({ ...before, text });
     };
-    // A refused edit leaves a control showing what the text does not say.
-    return (this.edits = this.edits.then(apply).catch((error: unknown) => {
-      report(error);
+    const refuse = (error: Error): void => {
+      // Its line would be of a text that the visitor has not seen.
+      report(error.message.replace(/^line \d+: /, ""));
+      // A control may show what the text does not say.
       void this.refresh();
-    }));
+    };
+    return (this.edits = this.edits.then(apply).catch(refuse));
   }
 
   /** Waits for the edits that are under way. */
@@ -133,5 +135,5 @@ export class Editor {
 
 function failedView(error: unknown): View {
   const fault = error instanceof Failure ? error : new Failure(String(error));
-  return { isPuzzle: true, hasCosts: false, drawing: null, obstacle: fault, mistake: fault };
+  return { isPuzzle: true, hasCosts: false, drawing: null, obstacle: fault, mistake: fault, hasFailed: true };
 }

@@ -3,8 +3,9 @@
 import { make } from "./dom";
 import type { Grid, Place } from "./protocol";
 
-/** A cell's side in pixels, where there is room. */
+/** A cell's side in pixels, where there is room, and at the least. */
 const CELL_SIZE = 40;
+const LEAST_CELL_SIZE = 20;
 
 export interface Look {
   /** A class of `style.css`. */
@@ -49,20 +50,23 @@ export class GridView {
   }
 
   show(grid: Grid, look: (place: Place) => Look): void {
-    if (String(grid.size) !== String(this.grid.size)) {
-      const [column, row, layer] = this.grid.places[this.cursor]?.at ?? [0, 0, 0];
-      this.cursor = indexOf(grid, column, row, layer);
-      this.stroke = undefined;
-    }
+    // The size may change under a stroke, as when a click ends the typing of one.
+    const moved = (index: number): number => indexOf(grid, ...(this.grid.places[index]?.at ?? [0, 0, 0]));
+    const isKept = (index: number): boolean =>
+      String(grid.places[moved(index)]?.at) === String(this.grid.places[index]?.at);
+    const scrolled = this.area.firstElementChild?.scrollLeft ?? 0;
+    this.cursor = moved(this.cursor);
+    if (this.stroke) this.stroke.places = new Set([...this.stroke.places].filter(isKept).map(moved));
     this.grid = grid;
     this.looks = grid.places.map(look);
     this.polygons = [];
     const [columns, rows, layers] = grid.size;
     const figures = Array.from({ length: layers }, (_, layer) => {
       const picture = this.layer(layer * columns * rows, (layer + 1) * columns * rows);
-      return make("figure", {}, picture, layers > 1 ? make("figcaption", {}, `Layer ${layer + 1}`) : "");
+      return make("figure", {}, picture, layers > 1 ? make("figcaption", {}, `z = ${layer}`) : "");
     });
     this.area.replaceChildren(...figures);
+    for (const figure of figures) figure.scrollLeft = scrolled;
     for (const index of this.stroke?.places ?? []) this.extend(index);
     this.moveCursor(this.cursor);
   }
@@ -72,6 +76,7 @@ export class GridView {
     const [[left, width], [top, height]] = [span(places, 0), span(places, 1)];
     const picture = makeSvg("svg", { viewBox: `${left} ${top} ${width} ${height}`, "aria-hidden": "true" });
     picture.style.width = `${width * CELL_SIZE}px`;
+    picture.style.minWidth = `${width * LEAST_CELL_SIZE}px`;
     places.forEach(({ corners, centre: [x, y] }, offset) => {
       const { kind, colour, caption } = this.looks[start + offset] ?? {};
       const polygon = makeSvg("polygon", {

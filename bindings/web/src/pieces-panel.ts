@@ -17,8 +17,10 @@ export function setUpPieces(editor: Editor): void {
   setting("piece-count", (field, piece) => ({ action: "setCount", piece, count: field.value }));
   setting("piece-rotate", (field, piece) => ({ action: "setRotate", piece, rotate: field.checked }));
   setting("piece-flip", (field, piece) => ({ action: "setFlip", piece, flip: field.checked }));
-  button("remove-piece").onclick = (): void =>
-    void editor.edit({ action: "removePiece", piece: editor.piece });
+  button("remove-piece").onclick = (event): void => {
+    // The second click of a double one would remove the next piece.
+    if (event.detail < 2) void editor.edit({ action: "removePiece", piece: editor.piece });
+  };
   // A new piece is the last, and the editor takes any later number for the last.
   button("add-piece").onclick = (): void =>
     void editor.edit({ action: "addPiece" }).then(() => editor.choose(1e6));

@@ -64,6 +64,8 @@ export interface View {
   /** Why there is no drawing. */
   obstacle: Fault | null;
   mistake: Fault | null;
+  /** The worker gave up on the text. */
+  hasFailed?: true;
 }
 
 export type Edit =

@@ -1,6 +1,6 @@
 /** Searching, and its answers. Any change to the puzzle stops the search and clears them. */
 
-import { block, button, byId, counted, download, imageSource, make, sentence } from "./dom";
+import { block, button, byId, counted, download, imageSource, make, notify, sentence } from "./dom";
 import type { Editor } from "./editor";
 import { type Engine, Stopped } from "./engine";
 import type { Found, Solution } from "./protocol";
@@ -25,6 +25,7 @@ export class Results {
   ) {
     engine.onProgress = ({ share }): void => void (this.share = share);
     button("solve").onclick = (): void => void this.find("next");
+    block("results").addEventListener("click", () => notify());
     button("solve-below").onclick = (): void => {
       block("results").scrollIntoView();
       void this.find("next");
@@ -35,6 +36,10 @@ export class Results {
     button("stop").onclick = (): void => engine.stop();
     button("previous").onclick = (): void => this.show(this.shown - 1);
     button("next").onclick = (): void => void this.next();
+    button("enlarge").onclick = (): void => {
+      byId("enlarged", HTMLImageElement).src = imageSource(this.solutions[this.shown]?.svg ?? "");
+      byId("viewer", HTMLDialogElement).showModal();
+    };
     button("save-picture").onclick = (): void =>
       download("solution.svg", "image/svg+xml", this.solutions[this.shown]?.svg ?? "");
     editor.on(["open", "change"], () => this.clear());
@@ -42,6 +47,10 @@ export class Results {
     editor.on(["view"], () => {
       button("cheapest").hidden = !editor.view.hasCosts;
       this.showSteps();
+      if (editor.view.hasFailed) {
+        this.interrupt();
+        this.explain("No answer", [editor.view.mistake?.message ?? ""]);
+      }
       if (this.isFresh && !editor.view.mistake) void this.find("next");
     });
   }
@@ -161,7 +170,7 @@ export class Results {
     block("position").textContent = solution ? `Solution ${this.shown + 1}${total}${cost}` : "";
     button("previous").disabled = this.shown === 0;
     button("next").disabled = !solution || (this.isListed && this.shown + 1 === this.solutions.length);
-    button("save-picture").disabled = !solution?.svg;
+    button("save-picture").disabled = button("enlarge").disabled = !solution?.svg;
   }
 
   private showNone({ reason, hints = [] }: Found): void {

@@ -98,3 +98,25 @@ test("every control has a name", async ({ page, visitor }) => {
     for (const control of controls) await expect(control).toHaveAccessibleName(/\w/);
   }
 });
+
+test("keys open a menu, and choose nothing until Enter", async ({ page, visitor }) => {
+  await visitor.choose("New puzzle", "Squares");
+  await page.getByLabel("Add built-in pieces").focus();
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowDown"]) await page.keyboard.press(key, { delay: 200 });
+  await visitor.edits(() => page.keyboard.press("Enter"));
+  await expect(visitor.text).toHaveValue(/pieces = "\w+"/);
+});
+
+test("a name that is taken is refused, and the drawing stays", async ({ page, visitor }) => {
+  await page.getByLabel("Name", { exact: true }).fill("I5");
+  await page.keyboard.press("Tab");
+  await visitor.shows("notice", "I5");
+  await expect(page.getByLabel("Name", { exact: true })).toHaveValue("F5");
+});
+
+test("the click that ends the typing of a size also draws", async ({ page, visitor }) => {
+  await visitor.choose("New puzzle", "Squares");
+  await page.getByLabel("Columns").fill("4");
+  await visitor.cell("board", 7).click({ delay: 500 });
+  await expect(visitor.text).toHaveValue(/\n\.{4}\n\.#\.\.\n/);
+});
