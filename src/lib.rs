@@ -74,3 +74,7 @@ pub use tiling::{
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -45,3 +45,8 @@ fn designs_keep_their_meaning() {
 fn checkpoints_from_a_device_finish() {
     assert_eq!(replay(include_str!("gpu.txt"), "gpu"), 4);
 }
+
+#[test]
+fn commands_keep_their_shared_flags() {
+    assert_eq!(replay(include_str!("flags.txt"), "designs"), 11);
+}
