@@ -54,6 +54,19 @@ impl Failure {
     }
 }
 
+/// wgpu panics when a driver loses its device. The library catches that, but a release build aborts before it can.
+pub fn report_device_panics() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if panic.location().is_some_and(|place| place.file().contains("wgpu")) {
+            let cause =
+                Vec::from_iter(panic.payload_as_str().unwrap_or_default().split_whitespace()).join(" ");
+            std::process::exit(Failure::error(format_args!("the device failed: {cause}")).report().into());
+        }
+        usual(panic);
+    }));
+}
+
 impl From<polycover::Error> for Failure {
     fn from(error: polycover::Error) -> Self {
         Self::from(&error)

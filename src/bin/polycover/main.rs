@@ -16,6 +16,7 @@ pub(crate) mod terminal;
 pub(crate) mod watchdog;
 
 fn main() -> std::process::ExitCode {
+    failure::report_device_panics();
     let program = std::env::current_exe().unwrap_or_else(|_| "polycover".into());
     run::run(invocation::Invocation { program, words: std::env::args_os().collect() }).into()
 }

@@ -114,7 +114,7 @@ impl<const N: usize> SharedCount<N> {
             return Ok(0);
         };
         let ticks = report.nodes.div_ceil(NODES_PER_TICK);
-        self.fit_steps(resources.now().saturating_sub(self.began), report.nodes);
+        self.fit_steps(resources.now().saturating_sub(self.began), report.steps);
         self.rounds += 1;
         self.finished += report.done.len();
         // Unless it is to stop, the device goes on while its results are added up and more tasks are made.
@@ -132,11 +132,11 @@ impl<const N: usize> SharedCount<N> {
 
     /// Devices differ a thousandfold, so the length of a round follows the clock. It grows only after a round in which most lanes
     /// worked, since an idle one says nothing of the speed.
-    fn fit_steps(&mut self, took: Duration, nodes: u64) {
+    fn fit_steps(&mut self, took: Duration, steps: u64) {
         let tuning = self.tuning;
         if took > 2 * tuning.round_time {
             self.steps = (self.steps / 2).max(tuning.least_steps);
-        } else if took < tuning.round_time / 2 && 2 * nodes > self.lane_count as u64 * u64::from(self.steps) {
+        } else if took < tuning.round_time / 2 && 2 * steps > self.lane_count as u64 * u64::from(self.steps) {
             self.steps = (2 * self.steps).min(tuning.most_steps);
         }
     }

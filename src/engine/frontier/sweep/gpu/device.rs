@@ -1,6 +1,8 @@
 //! The device, through wgpu. A process opens it once, and again only if it has failed.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use crate::engine::roles::{Halt, Unsuited};
 use crate::sync::lock;
@@ -84,6 +86,23 @@ impl Device {
                 cache: None,
             })
         })
+    }
+
+    /// Takes note of work that has ended, after waiting at most so long for it.
+    pub fn poll(&self, wait: Option<Duration>) {
+        if self.fault.get().is_some() {
+            return;
+        }
+        let poll = match wait {
+            Some(_) => wgpu::PollType::Wait { submission_index: None, timeout: wait },
+            None => wgpu::PollType::Poll,
+        };
+        // wgpu panics if the driver reports a loss here.
+        match catch_unwind(AssertUnwindSafe(|| self.device.poll(poll))) {
+            Ok(Ok(_) | Err(wgpu::PollError::Timeout)) => {}
+            Ok(Err(cause)) => drop(self.fail(cause)),
+            Err(_) => drop(self.fail("it was lost")),
+        }
     }
 
     /// Notes a fault, and gives the first that there has been.

@@ -56,6 +56,9 @@ struct Round {
     finished: atomic<u32>,
     nodes: atomic<u32>,
     has_overflowed: atomic<u32>,
+    // The lanes that stored their state. One that a driver kills leaves a stack that no longer fits the rest.
+    ended: atomic<u32>,
+    steps_taken: atomic<u32>,
     // A ticket, the two halves of its count, and the round's number, which is the flag that says "done".
     results: array<vec4<u32>>,
 }
@@ -159,9 +162,10 @@ fn search(@builtin(global_invocation_id) id: vec3<u32>) {
     var count = rows[lane].zw;
     var node = load(0u, lane);
     var nodes = 0u;
+    var step = 0u;
 
     // Each pass finds a move if it has none, and then makes one, so that the lanes of a warp stay together.
-    for (var step = 0u; step < round.steps; step++) {
+    for (; step < round.steps; step++) {
         if all(node.fits == vec2(0u)) {
             if pages[node.page].has_next != 0u {
                 node.page++;
@@ -214,4 +218,6 @@ fn search(@builtin(global_invocation_id) id: vec3<u32>) {
     rows[lane] = vec4(ticket, depth, count);
     store(0u, lane, node);
     atomicAdd(&round.nodes, nodes);
+    atomicAdd(&round.steps_taken, step);
+    atomicAdd(&round.ended, 1u);
 }

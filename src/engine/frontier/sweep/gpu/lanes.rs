@@ -28,6 +28,8 @@ pub(super) struct Report {
     /// The ticket and the count of each task that is done.
     pub done: Vec<(u32, u64)>,
     pub nodes: u64,
+    /// Those that all lanes took. A step may only turn a page, and so reach no node.
+    pub steps: u64,
 }
 
 pub(super) struct Lanes {
@@ -164,11 +166,7 @@ impl Lanes {
     /// Whether a round has ended, and waits to be read. With `waits`, it gives the round a moment.
     pub fn has_ended(&self, waits: bool) -> bool {
         let Some(outcome) = &self.outcome else { return false };
-        let wait = wgpu::PollType::Wait { submission_index: None, timeout: Some(WAIT) };
-        match self.device.device.poll(if waits { wait } else { wgpu::PollType::Poll }) {
-            Ok(_) | Err(wgpu::PollError::Timeout) => {}
-            Err(cause) => drop(self.device.fail(cause)),
-        }
+        self.device.poll(waits.then_some(WAIT));
         outcome.get().is_some() || self.device.check().is_err()
     }
 
@@ -187,18 +185,27 @@ impl Lanes {
     }
 
     fn read(&mut self, words: &[u32]) -> Option<Report> {
-        let [taken, finished, nodes, has_overflowed] =
-            [0, 1, 2, 3].map(|field| words[TAKEN + field] as usize);
+        let [taken, finished, nodes, has_overflowed, ended, steps] =
+            std::array::from_fn(|field| words[TAKEN + field] as usize);
         let results = words[HEAD..].as_chunks::<4>().0.get(..finished)?;
         let taken = taken.min(self.queued);
         self.queued -= taken;
         self.busy = (self.busy + taken).checked_sub(finished)?;
-        let is_whole = words[NUMBER] == self.number && has_overflowed == 0 && self.busy <= self.count;
+        let is_whole = words[NUMBER] == self.number
+            && ended == self.count
+            && has_overflowed == 0
+            && self.busy <= self.count;
         let done = |&[ticket, low, high, flag]: &[u32; 4]| {
             (flag == self.number).then_some((ticket, u64::from(high) << 32 | u64::from(low)))
         };
         let done = results.iter().map(done).collect::<Option<_>>()?;
-        is_whole.then_some(Report { done, nodes: nodes as u64 })
+        is_whole.then_some(Report { done, nodes: nodes as u64, steps: steps as u64 })
+    }
+
+    /// As if the driver killed the last lane in every round.
+    #[cfg(test)]
+    pub fn kill_last_lane(&mut self) {
+        self.constants[5] -= 1;
     }
 
     /// Forgets every task. No round may be under way.

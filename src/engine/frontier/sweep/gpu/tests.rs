@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::count::SharedCount;
 use super::device::Device;
-use super::lanes::Lanes;
+use super::lanes::{Lanes, Queued};
 use super::program::Program;
 use crate::engine::frontier::layout::StateLayout;
 use crate::engine::frontier::sweep::{layout, new_counter};
@@ -18,19 +18,26 @@ use crate::tuning::{self, Tuning};
 
 static TINY: Tuning = Tuning::tiny();
 
-/// The count of one lane that has the whole problem for its task. A narrow window puts most items in fields, and a wide one
-/// puts the fields across the halves of a word, or in a second word. `None` if the kernel would not be given the problem.
-fn by_kernel(matrix: &Matrix, window: u32, steps: u32) -> Option<u64> {
+/// The whole problem, with the ticket 7.
+const WHOLE: Queued = [0, 0, 0, 0, 0, 7, 0, 0];
+
+/// A narrow window puts most items in fields, and a wide one puts the fields across the halves of a word, or in a second word.
+/// `None` if the kernel would not be given the problem.
+fn program(matrix: &Matrix, window: u32) -> Option<Program> {
     let matrix = &reduce(matrix, &[]).filter(|rest| rest.matrix.option_count() > 0)?.matrix;
     let ranks = find_order(matrix, &TINY);
     let layout = StateLayout::with_window(matrix, |item| ranks[item as usize], Some(window)).ok()?;
-    let program = match layout.words() {
-        1 => Program::new(matrix, &Transitions::<1>::new(matrix, &layout, &TINY), usize::MAX)?,
-        2 => Program::new(matrix, &Transitions::<2>::new(matrix, &layout, &TINY), usize::MAX)?,
-        _ => return None,
-    };
-    let mut lanes = Lanes::new(Device::shared().unwrap(), &program, 3, &TINY.gpu);
-    lanes.start(&[[0, 0, 0, 0, 0, 7, 0, 0]], steps);
+    match layout.words() {
+        1 => Program::new(matrix, &Transitions::<1>::new(matrix, &layout, &TINY), usize::MAX),
+        2 => Program::new(matrix, &Transitions::<2>::new(matrix, &layout, &TINY), usize::MAX),
+        _ => None,
+    }
+}
+
+/// The count of one lane that has the whole problem for its task.
+fn by_kernel(matrix: &Matrix, window: u32, steps: u32) -> Option<u64> {
+    let mut lanes = Lanes::new(Device::shared().unwrap(), &program(matrix, window)?, 3, &TINY.gpu);
+    lanes.start(&[WHOLE], steps);
     loop {
         while !lanes.has_ended(true) {}
         match lanes.finish().unwrap().done[..] {
@@ -63,6 +70,20 @@ fn the_kernel_matches_brute_force_with_colours_bounds_and_any_window() {
 fn a_dispatch_that_the_driver_cuts_short_changes_no_count() {
     // Lavapipe ends a loop after 65,535 passes, and this takes several times as many.
     assert_eq!(by_kernel(&oracle::dominoes(6, 8), 9, 1 << 20), Some(167_089));
+}
+
+#[test]
+fn a_round_reports_its_steps_and_fails_if_a_lane_is_killed() {
+    let program = program(&oracle::dominoes(6, 8), 9).unwrap();
+    let mut lanes = Lanes::new(Arc::new(Device::open().unwrap()), &program, 3, &TINY.gpu);
+    lanes.start(&[WHOLE], 50);
+    while !lanes.has_ended(true) {}
+    assert_eq!(lanes.finish().unwrap().steps, 50);
+
+    lanes.kill_last_lane();
+    lanes.start(&[], 50);
+    while !lanes.has_ended(true) {}
+    assert!(matches!(lanes.finish(), Err(Halt::DeviceFailed(_))));
 }
 
 fn shared_count(device: Arc<Device>, tuning: &'static Tuning) -> Result<SharedCount<1>, String> {
