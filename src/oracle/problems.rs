@@ -139,3 +139,20 @@ pub(crate) fn costs(matrix: &Matrix, seed: u64) -> Vec<i64> {
     };
     matrix.options().map(cost).collect()
 }
+
+/// Short options on exact and secondary items, with up to some thousands of solutions. With `copies`, each item has so many twins.
+pub(crate) fn short_options(seed: u64, copies: u32) -> Matrix {
+    let mut rng = Rng::with_seed(seed);
+    let (exact, secondary) = (rng.u32(12..24), rng.u32(0..8));
+    let kind = |item: u32| if item / copies < exact { Item::EXACT } else { Item::Secondary };
+    let mut matrix = Matrix::new((0..(exact + secondary) * copies).map(kind).collect());
+    for _ in 0..rng.u32(2 * exact..5 * exact) {
+        let length = [1, 2, 2, 2, 3, 3, 3, 4][rng.usize(..8)];
+        let mut items = rng.choose_multiple(0..exact, length);
+        items.extend((exact..exact + secondary).filter(|_| rng.u32(..12) == 0));
+        items.sort_unstable();
+        let entry = |item| Entry { item, mark: if kind(item) == Item::EXACT { 1 } else { NO_COLOUR } };
+        matrix.push(items.into_iter().flat_map(|item| item * copies..(item + 1) * copies).map(entry));
+    }
+    matrix
+}

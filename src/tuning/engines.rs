@@ -60,11 +60,12 @@ thresholds! {
         memo_most_misses: i32 = 1000,
         /// Nodes for which it stays off, so that trying it again costs about 3%.
         memo_backoff: u32 = 30_000,
-        /// Ticks of search before the leaf solver's tables are worth building.
+        /// Ticks of search before a leaf solver is worth trying.
         leaf_delay: u64 = 1_500_000,
-        /// Nodes after which the leaf solver gives up, since it cannot hand its work back.
+        /// Nodes after which the top-left solver gives up, since it cannot hand its work back; and ticks for the sliced one.
         leaf_most_nodes: u64 = 300_000,
-        /// Ticks of search for each tick that may go to trials which the leaf solver loses.
+        sliced_most_ticks: u64 = 10_000_000,
+        /// Ticks of search for each tick that may go to trials which a leaf solver loses.
         leaf_ticks_per_lost_tick: u64 = 25,
         /// Whether to use AVX2 where there is any. Tests turn it off to reach the portable kernels.
         uses_vectors: bool = true,
@@ -75,8 +76,8 @@ thresholds! {
         least_words: usize = 1,
         /// Whether to prune and repack at every node, even where it does not pay. For tests.
         always_repacks: bool = false,
-        /// Nodes that the leaf solver gets at every node, even where it does not pay. For tests.
-        forced_leaf_nodes: Option<u64> = None,
+        /// Ticks that the top-left solver and the sliced one get at every node, even where they do not pay. For tests.
+        forced_leaf_ticks: [Option<u64>; 2] = [None; 2],
     }
 }
 

@@ -179,4 +179,13 @@ impl Cpu for Avx2 {
             |word, mask| unsafe { _pext_u64(word, mask) },
         )
     }
+
+    #[inline(always)]
+    fn depositor(self) -> Option<impl Fn(u64, u64) -> u64> {
+        self.pext.then_some(
+            #[inline(always)]
+            // SAFETY: `self` proves the features.
+            |word, mask| unsafe { _pdep_u64(word, mask) },
+        )
+    }
 }

@@ -44,6 +44,9 @@ pub(super) trait Cpu: Copy {
 
     /// The `pext` instruction, if there is a fast one.
     fn extractor(self) -> Option<impl Fn(u64, u64) -> u64>;
+
+    /// Likewise `pdep`. A processor has both or neither.
+    fn depositor(self) -> Option<impl Fn(u64, u64) -> u64>;
 }
 
 #[derive(Clone, Copy)]
@@ -106,6 +109,10 @@ impl Cpu for Portable {
 
     fn extractor(self) -> Option<impl Fn(u64, u64) -> u64> {
         None::<fn(u64, u64) -> u64>
+    }
+
+    fn depositor(self) -> Option<impl Fn(u64, u64) -> u64> {
+        self.extractor()
     }
 }
 

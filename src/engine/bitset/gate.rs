@@ -9,7 +9,7 @@ use crate::tuning::{self, Tuning};
 /// Stack enough for any search.
 pub(crate) const MOST_STACK_BYTES: usize = bytes(Tuning::DEFAULT.bitset.most_depth, usize::MAX);
 
-/// A bound on the stack that so many levels take in a kernel of so many words, with the leaf solver under
+/// A bound on the stack that so many levels take in a kernel of so many words, with a leaf solver under
 /// them. A level may also prune and repack. Past 32 words, sets are on the heap.
 const fn bytes(levels: usize, words: usize) -> usize {
     let optimised = (64 << 10) + levels * (8192 + 256 * if words < 32 { words } else { 32 });

@@ -50,8 +50,8 @@ pub(super) struct Kernel<'a, 'h, C> {
     pub memo_words: Option<usize>,
     /// Passes over the columns so far.
     pub scans: u64,
-    /// The leaf solver may take nodes with fewer open options than this.
-    pub ceiling: usize,
+    /// Each leaf solver may take nodes with fewer open options than its ceiling.
+    pub ceilings: [usize; 2],
 }
 
 impl<'h, C: Cpu> Kernel<'_, 'h, C> {
@@ -64,7 +64,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
     ) -> Option<Trail> {
         // A root of the caller's own making is not the one that the memo was filled for.
         let uses_memo = start.origin.is_none() && root.packed.room.is_empty() && !meter.has_cost_bound();
-        let uses_leaf_solver = root.may_have_leaf_solver() && !meter.has_cost_bound();
+        let ceilings = if meter.has_cost_bound() { [0; 2] } else { root.ceilings(meter.listing) };
         let mut kernel = Kernel {
             cpu,
             tuning: root.settings.tuning.bitset,
@@ -77,10 +77,10 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             trail: Trail::new(),
             memo_words: uses_memo.then_some(root.packed.words),
             scans: 0,
-            ceiling: if uses_leaf_solver { usize::MAX } else { 0 },
+            ceilings,
         };
         let flow = kernel.enter(&root.packed, start.steps);
-        kernel.workspace.trials.earlier += kernel.meter.spent();
+        kernel.workspace.earlier += kernel.meter.spent();
         *workspace = kernel.workspace;
         kernel.trail.reverse();
         flow.is_break().then_some(kernel.trail)
@@ -187,9 +187,8 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             self.workspace.learn_effort(class, self.scans - before);
             return Continue(());
         }
-        if !S::IS_NARROW
-            && self.ceiling > 0
-            && let Some(flow) = self.offer_to_leaf_solver(packed, &node, size)
+        if S::WORDS != Some(1)
+            && let Some(flow) = self.offer_to_leaf_solvers(packed, &node, size)
         {
             return flow;
         }

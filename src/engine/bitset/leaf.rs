@@ -1,4 +1,4 @@
-//! The leaf solver: the top-left rule for small subproblems, in models whose items fit in two words.
+//! A leaf solver: the top-left rule for small subproblems, in models whose items fit in two words.
 //!
 //! Its nodes are many and nearly all die young, so no branch depends on one: a batch of nodes is
 //! expanded in one loop, which keeps the children that have a move as the next batch.
@@ -20,6 +20,18 @@ const PAGES: usize = 256;
 /// The most pages at one position.
 const CHAIN: usize = 4;
 const BATCH: usize = 512;
+
+/// The ticks that starting takes, besides those for the options.
+const START_COST: u64 = 400;
+
+/// One run of a leaf solver.
+#[derive(Default)]
+pub(super) struct Attempt {
+    pub is_done: bool,
+    pub found: u64,
+    pub nodes: u64,
+    pub ticks: u64,
+}
 
 /// The tables for one order of the items and, if it suits too, for its reverse.
 pub(super) struct LeafSolver(Vec<Tables>);
@@ -59,8 +71,8 @@ pub(super) struct LeafStack {
     open: Vec<u64>,
     batches: Vec<[Node; BATCH]>,
     most_nodes: u64,
-    pub nodes: u64,
-    pub found: u64,
+    nodes: u64,
+    found: u64,
     /// If listing, each solution's options and then [`Self::END`].
     solutions: Option<Vec<u32>>,
 }
@@ -120,16 +132,15 @@ impl LeafSolver {
         1 + 3 * self.0[0].lookups as u64 / 2
     }
 
-    /// Searches under a node with these open options, whose items are just those not yet covered.
-    /// Returns whether that took no more than about `most_nodes`.
+    /// Searches under a node with these open options, whose items are just those not yet covered, for about so many ticks at most.
     pub fn search(
         &self,
         cpu: impl Cpu,
         open: &[u32],
         listing: bool,
-        most_nodes: u64,
+        most_ticks: u64,
         stack: &mut LeafStack,
-    ) -> bool {
+    ) -> Attempt {
         // It pays to begin at the end that is more nearly filled.
         let lateness = |&(tables, covered): &(&Tables, u128)| {
             (0..tables.end).map(|rank| rank * (covered >> rank & 1) as usize).sum::<usize>()
@@ -143,7 +154,7 @@ impl LeafSolver {
             stack.open[made / MOVES] |= 1 << (made % MOVES);
         }
         stack.solutions = listing.then(Vec::new);
-        (stack.most_nodes, stack.nodes, stack.found) = (most_nodes, 0, 0);
+        (stack.most_nodes, stack.nodes, stack.found) = (most_ticks / self.node_cost(), 0, 0);
         stack.batches.resize(stack.batches.len().max(1), [Node::default(); BATCH]);
         let pages = std::iter::successors(Some(covered.trailing_ones() as u8), |&page| {
             Some(tables.next[page as usize]).filter(|&next| next != 0)
@@ -155,11 +166,13 @@ impl LeafSolver {
             stack.batches[0][roots] = Node { covered: halves(covered), fitting, page, ..Node::default() };
             roots += 1;
         }
-        match tables.lookups {
+        let is_done = match tables.lookups {
             4 => tables.descend::<4>(cpu, 0, roots, stack),
             6 => tables.descend::<6>(cpu, 0, roots, stack),
             _ => tables.descend::<8>(cpu, 0, roots, stack),
-        }
+        };
+        let ticks = START_COST + 4 * open.len() as u64 + self.node_cost() * stack.nodes;
+        Attempt { is_done, found: stack.found, nodes: stack.nodes, ticks }
     }
 }
 

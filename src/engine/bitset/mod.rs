@@ -19,6 +19,7 @@ mod search;
 mod set;
 mod settings;
 mod shrink;
+mod sliced;
 mod trials;
 
 pub(crate) use gate::{MOST_STACK_BYTES, stack_bytes};

@@ -1,9 +1,10 @@
 //! What a thread keeps from one search to the next: spare bit matrices, its memo, and what it has learnt
-//! about when pruning, repacking and the leaf solver pay. Nodes are told apart by their number of open options.
+//! about when pruning, repacking and the leaf solvers pay. Nodes are told apart by their number of open options.
 
 use super::bit_matrix::BitMatrix;
 use super::leaf::LeafStack;
 use super::memo::{Memo, NarrowMemo};
+use super::sliced::SlicedStack;
 use crate::tuning;
 
 pub(super) struct Workspace {
@@ -13,8 +14,12 @@ pub(super) struct Workspace {
     pub narrow_memo: NarrowMemo,
     /// The bit matrices that it has repacked.
     pub repacks: u64,
-    pub trials: Trials,
+    /// Ticks of this thread's earlier jobs.
+    pub earlier: u64,
+    /// For each leaf solver.
+    pub trials: [Trials; 2],
     pub stack: LeafStack,
+    pub sliced_stack: SlicedStack,
     /// Eight times a running mean of the scans under a node.
     effort: [u32; 128],
     /// A running mean of the share of the open options that pruning drops, for each scan's worth of work.
@@ -28,7 +33,9 @@ impl Default for Workspace {
             memo: Memo::default(),
             narrow_memo: NarrowMemo::default(),
             repacks: 0,
-            trials: Trials::default(),
+            earlier: 0,
+            trials: Default::default(),
+            sliced_stack: SlicedStack::default(),
             stack: LeafStack::default(),
             effort: [1 << 10; 128],
             pruned: [0.002; 128],
@@ -36,14 +43,12 @@ impl Default for Workspace {
     }
 }
 
-/// How the leaf solver has fared against the kernel.
-#[derive(Default)]
+/// How a leaf solver has fared against the kernel.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Trials {
     /// By [coarse](Class::coarse) class.
     pub records: [TrialRecord; 32],
-    /// Ticks of this thread's earlier jobs.
-    pub earlier: u64,
-    /// Ticks of the trials that the leaf solver lost.
+    /// Ticks of the trials that it lost.
     pub lost: u64,
 }
 
@@ -86,8 +91,12 @@ impl Class {
 impl Workspace {
     /// Takes over another's verdicts, with no trial due.
     pub fn imitate(&mut self, other: &Self) {
-        let records = other.trials.records.map(|record| TrialRecord { backoff: u32::MAX, ..record });
-        self.trials = Trials { records, ..other.trials };
+        self.earlier = other.earlier;
+        self.trials = other.trials;
+        self.trials
+            .iter_mut()
+            .flat_map(|trials| &mut trials.records)
+            .for_each(|record| record.backoff = u32::MAX);
         self.effort = other.effort;
         self.pruned = other.pruned;
     }

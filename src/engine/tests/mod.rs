@@ -62,12 +62,12 @@ static BITSET_TUNINGS: LazyLock<Vec<Tuning>> = LazyLock::new(|| {
             }));
         }
         all.extend([0, 64].map(|memo_bytes| tuning::Bitset { memo_bytes, always_repacks: true, ..base }));
-        all.extend([0, 3, u64::MAX].map(|nodes| tuning::Bitset {
-            forced_leaf_nodes: Some(nodes),
-            least_words: 4,
-            always_repacks: nodes == 3,
-            ..base
-        }));
+        for (ticks, always_repacks) in [(0, false), (30, true), (u64::MAX, false)] {
+            // A sliced step costs far more than a top-left node.
+            for forced_leaf_ticks in [[Some(ticks), None], [None, Some(ticks.saturating_mul(100))]] {
+                all.push(tuning::Bitset { forced_leaf_ticks, least_words: 4, always_repacks, ..base });
+            }
+        }
         all.extend([0, 6].map(|most_options| tuning::Bitset { most_options, ..base }));
     }
     all.into_iter().map(|bitset| Tuning { bitset, ..TINY }).collect()

@@ -197,6 +197,48 @@ fn the_memo_saves_work_and_changes_no_answer() {
 }
 
 #[test]
+fn sliced_counts_match_the_oracle_with_full_lanes_and_too_many_items() {
+    let slicing = Vec::from_iter(BITSET_TUNINGS.iter().filter(|tuning| {
+        tuning.bitset.uses_pext == Some(true) && tuning.bitset.forced_leaf_ticks[1].is_some()
+    }));
+    let mut large = 0;
+    for seed in 0..120 {
+        let expected = oracle::by_backtracking(&oracle::short_options(seed, 1)).len() as u64;
+        let matrix = oracle::short_options(seed, if seed % 8 == 0 { 30 } else { 1 });
+        for &tuning in &slicing {
+            let search = BitsetSearch::new(setup(&matrix, tuning), CostBound::default());
+            assert_eq!(count(&search).count, expected, "seed {seed}");
+            assert_eq!(run(&search, Recorder::counting(), || 20_000).count, expected, "seed {seed}");
+        }
+        large += usize::from(expected > 2000);
+    }
+    assert!(slicing.len() == 3 && large > 10, "{large}");
+}
+
+#[test]
+fn slicing_takes_over_where_it_saves_work() {
+    static UNSLICED: Tuning = Tuning {
+        bitset: tuning::Bitset { sliced_most_ticks: 0, ..tuning::Bitset::DEFAULT },
+        ..Tuning::DEFAULT
+    };
+    static WITHOUT_PEXT: Tuning = Tuning {
+        bitset: tuning::Bitset { uses_pext: Some(false), ..tuning::Bitset::DEFAULT },
+        ..Tuning::DEFAULT
+    };
+    let matrix = oracle::queens(14);
+    let [sliced, unsliced, plain] = [&Tuning::DEFAULT, &UNSLICED, &WITHOUT_PEXT]
+        .map(|tuning| count(&BitsetSearch::new(setup(&matrix, tuning), CostBound::default())));
+    assert_eq!((sliced.count, unsliced.count), (365_596, 365_596));
+    // Some processors have no fast `pext`.
+    assert!(
+        3 * sliced.ticks < 2 * unsliced.ticks || unsliced.ticks == plain.ticks,
+        "{}, {}",
+        sliced.ticks,
+        unsliced.ticks
+    );
+}
+
+#[test]
 fn the_kernels_keep_within_the_stack_that_they_ask_for() {
     for options in [60, 1024] {
         // All options but one are chosen, a level for each.
