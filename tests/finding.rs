@@ -138,10 +138,6 @@ fn a_sample_costs_at_most_two_counts() {
 
 #[test]
 fn an_estimate_says_when_its_samples_miss_the_tree() {
-    let estimate = |solver: Solver| solver.estimate(Duration::from_millis(400)).unwrap();
-    assert!(
-        !estimate(puzzle("19x28", "[[piece]]\nname = 'A'\ncount = 'any'\nshape = '#####/.##..'")).is_reliable
-    );
-    let queens = estimate(Solver::new(&Model::from_dlx(common::queens(17)).unwrap()).tick_limit(TICKS));
-    assert!(queens.is_reliable && !queens.is_exact);
+    let solver = puzzle("19x28", "[[piece]]\nname = 'A'\ncount = 'any'\nshape = '#####/.##..'");
+    assert!(!solver.estimate(Duration::from_millis(400)).unwrap().is_reliable);
 }

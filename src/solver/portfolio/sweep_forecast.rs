@@ -9,6 +9,8 @@ const LONGEST_SPAN: usize = 16;
 const TAPER: f64 = 0.5;
 /// The weight that earlier layers or parts keep whenever more have ended.
 const MEMORY: f64 = 0.8;
+/// Parts with less than this share, such as a device's tasks, outweigh the earlier ones only in proportion.
+const TELLING_SHARE: f64 = 1.0 / 16.0;
 
 #[derive(Default)]
 pub(super) struct History {
@@ -39,9 +41,11 @@ struct Parts {
 impl Parts {
     fn add_work(&mut self, ticks: u64, shares: Shares) {
         self.ticks += ticks as f64;
-        if shares.done > self.shares.done {
-            self.ended_ticks = MEMORY * self.ended_ticks + std::mem::take(&mut self.ticks);
-            self.ended_share = MEMORY * self.ended_share + shares.done - self.shares.done;
+        let ended = shares.done - self.shares.done;
+        if ended > 0.0 {
+            let kept = MEMORY.powf((ended / TELLING_SHARE).min(1.0));
+            self.ended_ticks = kept * self.ended_ticks + std::mem::take(&mut self.ticks);
+            self.ended_share = kept * self.ended_share + ended;
         }
         self.shares = shares;
     }

@@ -66,9 +66,16 @@ pub(crate) fn estimate(context: &Context, query: &Query, effort: Duration) -> Re
         let error = 2.0 * (2.0 * samples.seconds.error()).exp();
         let searched =
             [1.0 / error, 1.0, error].map(|factor| factor * search / runtime.workers.count() as f64);
-        let own = match sweep_forecast(context, component, search, time_left().min(effort / 4))? {
+        let are_times_even = samples.seconds.error() < tuning.most_error;
+        // A trial may end before a losing sweep is given up.
+        let loses = |sweep: &SweepForecast| {
+            context.plan.search.is_some()
+                && sweep.seconds > if are_times_even { search } else { error * search }
+        };
+        let sweep = sweep_forecast(context, component, search, time_left().min(effort / 4))?;
+        let own = match sweep.filter(|sweep| !loses(sweep)) {
             None => {
-                is_time_reliable &= samples.seconds.error() < tuning.most_error;
+                is_time_reliable &= are_times_even;
                 searched
             }
             Some(SweepForecast { seconds, may_outgrow_memory, .. }) => {

@@ -104,6 +104,20 @@ fn a_bare_platform_keeps_time_by_ticks_and_refuses_files() {
     }
 }
 
+#[test]
+fn an_estimate_of_an_even_tree_is_reliable_and_never_times_a_losing_sweep() {
+    let solver = bare(Solver::new(&Model::nameless(oracle::queens(16))));
+    let seconds = measured(&solver, Solver::count).1.ticks as f64 * 1e-9;
+    for effort in [4, 8, 16, 32, 64, 128, 500] {
+        let estimate = solver.estimate(Duration::from_millis(effort)).unwrap();
+        assert!(!estimate.is_exact && (estimate.is_reliable || effort < 500), "{effort}: {estimate:?}");
+        assert!(
+            !estimate.is_reliable || estimate.seconds < 10.0 * seconds,
+            "{effort}: {estimate:?}, {seconds}"
+        );
+    }
+}
+
 fn reports<T>(solver: Solver, task: impl Fn(&Solver) -> Result<T>) -> Vec<Progress> {
     let (sender, receiver) = std::sync::mpsc::channel();
     task(&bare(solver).on_progress(move |progress| sender.send(progress.clone()).unwrap())).unwrap();
@@ -124,11 +138,11 @@ fn assert_shares_are_true(reports: &[Progress]) {
 
 #[test]
 fn a_search_reports_its_share_and_its_solutions() {
-    let solver = tiny(&Model::nameless(oracle::queens(14))).strategy(Strategy::Bitset);
+    let solver = tiny(&Model::nameless(oracle::queens(15))).strategy(Strategy::Bitset);
     let reports = reports(solver, Solver::count);
     assert_shares_are_true(&reports);
     assert!(reports.is_sorted_by_key(|report| report.solutions.clone()));
-    assert!((300_000.0..=365_596.0).contains(&reports[reports.len() - 1].solutions.to_f64()));
+    assert!((2_000_000.0..=2_279_184.0).contains(&reports[reports.len() - 1].solutions.to_f64()));
 }
 
 #[test]
@@ -155,10 +169,10 @@ fn a_search_for_the_best_reports_bounds_that_close_in() {
 
 #[test]
 fn a_count_of_classes_reports_classes() {
-    let mirror = Vec::from_iter((0..14 * 14).map(|cell| cell / 14 * 14 + 13 - cell % 14));
-    let solver = symmetric::distinct(&Model::nameless(oracle::queens(14)), &[mirror]);
+    let mirror = Vec::from_iter((0..15 * 15).map(|cell| cell / 15 * 15 + 14 - cell % 15));
+    let solver = symmetric::distinct(&Model::nameless(oracle::queens(15)), &[mirror]);
     let reports = reports(solver.strategy(Strategy::Bitset), Solver::count);
     assert_shares_are_true(&reports);
     assert!(reports.is_sorted_by_key(|report| report.solutions.clone()));
-    assert!((150_000.0..=182_798.0).contains(&reports[reports.len() - 1].solutions.to_f64()));
+    assert!((1_000_000.0..=1_139_592.0).contains(&reports[reports.len() - 1].solutions.to_f64()));
 }
