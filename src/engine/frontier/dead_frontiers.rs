@@ -40,6 +40,8 @@ type State<const N: usize> = (u32, Key<N>);
 /// that over from any other.
 struct Table<const N: usize> {
     slots: Vec<Slot<N>>,
+    /// A byte of the hash of each slot's state. Most look-ups fail, and these stay in the cache while the slots do not.
+    tags: Vec<u8>,
     most_slots: usize,
     insertions: usize,
 }
@@ -54,29 +56,37 @@ struct Slot<const N: usize> {
 impl<const N: usize> Table<N> {
     const EMPTY: Slot<N> = Slot { key: Key::ZERO, position: u32::MAX, nodes: 0.0 };
 
-    fn place(&self, (position, key): State<N>) -> usize {
+    fn new(slots: usize, most_slots: usize) -> Self {
+        Self { slots: vec![Self::EMPTY; slots], tags: vec![0; slots], most_slots, insertions: 0 }
+    }
+
+    /// A state's place and its tag.
+    fn locate(&self, (position, key): State<N>) -> (usize, u8) {
         let hash = key.hash().wrapping_add(u64::from(position).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        ((u128::from(hash) * self.slots.len() as u128) >> 64) as usize
+        let scaled = u128::from(hash) * self.slots.len() as u128;
+        ((scaled >> 64) as usize, (scaled >> 56) as u8)
     }
 
     fn get(&self, state: State<N>) -> Option<f32> {
-        let slot = self.slots[self.place(state)];
+        let (place, tag) = self.locate(state);
+        let slot = (self.tags[place] == tag).then(|| self.slots[place])?;
         ((slot.position, slot.key) == state).then_some(slot.nodes)
     }
 
     fn insert(&mut self, (position, key): State<N>, nodes: f32) {
         self.insertions += 1;
         if 2 * self.insertions > self.slots.len() && 4 * self.slots.len() <= self.most_slots {
-            let larger = vec![Self::EMPTY; 4 * self.slots.len()];
-            let slots = std::mem::replace(&mut self.slots, larger);
+            let larger =
+                Self { insertions: self.insertions, ..Self::new(4 * self.slots.len(), self.most_slots) };
+            let slots = std::mem::replace(self, larger).slots;
             slots.into_iter().filter(|slot| slot.position != u32::MAX).for_each(|slot| self.put(slot));
         }
         self.put(Slot { key, position, nodes });
     }
 
     fn put(&mut self, slot: Slot<N>) {
-        let place = self.place((slot.position, slot.key));
-        self.slots[place] = slot;
+        let (place, tag) = self.locate((slot.position, slot.key));
+        (self.slots[place], self.tags[place]) = (slot, tag);
     }
 }
 
@@ -93,6 +103,8 @@ struct Level<const N: usize> {
 struct Search<'m, const N: usize> {
     setup: FinderSetup<'m>,
     transitions: Transitions<N>,
+    /// The ticks that finding the moves of each position takes.
+    fitting_costs: Vec<u64>,
     dead: Table<N>,
     levels: Vec<Level<N>>,
     /// The moves that the levels have yet to make: an option, and the state that it leads to.
@@ -109,10 +121,14 @@ impl<'m, const N: usize> Search<'m, N> {
 
     fn new(setup: FinderSetup<'m>, layout: &StateLayout) -> Self {
         let most_slots = setup.bytes.min(setup.tuning.frontier.most_dead_bytes) / size_of::<Slot<N>>();
+        let transitions = Transitions::new(&setup.problem.matrix, layout, setup.tuning);
         Self {
             setup,
-            transitions: Transitions::new(&setup.problem.matrix, layout, setup.tuning),
-            dead: Table { slots: vec![Table::EMPTY; 4], most_slots, insertions: 0 },
+            fitting_costs: (0..=transitions.end())
+                .map(|position| transitions.fitting_cost(position))
+                .collect(),
+            transitions,
+            dead: Table::new(4, most_slots),
             levels: Vec::new(),
             moves: vec![Self::START],
             rng: fastrand::Rng::with_seed(setup.seed),
@@ -151,11 +167,11 @@ impl<'m, const N: usize> Search<'m, N> {
             self.plain_nodes = self.plain_nodes.min(1e4 * self.nodes as f64);
             return None;
         }
-        let Self { transitions, moves, rng, .. } = self;
+        let Self { transitions, fitting_costs, moves, rng, .. } = self;
         let first_move = moves.len();
-        *ticks += transitions.fitting_cost(state.0);
+        *ticks += fitting_costs[state.0 as usize];
         transitions.for_each_move(state.0, state.1, |(page, index), next, key| {
-            *ticks += 12 * N as u64 + transitions.fitting_cost(next);
+            *ticks += 12 * N as u64 + fitting_costs[next as usize];
             if next == transitions.end() || transitions.has_move(next, key) {
                 moves.push((transitions.option(page, index), (next, key)));
             }
