@@ -146,7 +146,9 @@ thresholds! {
         most_excess: usize = 1 << 20,
         /// The turn of the search with a table of dead frontiers, as a multiple of a plain one.
         dead_share: f64 = 1.5,
-        /// The most that its turn is multiplied by, as the table saves more nodes.
+        /// Its turn grows by this power of what the table saves. Where states meet at all, as in tilings, the search tends to win.
+        dead_gain_power: i32 = 16,
+        /// The most that its turn is multiplied by.
         most_dead_promise: f64 = 8.0,
         /// Bytes in that table. A larger one is slower to read than most states are to search again.
         most_dead_bytes: usize = 1 << 26,

@@ -107,24 +107,30 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             let bits = packed.options.len().saturating_sub(64 * index);
             *word = if bits >= 64 { !0 } else { (1 << bits) - 1 };
         }
-        for &step in steps {
-            let bit = step.option();
-            let (word, mask) = (&mut node.live.as_mut()[bit as usize / 64], 1 << (bit % 64));
-            match step.forced() {
-                None => *word &= !mask,
-                Some(_) if *word & mask == 0 => return Continue(()),
-                Some(_) => node = self.choose(packed, &node, bit as usize),
-            }
-        }
         if !steps.is_empty()
             && !self.cpu.enter(
                 #[inline(always)]
-                || self.cpu.all_meet(&packed.groups, &node.live),
+                || self.take_steps(packed, &mut node, steps),
             )
         {
             return Continue(());
         }
         self.visit(packed, node, !steps.is_empty() || self.scans == 0)
+    }
+
+    /// Returns whether a solution may be left.
+    #[inline(always)]
+    fn take_steps<S: Set>(&mut self, packed: &BitMatrix, node: &mut Node<S>, steps: &[Step]) -> bool {
+        for &step in steps {
+            let bit = step.option();
+            let (word, mask) = (&mut node.live.as_mut()[bit as usize / 64], 1 << (bit % 64));
+            match step.forced() {
+                None => *word &= !mask,
+                Some(_) if *word & mask == 0 => return false,
+                Some(_) => *node = self.choose(packed, node, bit as usize),
+            }
+        }
+        self.cpu.all_meet(&packed.groups, &node.live)
     }
 
     #[inline(always)]

@@ -197,6 +197,6 @@ impl<const N: usize> Finder for Search<'_, N> {
         let tuning = &self.setup.tuning.frontier;
         let gain = (self.plain_nodes + 1.0) / (self.nodes + 1) as f64;
         // Its nodes are cheap only while its keys are short.
-        gain.powi(4).min(tuning.most_dead_promise) / (N as f64 / 2.0).max(1.0)
+        gain.powi(tuning.dead_gain_power).min(tuning.most_dead_promise) / (N as f64 / 2.0).max(1.0)
     }
 }
