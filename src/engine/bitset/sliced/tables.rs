@@ -13,9 +13,14 @@ struct Lists {
 }
 
 impl Lists {
-    /// Calls `visit` with the place and the list of each of the first so many.
+    /// Calls `visit` with the place and the list of each.
     #[inline(always)]
-    fn for_each(&self, count: usize, mut visit: impl FnMut(Place, &[Place])) {
+    fn for_each(&self, visit: impl FnMut(Place, &[Place])) {
+        self.for_first(self.lengths.len(), visit);
+    }
+
+    #[inline(always)]
+    fn for_first(&self, count: usize, mut visit: impl FnMut(Place, &[Place])) {
         let mut rest = &self.places[..];
         for (index, &length) in self.lengths[..count].iter().enumerate() {
             let list;
@@ -42,11 +47,11 @@ impl Tables {
         entries.sort_unstable();
         let is_exact = |column: &[(u32, Place)]| exact[column[0].0 as usize];
         let mut columns = Vec::from_iter(entries.chunk_by(|a, b| a.0 == b.0));
-        // In order of length, the ends of the loops over them are predicted.
-        sort::by_key(&mut columns, |column| (!is_exact(column), column.len()));
         if columns.len() > MOST {
             return None;
         }
+        // In order of length, the ends of the loops over them are predicted.
+        sort::by_key(&mut columns, |column| (!is_exact(column), column.len()));
         let items = Lists {
             lengths: columns.iter().map(|column| column.len() as u16).collect(),
             places: columns.iter().flat_map(|column| column.iter().map(|entry| entry.1)).collect(),
@@ -56,7 +61,7 @@ impl Tables {
             lengths.iter().scan(0, |end, &length| Some(std::mem::replace(end, *end + usize::from(length)))),
         );
         let mut places = vec![0; entries.len()];
-        items.for_each(columns.len(), |item, options| {
+        items.for_each(|item, options| {
             for &option in options {
                 let next = &mut next[usize::from(option) / WORDS];
                 places[*next] = item;
@@ -76,7 +81,6 @@ impl Tables {
     pub fn drop_clashes(&self, planes: &mut Planes) -> Slice {
         let mut dead = NONE;
         self.items.for_each(
-            self.items.lengths.len(),
             #[inline(always)]
             |item, options| {
                 let mut taken = NONE;
@@ -88,7 +92,6 @@ impl Tables {
             },
         );
         self.options.for_each(
-            self.options.lengths.len(),
             #[inline(always)]
             |option, items| {
                 let live = planes.get(LIVE, option) & !planes.any_marked(items) | planes.get(FORCED, option);
@@ -103,7 +106,7 @@ impl Tables {
     #[inline(always)]
     pub fn count_options<const N: usize>(&self, planes: &mut Planes) -> (Slice, [Slice; N]) {
         let (mut covered, mut seen) = (!NONE, [NONE; N]);
-        self.items.for_each(
+        self.items.for_first(
             self.exact,
             #[inline(always)]
             |item, options| {
@@ -135,7 +138,6 @@ impl Tables {
     pub fn force_marked(&self, planes: &mut Planes) -> Slice {
         let mut changed = NONE;
         self.options.for_each(
-            self.options.lengths.len(),
             #[inline(always)]
             |option, items| {
                 let (before, alone) =
@@ -161,7 +163,6 @@ impl Tables {
         }
         left = lanes;
         self.options.for_each(
-            self.options.lengths.len(),
             #[inline(always)]
             |option, items| {
                 let live = planes.get(LIVE, option) & kept;
