@@ -46,7 +46,8 @@ fn a_count_can_be_stopped_killed_and_taken_up_by_the_cores() {
         );
     }
     // The device's timing decides where a run stops. It is reached about 20 times.
-    notes.assert_has(8, &[ON_DEVICE, "resuming a sweep"]);
+    notes.assert_has(8, &[ON_DEVICE]);
+    notes.assert_has(20, &["resuming a sweep"]);
 }
 
 #[test]
