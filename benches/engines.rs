@@ -39,9 +39,8 @@ fn problems() -> Vec<(Task, &'static str, String)> {
 fn engines(criterion: &mut Criterion) {
     for (task, name, text) in problems() {
         let solver = Solver::new(&common::model(&text)).threads(1);
-        let strategies = Strategy::ALL.iter().chain(Strategy::FINDERS);
         let strategies =
-            strategies.map(|&strategy| (strategy.to_string(), solver.clone().strategy(strategy)));
+            task.strategies().map(|strategy| (strategy.to_string(), solver.clone().strategy(strategy)));
         let rules =
             Rule::built_in().map(|rule| (format!("sparse:{}", rule.name()), solver.clone().rule(rule)));
         let mut group = criterion.benchmark_group(format!("{task}/{name}"));

@@ -6,6 +6,7 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 use crate::count::Count;
+use crate::escape::printable;
 use crate::solution::Solution;
 
 /// The result of anything that can fail or be cut short.
@@ -37,7 +38,7 @@ pub enum StopReason {
     Cancelled,
     /// The [limit in ticks](crate::Solver::tick_limit).
     Ticks,
-    /// The [strategy](crate::Strategy::FINDERS) found nothing, and cannot prove that there is nothing.
+    /// The [strategy](crate::Strategy::Beam) found nothing, and cannot prove that there is nothing.
     GaveUp,
 }
 
@@ -53,6 +54,30 @@ impl StopReason {
     }
 }
 
+/// What would settle an [`Error`]. Its message names no flag or keyword, so each front end puts this in its own words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Name the file's [format](crate::Source::format).
+    NameFormat,
+    /// Name this format, if that is what the file is.
+    ReadAs(&'static str),
+    /// Say that the first row is a [header](crate::Source::header), if it is.
+    SayHeader,
+    /// Say either that the first row is a header, or that it is [none](crate::Source::no_header).
+    SayWhetherHeader,
+    /// Choose a [problem](crate::Source::problem) of the file.
+    ChooseProblem,
+    /// Load [all problems](crate::Source::load_all) of the file.
+    LoadAll,
+    /// Name the board's lattice.
+    NameLattice,
+    /// Give an item of the option the bounds 0 to 1, in place of making it secondary.
+    MakeOptional,
+    /// Leave out the setting with this name, which has no meaning for the problem.
+    Omit(&'static str),
+}
+
 /// Why there is no answer. An error in a text shows the offending line when displayed.
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
@@ -64,6 +89,7 @@ struct Details {
     cause: String,
     /// A line to show after the excerpt.
     advice: Option<String>,
+    remedy: Option<Remedy>,
     file: Option<String>,
     excerpt: Option<Excerpt>,
     partial: Option<Count>,
@@ -90,6 +116,7 @@ impl Error {
             stop_reason: None,
             cause: cause.into(),
             advice: None,
+            remedy: None,
             file: None,
             excerpt: None,
             partial: None,
@@ -151,6 +178,16 @@ impl Error {
     pub(crate) fn advising(mut self, advice: String) -> Self {
         self.0.advice = Some(advice);
         self
+    }
+
+    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.0.remedy = Some(remedy);
+        self
+    }
+
+    /// What would settle it, if a setting would.
+    pub fn remedy(&self) -> Option<Remedy> {
+        self.0.remedy
     }
 
     /// Names the file that the faulty text came from.
@@ -230,12 +267,6 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-/// A user's text with nothing in it that a terminal would obey.
-pub(crate) fn printable(text: &str) -> String {
-    let shown = |c: char| if c.is_whitespace() { ' ' } else { char::REPLACEMENT_CHARACTER };
-    text.chars().map(|c| if c.is_control() { shown(c) } else { c }).collect()
-}
 
 fn shortened(text: &str) -> String {
     match text.char_indices().nth(SHOWN) {

@@ -24,12 +24,17 @@
 //! ```
 
 mod bench;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod count;
 #[cfg(any(test, feature = "draft"))]
 #[doc(hidden)]
 pub mod draft;
 mod engine;
 mod error;
+mod escape;
+mod files;
 mod fill;
 mod format;
 mod geometry;
@@ -51,11 +56,15 @@ mod sync;
 mod tiling;
 mod tuning;
 
+#[doc(hidden)]
+pub use bench::generators;
 pub use bench::{Comparison, Measurement, Outcome, Task};
 pub use count::Count;
 pub use engine::{Branching, Candidate, Rule};
-pub use error::{Error, ErrorKind, Result, StopReason};
+pub use error::{Error, ErrorKind, Remedy, Result, StopReason};
 pub use fill::{Fill, Filling, Match};
+#[doc(hidden)]
+pub use format::migrate_shapes;
 pub use format::{Export, Format};
 pub use geometry::{Cell, Lattice};
 pub use model::{Model, ModelBuilder, Shortage, Solution, Violation};

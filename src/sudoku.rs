@@ -1,40 +1,42 @@
 //! The sudoku adapter: an option for each number that the clues allow in each cell.
 
-use std::sync::OnceLock;
-
 use crate::error::Result;
 use crate::model::matrix::Entry;
 use crate::model::{Model, ModelBuilder, Solution, Violation};
+use crate::sync::Once;
 
 /// Cells go in reading order, and hold numbers from 1, or 0 for a blank.
 #[derive(Debug)]
 pub(crate) struct Sudoku {
-    /// The side of a box.
-    order: usize,
+    side: usize,
     clues: Vec<u8>,
     pub model: Model,
 }
 
+/// The sides that a sudoku may have.
+pub(crate) const SIDES: [usize; 7] = [9, 4, 6, 8, 12, 16, 25];
+
+/// How a number is written in the sudoku's file.
+type Symbol<'a> = &'a dyn Fn(u8) -> String;
+
 const UNITS: [&str; 3] = ["row", "column", "box"];
 
-/// A cell's row, column and box.
-fn units(order: usize, cell: usize) -> [usize; 3] {
-    let (row, column) = (cell / order.pow(2), cell % order.pow(2));
-    [row, column, row / order * order + column / order]
+/// A cell's row, column and box. A box is square, or as near as it can be and wider than tall.
+fn units(side: usize, cell: usize) -> [usize; 3] {
+    let (row, column, height) = (cell / side, cell % side, side.isqrt());
+    [row, column, row / height * height + column / (side / height)]
 }
 
 /// The items that say that a cell's row, column and box have a number. The cells' own items come before them.
-fn unit_items(order: usize, cell: usize, number: u8) -> [usize; 3] {
-    let side = order.pow(2);
-    let units = units(order, cell);
+fn unit_items(side: usize, cell: usize, number: u8) -> [usize; 3] {
+    let units = units(side, cell);
     [0, 1, 2].map(|kind| ((kind + 1) * side + units[kind]) * side + usize::from(number) - 1)
 }
 
-/// A builder with the items of an order from 2 to 5. Naming them takes longer than solving does.
-fn items(order: usize) -> ModelBuilder {
-    static BUILDERS: [OnceLock<ModelBuilder>; 6] = [const { OnceLock::new() }; 6];
+/// A builder with the items of a sudoku. Naming them takes longer than solving does.
+fn items(side: usize) -> ModelBuilder {
+    static BUILDERS: [Once<ModelBuilder>; 26] = [const { Once::new() }; 26];
     let declare = || {
-        let side = order.pow(2);
         let mut builder = ModelBuilder::new();
         for (prefix, infix) in [("r", "c"), ("r", "="), ("c", "="), ("b", "=")] {
             for index in 0..side * side {
@@ -45,32 +47,31 @@ fn items(order: usize) -> ModelBuilder {
         }
         builder
     };
-    BUILDERS[order].get_or_init(declare).clone()
+    BUILDERS[side].get_or_init(declare).clone()
 }
 
 impl Sudoku {
     /// Checkpoints and job folders go by the order of these items and options.
-    pub fn new(order: usize, clues: Vec<u8>) -> Result<Self> {
-        let side = order.pow(2);
-        let mut builder = items(order);
+    pub fn new(side: usize, clues: Vec<u8>) -> Result<Self> {
+        let mut builder = items(side);
         let mut is_given = vec![false; builder.item_count()];
         for (cell, &clue) in clues.iter().enumerate().filter(|(_, clue)| **clue > 0) {
-            unit_items(order, cell, clue).into_iter().for_each(|item| is_given[item] = true);
+            unit_items(side, cell, clue).into_iter().for_each(|item| is_given[item] = true);
         }
         for (cell, &clue) in clues.iter().enumerate() {
             for number in 1..=side as u8 {
-                let items = unit_items(order, cell, number);
+                let items = unit_items(side, cell, number);
                 if number == clue || clue == 0 && items.iter().all(|&item| !is_given[item]) {
                     builder
                         .push(&[cell, items[0], items[1], items[2]].map(|item| Entry::once(item as u32)))?;
                 }
             }
         }
-        Ok(Self { order, clues, model: builder.build()? })
+        Ok(Self { side, clues, model: builder.build()? })
     }
 
     pub fn side(&self) -> usize {
-        self.order.pow(2)
+        self.side
     }
 
     /// The cell that an option fills, and its number.
@@ -85,8 +86,8 @@ impl Sudoku {
     }
 
     /// Why there is no solution, if the clues show it at a glance.
-    pub fn obstacle(&self) -> Option<String> {
-        if let Some(clash) = self.clash(&self.clues) {
+    pub fn obstacle(&self, symbol: Symbol) -> Option<String> {
+        if let Some(clash) = self.clash(&self.clues, symbol) {
             return Some(format!("the clues have {clash}"));
         }
         let item = self.model.matrix().column_sizes().iter().position(|&size| size == 0)?;
@@ -94,19 +95,22 @@ impl Sudoku {
         let [major, minor] = [index / self.side() + 1, index % self.side() + 1];
         Some(match kind {
             0 => format!("the clues leave no number for row {major}, column {minor}"),
-            _ => format!("the clues leave no place for {minor} in {} {major}", UNITS[kind - 1]),
+            _ => {
+                format!("the clues leave no place for {} in {} {major}", symbol(minor as u8), UNITS[kind - 1])
+            }
         })
     }
 
-    fn clash(&self, grid: &[u8]) -> Option<String> {
+    fn clash(&self, grid: &[u8], symbol: Symbol) -> Option<String> {
         let mut is_seen = vec![false; 4 * grid.len()];
         for (cell, &number) in grid.iter().enumerate().filter(|(_, number)| **number > 0) {
-            for (kind, item) in unit_items(self.order, cell, number).into_iter().enumerate() {
+            for (kind, item) in unit_items(self.side, cell, number).into_iter().enumerate() {
                 if std::mem::replace(&mut is_seen[item], true) {
                     return Some(format!(
-                        "{number} twice in {} {}",
+                        "{} twice in {} {}",
+                        symbol(number),
                         UNITS[kind],
-                        units(self.order, cell)[kind] + 1
+                        units(self.side, cell)[kind] + 1
                     ));
                 }
             }
@@ -115,15 +119,15 @@ impl Sudoku {
     }
 
     /// Checks a grid of the right size against the rules, and not against the model.
-    pub fn solution(&self, grid: &[u8]) -> Result<Solution, Violation> {
+    pub fn solution(&self, grid: &[u8], symbol: Symbol) -> Result<Solution, Violation> {
         for (cell, (&number, &clue)) in grid.iter().zip(&self.clues).enumerate() {
-            let [row, column, _] = units(self.order, cell).map(|index| index + 1);
+            let [row, column, _] = units(self.side, cell).map(|index| index + 1);
             if number == 0 || clue != 0 && number != clue {
                 let fault = if number == 0 { "is blank" } else { "differs from its clue" };
                 return Err(Violation(format!("row {row}, column {column} {fault}")));
             }
         }
-        if let Some(clash) = self.clash(grid) {
+        if let Some(clash) = self.clash(grid, symbol) {
             return Err(Violation(format!("the grid has {clash}")));
         }
         let is_chosen = |&option: &usize| {

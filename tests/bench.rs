@@ -89,10 +89,13 @@ fn a_peer_that_fails_or_hangs_is_reported_and_leaves_nothing() {
 fn names_stay_text() {
     let shell = Shell::new();
     shell.prints("polycover examples queens > '=1+1,<b>'");
-    let start = "polycover bench --strategy bitset --peer \"$(printf '@<&\\033')=true\" --svg chart.svg";
+    let start = "polycover bench --strategy bitset --peer \"$(printf '@<&\\033')=echo 92\" --svg chart.svg";
     for files in [1, 5] {
         let csv = shell.prints(&format!("{start} --csv {}", "'=1+1,<b>' ".repeat(files)));
-        assert!(csv.lines().nth(2).unwrap().starts_with("\"'=1+1,<b>\",count,'@<& ,,,,true,1,"), "{csv}");
+        assert!(
+            csv.lines().nth(2).unwrap().starts_with("\"'=1+1,<b>\",count,'@<&\u{fffd},,,,true,1,"),
+            "{csv}"
+        );
         let chart = shell.prints("cat chart.svg");
         assert!(chart.contains("@&lt;&amp;") && !chart.contains(['\x1b']) && !chart.contains("<b>"));
     }
@@ -107,7 +110,7 @@ fn mistakes_are_refused_before_anything_is_timed() {
         ("good.dlx bad.dlx --peer 'p=touch ran'", "bad.dlx, line 2"),
         ("good.dlx missing.dlx", "cannot read missing.dlx"),
         ("good.dlx --distinct", "needs a puzzle"),
-        ("bad.dlx good.dlx --svg good.dlx", "already uses"),
+        ("bad.dlx good.dlx --output good.dlx", "already uses"),
         ("good.dlx --peer auto=true", "two rows"),
         ("good.dlx --peer true", "a name and a command"),
         ("good.dlx --strategy sparse:best", "fewest, first, weighted, random"),
@@ -140,4 +143,21 @@ fn auto_answers_the_whole_suite() {
         [4, 3, 3]
     );
     assert_eq!(shell.prints("grep -c '<polyline' chart.svg"), "3");
+}
+
+#[test]
+fn only_a_peer_that_prints_the_answer_is_rated_and_it_meets_one_thread() {
+    let shell = Shell::new();
+    let peers = "--peer idle=true --peer 'wrong=echo 920' --peer 'right=echo Altogether 92 solutions >&2'";
+    let rows = shell
+        .prints(&format!("polycover bench --example queens --strategy links {peers} --json --svg chart.svg"));
+    let rows =
+        Vec::from_iter(rows.lines().map(|row| serde_json::from_str::<serde_json::Value>(row).unwrap()));
+    let ratings =
+        Vec::from_iter(rows.iter().map(|row| (row["confirmed"].as_bool(), row["speedup"].is_number())));
+    assert_eq!(ratings, [(None, true), (Some(false), false), (Some(false), false), (Some(true), true)]);
+    let chart = shell.prints("cat chart.svg");
+    assert!(chart.contains(">right") && !chart.contains(">idle"));
+    let long = "polycover bench --example pentominoes --strategy bitset --peer idle=true --json | head -n 1";
+    assert!(shell.prints(long).contains("\"threads\":1,"));
 }

@@ -85,7 +85,7 @@ fn what_cannot_be_read_is_refused_by_name() {
     assert_eq!(count(Source::new("two.xmpuzzle", with(0, "##", &[&one, &one])).problem(2)), 1);
     for (bytes, words) in [
         (with(1, "##", &[&one]), "line 3: this puzzle's grid is of triangular prisms"),
-        (with(0, "##", &[&one, &one]), "`--problem N`, from 1 to 2; 1 is `First`"),
+        (with(0, "##", &[&one, &one]), "problems, from 1 to 2; 1 is `First`"),
         (with(0, "##", &[]), "no problem"),
         (with(0, "#+", &[&one]), "line 7: this shape is used as a piece, but has variable voxels"),
         (with(0, "#", &[&one]), "1 voxels, but its sides make 2"),

@@ -216,3 +216,51 @@ fn bash_completes_commands_flags_and_values() {
         ["count", "--threads", "sweep", "soma"]
     );
 }
+
+#[test]
+fn verify_checks_costs_and_tells_of_repeats() {
+    let shell = Shell::new();
+    let verify = |records: &str| {
+        format!(
+            "printf 'a b\\na |1\\nb |2\\n' > c.dlx; printf '{records}' | polycover verify c.dlx --solutions -"
+        )
+    };
+    shell.fails(&verify(r#"{"options": [0, 1], "cost": 1}"#), 1, "its cost is 3, not 1");
+    let twice = verify(r#"{"options": [0, 1], "cost": 3}\n{"options": [1, 0]}"#);
+    assert_eq!(shell.prints(&twice), "2 solutions are correct; 1 is a repeat");
+}
+
+#[test]
+fn a_refusal_names_the_flag_that_settles_it() {
+    let shell = Shell::new();
+    for (text, command, words) in [
+        (r"0,1\n1,0\n", "count", "--no-header"),
+        (r"0 1\n1 0\n", "count", "--format"),
+        (r"z | a\nz\na |-3\n", "best", "0:1|item"),
+        (r"a\na\n", "count --distinct", "Leave out --distinct"),
+    ] {
+        shell.fails(&format!("printf '{text}' | polycover {command} -"), 2, words);
+    }
+    assert!(shell.run("polycover count --board '###./####/.###' --pieces I2:5").2.contains("swapped"));
+}
+
+#[test]
+fn no_name_reaches_a_terminal_or_a_spreadsheet_raw() {
+    let shell = Shell::new();
+    let puzzle = "board = '1x2'\nlabels = \"a\\u202e b\"\n[[piece]]\nname = \"a\\u009b31m\\u202eb\"\nshape = '#'\ncount = 'any'";
+    std::fs::write(shell.path("odd.toml"), puzzle).unwrap();
+    for line in [
+        "solve odd.toml --json",
+        "table odd.toml --by pieces",
+        "table odd.toml --by pieces --json",
+        "table odd.toml --leave a\u{202e} --json",
+        "challenge odd.toml",
+        "split odd.toml --jobs 1 --out '\u{1b}[31m'",
+        "count odd.toml --threads '\u{9b}1'",
+        "bench odd.toml --strategy links --peer '\u{202e}=true' --csv",
+    ] {
+        let (_, out, err) = shell.run(&format!("polycover {line}"));
+        let printed = out + &err;
+        assert!(!printed.is_empty() && !printed.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{line}");
+    }
+}

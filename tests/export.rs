@@ -37,13 +37,10 @@ fn exported(model: &Model, format: Export) -> String {
 }
 
 fn costs(model: &Model) -> Vec<i64> {
-    Solver::new(model)
-        .threads(1)
-        .best(usize::MAX)
-        .unwrap()
-        .iter()
-        .map(|solution| model.total_cost(solution))
-        .collect()
+    let solutions = Solver::new(model).threads(1).solutions().unwrap();
+    let mut costs = Vec::from_iter(solutions.map(|solution| model.total_cost(&solution.unwrap())));
+    costs.sort_unstable();
+    costs
 }
 
 #[test]

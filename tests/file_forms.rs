@@ -1,6 +1,6 @@
 //! Files as people have them: sudokus, matrices from other tools, and other solvers' formats.
 
-use polycover::{Fill, Format, Problem, Source};
+use polycover::{Fill, Format, Problem, Remedy, Source};
 
 const CLUES: &str = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
 const SOLVED: &str = "534678912672195348198342567859761423426853791713924856961537284287419635345286179";
@@ -31,7 +31,10 @@ fn options(problem: &Problem) -> String {
 fn assert_refused(source: Source, line: Option<usize>, words: &str) {
     let text = String::from_utf8_lossy(source.bytes());
     let Err(error) = source.load() else { panic!("{text}\nwas read") };
-    assert!(error.line() == line && error.to_string().contains(words), "{text}\n{error}");
+    assert!(
+        error.line() == line && format!("{error} {:?}", error.remedy()).contains(words),
+        "{text}\n{error}"
+    );
 }
 
 /// Puts the symbols of a grid in place of the `@`s of a form.
@@ -135,16 +138,40 @@ fn a_sudoku_says_what_is_wrong_with_it() {
         (rows[10..].to_owned(), 8, "8 rows"),
         (format!("{CLUES}\n{CLUES}\n"), 2, "one at a time"),
         (format!("Grid 01\n{rows}{rows}"), 11, "one at a time"),
-        ("1..4..1..2..3...".into(), 1, "--format sudoku"),
+        ("1..4..1..2..3...".into(), 1, "ReadAs(\"sudoku\")"),
     ] {
         assert_refused(Source::new("file", text), Some(line), words);
     }
     assert_refused(Source::new("file", "1234 .... .... ...5").format(Format::Sudoku), Some(1), "1 to 4");
-    assert_refused(
-        Source::new("grid.csv", written(&"@,@,@,@,@,@,@,@,@\n".repeat(9), SOLVED)),
-        Some(2),
-        "--format sudoku",
+}
+
+#[test]
+fn a_sudoku_is_one_under_any_extension_and_of_any_side() {
+    let sheet =
+        |cell: &str| written(&format!("{}\n", [cell; 9].join(",")).repeat(9), &CLUES.replace('.', "_"));
+    for text in [sheet("@").replace('_', ""), sheet("@.0").replace("_.0", ""), sheet("@").replace('_', "0")] {
+        for name in ["grid.csv", "grid.dlx", "grid.tsv"] {
+            let problem = Source::new(name, &*text).load().unwrap_or_else(|error| panic!("{text}\n{error}"));
+            assert_eq!(
+                (problem.format(), problem.solver().count().unwrap()),
+                (Some(Format::Sudoku), 1.into())
+            );
+        }
+    }
+    assert_eq!(
+        as_sudoku(&format!("123456\n456123\n{}", "......\n".repeat(4))).solver().count().unwrap(),
+        1408
     );
+    let hexadecimal = |blank: Option<char>| {
+        let cell = |row: u32, column: u32| {
+            let symbol =
+                char::from_digit((4 * (row % 4) + row / 4 + column) % 16, 16).unwrap().to_ascii_uppercase();
+            blank.filter(|_| row == column).unwrap_or(symbol)
+        };
+        Vec::from_iter((0..16).map(|row| String::from_iter((0..16).map(|column| cell(row, column)))))
+            .join("\n")
+    };
+    assert_eq!(solved(&as_sudoku(&hexadecimal(Some('-')))), hexadecimal(None));
 }
 
 #[test]
@@ -189,7 +216,7 @@ fn matrices_in_further_forms() {
     }
     for (text, line, words) in [
         ("1100\n001\n", 2, "3 bits"),
-        ("1100\n0012\n", 2, "`0012`"),
+        ("1100\n0012\n", 2, "not a row of bits"),
         ("[[1 0 ... 0]\n [0 1 ... 0]]", 1, "numpy"),
         ("[[null, 0], [0, 1]]", 1, "`null`"),
         ("[[0,1],[2,1],[3,1]]", 1, "not `2`"),
@@ -204,23 +231,97 @@ fn matrices_in_further_forms() {
 }
 
 #[test]
-fn a_doubtful_matrix_keeps_its_reading_and_names_the_other() {
-    for (text, expected, words) in [
-        ("id,a,b\n0,1,1\n1,1,1\n", "a+b id+a+b", "leave its name empty"),
-        ("a,b,c\n2,1,0\n3,0,1\n0,0,1\n", "b c c", "above 1"),
-        ("[[1 0]\n [0 1]\n", "0 1", "not all closed"),
-        ("NaN,0\n1,1\n", "NaN+0", "as names"),
-        ("a,b\nNaN,1\n1,1\n", "b b", "as labels"),
-        ("0,1\n1,0\n", "1 0", "--header"),
-        ("a,b\n,1\n1,1\n", "b b", "write 0"),
-        (",1,0\n1,1,1\n", "1+0", "write 0"),
-        ("a,b\n1,1\n2,1\n", "b b", "above 1"),
-        ("a,b,c\n1,0,1\n1,,1\n", "a+c a+c", "empty cells"),
+fn a_matrix_is_read_by_its_rules_or_refused() {
+    for (text, expected) in [
+        (&b"id,a,b\n0,1,1\n1,1,1\n"[..], "a+b a+b"),
+        (b"a,b,c\n2,1,0\n3,0,1\n0,0,1\n", "b c c"),
+        (b"a,b\n,1\n1,1\n", "b a+b"),
+        (b"Shifts in May,,\n,,\na,b,c\n1,0,0\n0,1,1\n", "a b+c"),
+        (b"a,b,name\n1,0,left\n0,1,right\n", "a b"),
+        (b"{{1, 0}, {1, 1}}", "0 0+1"),
     ] {
         let problem = Source::new("file.csv", text).load().unwrap();
-        assert_eq!(options(&problem), expected, "{text}");
-        assert!(problem.warnings().any(|warning| warning.contains(words)), "{text}");
+        assert_eq!((&*options(&problem), problem.warnings().count()), (expected, 0));
     }
+    let windows = Source::new("file.csv", b"M\xfcller;M\xf6ller\r\n1;0\r\n0;1\r\n1;1\r\n".to_vec());
+    assert_eq!(windows.load().unwrap().solver().count().unwrap(), 2);
+    for (text, line, words) in [
+        ("[[1 0]\n [0 1]\n", 2, "not all closed"),
+        ("a,b\nNaN,1\n1,1\n", 2, "`NaN`"),
+        ("a,b,c\n1,0,1\nO,1,0\n", 3, "`O`"),
+        ("1 0 0\nO 1 1\n", 2, "`O`"),
+        ("a,b,c\n1,0,yes\n0,1,no\n", 2, "`yes`"),
+        ("shift,a,b\nearly,x,\nlate,,x\n", 2, "`x`"),
+        ("0,1\n1,0\n", 1, "SayWhetherHeader"),
+        ("a,cost\n1,2.5\n", 2, "`2.5`"),
+        ("a,cost\n1,\n", 2, "no cost"),
+    ] {
+        assert_refused(Source::new("file.csv", text), Some(line), words);
+    }
+    let frame = || Source::new("file.csv", "0,1\n1,0\n0,1\n");
+    assert_eq!(
+        [frame().header(true), frame().no_header()].map(|own| options(&own.load().unwrap())),
+        ["0 1", "1 0 1"]
+    );
+}
+
+#[test]
+fn best_has_the_costs_that_a_file_states_or_is_refused() {
+    let least = |source: Source| {
+        let problem = source.load()?;
+        problem.solver().best(1).map(|best| problem.model().total_cost(&best[0]))
+    };
+    for text in
+        ["cost,a,b\n3,1,0\n4,0,1\n9,1,1\n", "a;b;COST\n1;0;3\n0;1;4,0\n1;1;9\n", ",a,Cost\nx,1,8\ny,1,7\n"]
+    {
+        assert_eq!(least(Source::new("file.csv", text)).unwrap(), 7, "{text}");
+    }
+    assert_eq!(
+        least(Source::new("file", "3 3 2 3 6 2 1 3 3 1 2 3 2 2 3").format(Format::OrlibCover)).unwrap(),
+        5
+    );
+    assert!(
+        least(Source::new("file.csv", "price,a\n3,1\n4,1\n")).unwrap_err().to_string().contains("`cost`")
+    );
+    assert_eq!(
+        least(Source::new("file.dlx", "z | a\nz\na |-3\n")).unwrap_err().remedy(),
+        Some(Remedy::MakeOptional)
+    );
+    assert_eq!(least(Source::new("file.dlx", "z 0:1|a\nz\na |-3\n")).unwrap(), -3);
+}
+
+#[test]
+fn options_as_json() {
+    for text in [r#"{"left": ["a"], "both": ["a", "b"]}"#, r#"[["a"], ["a", "b"]]"#] {
+        assert_eq!((load(text).format(), &*options(&load(text))), (Some(Format::Options), "a a+b"));
+    }
+    let named = |text: &str| Source::new("file", text).format(Format::Options);
+    assert_eq!(options(&named("[[1, 2], [3]]").load().unwrap()), "1+2 3");
+    for text in [r#"{"x": [1, 0], "y": [0, 1]}"#, r#"[["a", "x:red"]]"#] {
+        assert!(named(text).load().is_err(), "{text}");
+    }
+}
+
+#[test]
+fn an_array_in_a_shape_is_read_in_the_one_way_that_it_can_be() {
+    let tray = |key: &str| {
+        Source::new("file", format!("board = '2x4'\n[[piece]]\nname = 'P'\ncount = 'any'\n{key}"))
+    };
+    for (key, count) in [
+        ("shape = [[1, 1, 1], [1, 0, 0]]", 2),
+        ("shape = [[0, 0], [1, 0]]", 5),
+        ("cells = [[1, 1], [1, 0]]", 5),
+    ] {
+        assert_eq!(tray(key).load().unwrap().solver().count().unwrap(), count, "{key}");
+    }
+    assert_refused(tray("shape = [[1, 1], [1, 0]]"), Some(5), "`shape = \"##/#.\"`");
+}
+
+#[test]
+fn labels_that_are_given_replace_the_key_leave() {
+    let source = Source::new("file", "board = '1x3'\nlabels = 'a b c'\nleave = ['a']\npieces = 'I2'");
+    let count = |source: Source| source.load().unwrap().solver().count().unwrap().to_string();
+    assert_eq!([source.clone(), source.clone().leave("b"), source.leave("c")].map(count), ["1", "0", "1"]);
 }
 
 #[test]
@@ -240,11 +341,13 @@ fn other_solvers_dialects() {
         let problem = load(text);
         assert_eq!((problem.format(), &*options(&problem)), (Some(format), expected), "{text}");
     }
-    let model = load("< a b:1;2 c:3 > [ x ] a $5;").model().clone();
-    assert_eq!(
-        ([1, 2, 3].map(|item| model.item_bounds(item)), model.cost(0)),
-        ([Some(1..=2), Some(3..=3), None], 5)
-    );
+    for text in ["< a b:1;2 c:3 > [ x ] a $5;", "a b:1;2 c:3 | x\na |5\n"] {
+        let model = load(text).model().clone();
+        assert_eq!(
+            ([1, 2, 3].map(|item| model.item_bounds(item)), model.cost(0)),
+            ([Some(1..=2), Some(3..=3), None], 5)
+        );
+    }
     for (text, line, words) in [
         ("< a b >\na;\nc;\n", Some(3), "`c` is not declared"),
         ("< a b >\na:r;\n", Some(2), "primary"),
@@ -253,12 +356,12 @@ fn other_solvers_dialects() {
         ("c a formula\np cnf 2 1\n1 -2 0\n", None, "DIMACS"),
         ("\\ a model\nMinimize\n x\nSubject To\n x = 1\nEnd\n", None, "an LP file"),
         ("NAME test\nROWS\n N cost\nENDATA\n", None, "an MPS file"),
-        ("{\"items\": [\"a\"], \"options\": [[\"a\"]]}", None, "JSON"),
+        ("{\"items\": [\"a\"], \"options\": [[\"a\"]]}", Some(1), ""),
         ("// note\n[[1,0],[0,1]]", Some(2), "nearest of"),
         ("[(1,0),(0,1)]", Some(1), "none of the formats"),
         ("A = [[1, 0], [0, 1]]", Some(1), "dlx, puzzle"),
         ("(set-logic QF_LIA)", Some(1), "SMT-LIB"),
-        ("some words\nthat are nothing\n", Some(2), "dlx, puzzle, matrix, orlib, sudoku, miniexact"),
+        ("some words\nthat are nothing\n", Some(2), "dlx, puzzle, matrix, options, orlib"),
     ] {
         assert_refused(Source::new("file", text), line, words);
     }

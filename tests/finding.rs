@@ -84,7 +84,7 @@ fn rectangles_need_no_model() {
     let tiler =
         Puzzle::from_toml(format!("board = '112x112'\n{}", squares(&sides, "1"))).unwrap().tiler().unwrap();
     let solution = tiler.solver().memory_limit(30 << 20).tick_limit(TICKS).solve().unwrap().unwrap();
-    assert!(tiler.verify(tiler.tiling(&solution).pieces().map(|piece| (piece.name, piece.cells))).is_ok());
+    assert!(tiler.solution(tiler.tiling(&solution).pieces().map(|piece| (piece.name, piece.cells))).is_ok());
     // Their areas add up to that of the board, but they do not tile it.
     let sides = [50, 42, 37, 35, 33, 29, 27, 25, 24, 19, 18, 17, 16, 15, 12, 9, 8, 7, 5, 2, 2];
     let pieces = squares(&sides[..19], "1") + &squares(&[2], "2");

@@ -1,6 +1,14 @@
 //! DLX, BOARDCOVER and fill input, and the checker.
 
-use polycover::{Error, Fill, Format, Model, Puzzle, Solver};
+use polycover::{Error, Fill, Format, Model, Puzzle, Remedy, Result, Solver, Source};
+
+fn read(text: &str, format: Format, header: bool) -> Result<Model> {
+    Ok(Source::new("file", text).format(format).header(header).load()?.model().clone())
+}
+
+fn detect(text: &str) -> Result<Format> {
+    Ok(Source::new("file", text).load()?.format().unwrap())
+}
 
 #[track_caller]
 fn assert_fault(text: &str, error: Error, line: usize, words: &str) {
@@ -122,11 +130,11 @@ fn the_second_fill_sample_needs_flips() {
 
 #[test]
 fn formats_are_told_from_content() {
-    assert_eq!(Format::detect("a b\na b").unwrap(), Format::Dlx);
-    assert_eq!(Format::detect("board=1 x=2\nboard=1 x=2").unwrap(), Format::Dlx);
-    assert_eq!(Format::detect("# note\nboard='2x2'\npeices='O4'").unwrap(), Format::Puzzle);
+    assert_eq!(detect("a b\na b").unwrap(), Format::Dlx);
+    assert_eq!(detect("board=1 x=2\nboard=1 x=2").unwrap(), Format::Dlx);
+    assert_eq!(detect("# note\nboard='2x2'\npieces='O4'").unwrap(), Format::Puzzle);
     let both = "# board = '2x2' pieces 'O4'\nboard = '2x2'\npieces = 'O4'";
-    assert!(Format::detect(both).unwrap_err().to_string().contains("--format"));
+    assert!(detect(both).unwrap_err().remedy() == Some(Remedy::NameFormat));
 }
 
 #[test]
@@ -152,26 +160,25 @@ fn matrices_are_read_as_their_tools_write_them() {
         ("# made\n# today\n1 0\n0 1\n", false, "0 1"),
         ("sep=;\r\na;b\r\n1;0\r\n", false, "a"),
     ] {
-        assert_eq!(options(Model::from_matrix(text, header).unwrap()), expected, "{text}");
+        assert_eq!(options(read(text, Format::Matrix, header).unwrap()), expected, "{text}");
     }
     for (text, line, words) in [
         ("a,b\n1,0\n1,2\n", 3, "not `2`"),
         ("a,b\n1,0\n1\n1,1\n", 3, "fills 1 of"),
-        ("a,a\n1,0\n", 1, "twice"),
-        ("1,0,2,1\n1,0,0,1\n", 1, "--header"),
-        ("1,0,2\n1,0,0\n", 1, "--header"),
-        ("1,0,x\n1,0,0\n", 1, "--header"),
+        ("1,0,2,1\n1,0,0,1\n", 1, "not `2`"),
+        ("1,0,2\n1,0,0\n", 1, "not `2`"),
+        ("1,0,x\n1,0,0\n", 1, "not `x`"),
         ("1,0\n1,0,1\n", 2, "fills 3 of"),
-        ("title\n1 0\n0 1\n", 1, "names 1 columns"),
+        ("title\n1 0\n0 1\n", 1, "no name for column 2"),
     ] {
-        let error = Model::from_matrix(text, false).unwrap_err();
+        let error = read(text, Format::Matrix, false).unwrap_err();
         assert!(error.line() == Some(line) && error.to_string().contains(words), "{text}: {error}");
     }
 }
 
 #[test]
 fn orlib_is_read_whatever_its_line_breaks() {
-    let model = Model::from_orlib("2 3 5\n1 1 -4 1\n2\n3 2 2 1").unwrap();
+    let model = read("2 3 5\n1 1 -4 1\n2\n3 2 2 1", Format::Orlib, false).unwrap();
     assert_eq!(model.total_cost(&Solver::new(&model).best(1).unwrap()[0]), 1);
     for (text, line, words) in [
         ("2 1\n5 1 3", 2, "from 1 to 2"),
@@ -180,23 +187,22 @@ fn orlib_is_read_whatever_its_line_breaks() {
         ("2 1\n5 1 1\n7", 3, "goes on"),
         ("40000000 1\n5 1 1", 1, "too short"),
     ] {
-        let error = Model::from_orlib(text).unwrap_err();
+        let error = read(text, Format::Orlib, false).unwrap_err();
         assert!(error.line() == Some(line) && error.to_string().contains(words), "{text}: {error}");
     }
 }
 
 #[test]
 fn content_that_is_valid_twice_is_refused() {
-    use polycover::Format;
     for (text, format) in [
         ("a,b\n1,0\n", Format::Matrix),
         ("2 1\n5 2 1 2\n", Format::Orlib),
         ("a b\na\nb\n", Format::Dlx),
         ("1 2 3\n1 2\n3\n", Format::Dlx),
     ] {
-        assert_eq!(Format::detect(text).unwrap(), format, "{text}");
+        assert_eq!(detect(text).unwrap(), format, "{text}");
     }
     for text in ["0 1\n1 0\n", "3 1 2\n1\n2\n", "....\n....\n"] {
-        assert!(Format::detect(text).unwrap_err().to_string().contains("--format"), "{text}");
+        assert!(detect(text).unwrap_err().remedy() == Some(Remedy::NameFormat), "{text}");
     }
 }

@@ -99,9 +99,11 @@ fn brief(solver: Solver) -> Solver {
 
 fn use_model(model: &Model) -> Result<()> {
     let solver = brief(Solver::new(model));
-    let (count, best) = (solver.count()?, solver.best(1)?);
-    assert_eq!(count == 0, best.is_empty());
-    best.iter().for_each(|solution| model.verify(solution.options()).unwrap());
+    let count = solver.count()?;
+    if let Ok(best) = solver.best(1) {
+        assert_eq!(count == 0, best.is_empty());
+        best.iter().for_each(|solution| model.verify(solution.options()).unwrap());
+    }
     let mut text = Vec::new();
     model.export(Export::Dlx, &mut text).unwrap();
     assert_eq!(brief(Solver::new(&Model::from_dlx(text).unwrap())).count()?, count);
@@ -114,7 +116,7 @@ fn use_puzzle(puzzle: &Puzzle) -> Result<()> {
     assert!(tiler.obstacle().is_none_or(|reason| !reason.to_string().is_empty()));
     if let Some(solution) = brief(tiler.solver()).solve()? {
         let tiling = tiler.tiling(&solution);
-        tiler.verify(tiling.pieces().map(|piece| (piece.name, piece.cells))).unwrap();
+        tiler.solution(tiling.pieces().map(|piece| (piece.name, piece.cells))).unwrap();
         draw(tiling.picture());
         assert_ne!(brief(tiler.distinct_solver(Distinct::All)).count()?, 0);
     }
@@ -155,13 +157,24 @@ fn dlx() {
 #[test]
 fn matrices() {
     fuzz(MATRICES, |bytes| {
-        use_model(&Model::from_matrix(bytes, false).or_else(|_| Model::from_matrix(bytes, true))?)
+        let source = Source::new("file.csv", bytes).format(Format::Matrix);
+        use_model(
+            source
+                .load()
+                .or_else(|_| source.clone().no_header().load())
+                .or_else(|_| source.header(true).load())?
+                .model(),
+        )
     });
 }
 
 #[test]
 fn orlib() {
-    fuzz(ORLIB, |bytes| use_model(&Model::from_orlib(bytes)?));
+    for (format, seeds) in
+        [(Format::Orlib, ORLIB), (Format::OrlibCover, &["3 3\n2 3 6\n2 1 3\n3 1 2 3\n2 2 3\n"])]
+    {
+        fuzz(seeds, |bytes| use_model(Source::new("file", bytes).format(format).load()?.model()));
+    }
 }
 
 #[test]
@@ -171,6 +184,8 @@ fn any_format() {
         sudoku,
         "< a b:1;2 > [ x ]\na x:r $5;\nb;",
         "p xcc 2 1\n2 3 -1 0\n1 3 -1 0\n",
+        "{\"left\": [\"a\"], \"both\": [\"a\", \"b\"]}",
+        "Title,,\n,,\nname,Cost,a\nx,3,1\ny,4,1\n",
         "r 110\ns 001\n",
         "id,a,b\n0,1,\n1,,1\n2,1,1\n",
     ];
@@ -186,7 +201,7 @@ fn any_format() {
 
 #[test]
 fn detection() {
-    fuzz(&[DLX, MATRICES, ORLIB, PUZZLES].concat(), |bytes| Format::detect(bytes).map(drop));
+    fuzz(&[DLX, MATRICES, ORLIB, PUZZLES].concat(), |bytes| Source::new("file", bytes).load_all().map(drop));
 }
 
 #[test]

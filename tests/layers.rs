@@ -21,11 +21,14 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("format", &["geometry", "model", "tiling", "fill", "sudoku"]),
     ("render", &["geometry", "tiling", "fill"]),
     ("draft", &["geometry", "tiling", "format", "render"]),
-    ("bench", &["model", "solver", "render"]),
+    ("bench", &["model", "solver", "tiling", "format", "render"]),
     ("problem", &["geometry", "model", "solver", "tiling", "fill", "sudoku", "format", "render"]),
 ];
 /// Each may use those before it.
-const BASE: &[&str] = &["limits", "count", "solution", "error", "sort", "sync", "job", "tuning"];
+const BASE: &[&str] =
+    &["escape", "files", "limits", "count", "solution", "error", "sort", "sync", "job", "tuning"];
+/// All that the command may use besides the public names.
+const PLUMBING: &[&str] = &["escape", "sync", "files"];
 
 /// A module's path from the root of its crate.
 type Name = Vec<String>;
@@ -99,7 +102,7 @@ impl Crate {
     fn read(folder: &str) -> Self {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
         let is_own = |file: &PathBuf| {
-            file.extension().is_some_and(|ending| ending == "rs") && !file.starts_with(root.join("bin"))
+            file.extension().is_some_and(|ending| ending == "rs") && !file.ends_with("src/main.rs")
         };
         let files = Vec::from_iter(files(&root).into_iter().filter(is_own));
         let texts = Vec::from_iter(files.iter().map(|file| fs::read_to_string(file).unwrap()));
@@ -198,7 +201,7 @@ fn the_checker_sees_a_circle_through_a_reexport() {
 
 #[test]
 fn no_imports_form_a_circle() {
-    assert_eq!(["src", "src/bin/polycover"].map(|folder| Crate::read(folder).circle()), [None, None]);
+    assert_eq!(Crate::read("src").circle(), None);
 }
 
 #[test]
@@ -207,6 +210,7 @@ fn each_module_uses_only_the_layers_below_it() {
     for (name, code) in library.0.iter().filter(|(name, _)| !name.is_empty()) {
         let allowed = match BASE.iter().position(|base| *base == name[0]) {
             Some(place) => BASE[..place].to_vec(),
+            None if name[0] == "cli" => PLUMBING.to_vec(),
             None => {
                 [BASE, LAYERS.iter().find(|layer| layer.0 == name[0]).expect("each module has a layer").1]
                     .concat()
@@ -214,8 +218,10 @@ fn each_module_uses_only_the_layers_below_it() {
         };
         for path in paths(code) {
             if let Some((used, _)) = library.follow(name, &path) {
-                let is_allowed =
-                    used.first().is_some_and(|layer| *layer == name[0] || allowed.contains(&&**layer));
+                let is_allowed = match used.first() {
+                    Some(layer) => *layer == name[0] || allowed.contains(&&**layer),
+                    None => name[0] == "cli",
+                };
                 assert!(is_allowed, "{} uses {}", name.join("/"), path.join("::"));
             }
         }
@@ -226,16 +232,17 @@ fn each_module_uses_only_the_layers_below_it() {
 fn each_concern_stays_in_its_place() {
     let library = Crate::read("src");
     let assert_only = |words: &[&str], may: &dyn Fn(&str) -> bool| {
-        let users = library.users(words);
+        let mut users = library.users(words);
+        users.retain(|user| !user.starts_with("cli"));
         assert!(!users.is_empty() && users.iter().all(|user| may(user)), "{words:?} in {users:?}");
     };
     let system = ["thread", "rayon_core", "Instant", "SystemTime", "fs", "File"];
-    assert_only(&system, &|user| user.starts_with("solver/runtime"));
+    assert_only(&system, &|user| user == "files" || user.starts_with("solver/runtime"));
     assert_only(&["Model"], &|user| {
         !["engine", "symmetry", "presolve"].iter().any(|layer| user.starts_with(layer))
     });
     // The others only carry it there.
-    let carriers = ["", "solver", "solver/strategy", "solver/facade", "solver/request"];
+    let carriers = ["", "solver", "solver/strategy", "solver/facade", "solver/request", "bench/measurement"];
     assert_only(&["Strategy"], &|user| user == "solver/portfolio/plan" || carriers.contains(&user));
     assert_eq!(library.users(&["cfg!(test)"]), [""; 0]);
 }
@@ -243,7 +250,7 @@ fn each_concern_stays_in_its_place() {
 #[test]
 fn every_test_file_is_run() {
     let tests = Crate::read("tests");
-    for name in tests.0.keys().filter(|name| name.len() == 1 && name[0] != "compat") {
+    for name in tests.0.keys().filter(|name| name.len() == 1) {
         assert!(tests.0[&Name::new()].contains(&format!("mod {};", name[0])), "tests/main.rs lacks {name:?}");
     }
 }

@@ -90,7 +90,7 @@ fn the_wrong_checkpoint_is_refused_and_left() {
     shell.fails("polycover best --example soma --checkpoint c", 2, "task");
     shell.fails("polycover solve --example soma --checkpoint c", 2, "--all");
     shell.fails("polycover count --example soma --checkpoint c --output c", 2, "already uses");
-    shell.fails("sed '1s/1/3/' c > later; polycover count --example soma --checkpoint later", 2, "version 3");
+    shell.fails("sed '1s/2/3/' c > later; polycover count --example soma --checkpoint later", 2, "version 3");
     assert_eq!(shell.prints("cksum c"), sum);
 
     let listing = "polycover solve --example queens --all --checkpoint l --output all";

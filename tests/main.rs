@@ -1,5 +1,4 @@
 //! The tests of the public API and of the command, as one program: each further one would add to the build.
-//! `compat/` stands apart, since its files never change.
 
 #[cfg(all(feature = "cli", unix))]
 mod bench;
@@ -30,6 +29,8 @@ mod shell;
 #[cfg(all(feature = "cli", unix))]
 mod slurm_script;
 mod solver;
+#[cfg(all(feature = "cli", unix))]
+mod stored;
 #[cfg(all(feature = "cli", unix))]
 mod tables;
 mod tiling;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
-use polycover::{Cell, Distinct, Export, Model, Puzzle, Solver, Strategy, Tiler};
+use polycover::{Cell, Distinct, Export, Model, Puzzle, Solver, Tiler};
 
 type Point = (i32, i32);
 type Shape = BTreeSet<Point>;
@@ -292,7 +292,7 @@ fn counts_listings_checks_and_classes_match_brute_force() {
             "{context}"
         );
 
-        let strategy = Strategy::ALL[seed as usize % Strategy::ALL.len()];
+        let strategy = crate::common::LISTERS[seed as usize % crate::common::LISTERS.len()];
         let read = |solution: polycover::Result<_>| {
             let shape = |cells: &[Cell]| cells.iter().map(|cell| (cell.x, cell.y)).collect();
             tiler

@@ -195,7 +195,8 @@ fn the_checker_finds_each_kind_of_wrong_tiling() {
         let cells: Vec<Vec<Cell>> =
             pieces.iter().map(|piece| piece.1.iter().copied().map(Cell::from).collect()).collect();
         tiler
-            .verify(pieces.iter().zip(&cells).map(|(piece, cells)| (piece.0, &cells[..])))
+            .solution(pieces.iter().zip(&cells).map(|(piece, cells)| (piece.0, &cells[..])))
+            .map(drop)
             .map_err(|fault| fault.to_string())
     };
     let (placed, domino) = (("I2", &[[0, 0], [1, 0]][..]), ("I2", &[[0, 1], [1, 1]][..]));

@@ -55,6 +55,15 @@ fn a_job_gets_the_cores_and_the_memory_of_its_task() {
             shell.prints(&format!("rm -f calls; {variables} SLURM_ARRAY_TASK_ID=2 {SCRIPT}; cat calls"));
         assert_eq!(call, format!("work --job 2{flags} -- jobs"));
     }
+    if cfg!(target_os = "linux") {
+        let share = "$(($(awk '/^MemTotal/ { print $2 }' /proc/meminfo) / 1024 / $(getconf _NPROCESSORS_CONF) * 4 / 5))";
+        let call = shell
+            .prints(&format!("rm calls; SLURM_CPUS_ON_NODE=1 SLURM_ARRAY_TASK_ID=2 {SCRIPT}; cat calls"));
+        assert_eq!(
+            call,
+            shell.prints(&format!("echo work --job 2 --threads 1 --memory-limit {share}M -- jobs"))
+        );
+    }
 }
 
 #[test]

@@ -31,7 +31,9 @@ fn every_strategy_and_thread_count_gives_the_published_answers() {
         (common::scrambled_tiling("6x9", "L3:any", 1), 4312),
     ] {
         let model = model(&text);
-        for (&strategy, threads) in Strategy::ALL.iter().flat_map(|strategy| [(strategy, 1), (strategy, 3)]) {
+        for (&strategy, threads) in
+            crate::common::LISTERS.iter().flat_map(|strategy| [(strategy, 1), (strategy, 3)])
+        {
             let solver = Solver::new(&model).strategy(strategy).threads(threads);
             assert_eq!(solver.count().unwrap(), count, "{strategy}, {threads}");
             let listed: Vec<_> = solver.solutions().unwrap().map(Result::unwrap).collect();
@@ -50,7 +52,7 @@ fn colours_agree_with_the_baseline() {
     let model = model(&common::word_square(4, 90, 5, 1));
     let expected = Solver::new(&model).strategy(Strategy::Links).count().unwrap();
     assert!(expected.to_u64() > Some(20));
-    for &strategy in Strategy::ALL {
+    for &strategy in crate::common::LISTERS {
         assert_eq!(Solver::new(&model).strategy(strategy).count().unwrap(), expected, "{strategy}");
     }
 }
@@ -160,7 +162,7 @@ fn uncolourable() -> Model {
 
 #[test]
 fn a_stopped_run_is_never_an_answer() {
-    for &strategy in Strategy::ALL {
+    for &strategy in crate::common::LISTERS {
         let solver = Solver::new(&uncolourable()).strategy(strategy).time_limit(Duration::from_millis(30));
         let error = solver.count().unwrap_err();
         assert!(

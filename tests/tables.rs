@@ -53,7 +53,7 @@ fn sudokus_come_as_lines_or_as_grids() {
     ] {
         std::fs::write(shell.path("many.txt"), text).unwrap();
         assert_eq!(shell.prints("polycover table many.txt"), "sudoku,count,complete\n1,1,true\n2,1,true");
-        shell.fails("polycover count many.txt", 2, "or use `table`");
+        shell.fails("polycover count many.txt", 2, "`polycover table` answers");
     }
     std::fs::write(shell.path("many.txt"), format!("{SUDOKU}\n{SUDOKU}\n{}\n", &SUDOKU[1..])).unwrap();
     shell.fails("polycover table many.txt", 2, "line 3: this line has 80 cells");
@@ -138,4 +138,17 @@ fn a_table_or_a_challenge_with_nothing_in_it_says_so() {
         "may be left out",
     );
     shell.prints("polycover challenge --example tatami --svg booklet.svg && grep -q 'never meet at a point' booklet.svg");
+}
+
+#[test]
+fn many_threads_answer_all_that_one_does_in_the_same_memory() {
+    let shell = Shell::new();
+    for family in [
+        "--example calendar --leave Jan --leave 1..31 --task solve --memory-limit 20M",
+        "--board 14..15x14..15 --pieces I2:any,L3:any --memory-limit 48M",
+    ] {
+        let [one, many] =
+            [1, 7].map(|threads| shell.prints(&format!("polycover table {family} --threads {threads}")));
+        assert_eq!(one, many);
+    }
 }

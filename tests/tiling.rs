@@ -178,7 +178,7 @@ impl Case {
     fn listed(&self, tiler: &Tiler, solver: &polycover::Solver) -> Vec<Tiling> {
         let read = |solution: polycover::Result<_>| {
             let tiling = tiler.tiling(&solution.unwrap());
-            tiler.verify(tiling.pieces().map(|piece| (piece.name, piece.cells))).unwrap();
+            tiler.solution(tiling.pieces().map(|piece| (piece.name, piece.cells))).unwrap();
             let shape = |cells: &[Cell]| cells.iter().map(|&cell| point(self.lattice, cell)).collect();
             tiling.pieces().map(|piece| (piece.name.parse().unwrap(), shape(piece.cells))).collect()
         };
@@ -195,7 +195,7 @@ fn counts_listings_and_classes_match_brute_force() {
         for seed in 0..350 {
             let case = random_case(lattice, seed);
             let tiler = case.puzzle.tiler().unwrap();
-            let strategy = Strategy::ALL[seed as usize % Strategy::ALL.len()];
+            let strategy = crate::common::LISTERS[seed as usize % crate::common::LISTERS.len()];
             let context = format!("{lattice}, seed {seed}, {strategy}");
             // Brute force would be too slow for these, so the plainest engine stands in for it.
             let plain = polycover::Solver::new(tiler.model()).strategy(Strategy::Links).count().unwrap();

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::measurement::{Measurement, Outcome, Task};
-use crate::error::printable;
+use crate::escape::printable;
 use crate::sort;
 
 /// Runs side by side. It displays as the table of `polycover bench`.
@@ -45,6 +45,8 @@ pub(super) struct Row<'a> {
     pub cpu_seconds: Option<f64>,
     pub range: [f64; 2],
     pub peak_bytes: Option<u64>,
+    /// Whether every run of a peer printed the answer.
+    pub confirmed: Option<bool>,
 }
 
 impl Comparison {
@@ -128,11 +130,21 @@ impl<'a> Row<'a> {
             cpu_seconds: median(summed_up.iter().filter_map(|run| run.cpu_seconds)),
             range: [sorted[0].seconds, sorted[sorted.len() - 1].seconds],
             peak_bytes: runs.iter().filter_map(|run| run.peak_bytes).max(),
+            confirmed: runs.iter().filter_map(|run| run.confirmed).min(),
         }
     }
 
     pub fn is_finished(&self) -> bool {
         self.shown.outcome.reason().is_none()
+    }
+
+    /// Whether it ended without a fault, but was not seen to do the work.
+    pub fn is_unconfirmed(&self) -> bool {
+        self.is_finished() && self.confirmed == Some(false)
+    }
+
+    fn is_rated(&self) -> bool {
+        self.is_finished() && !self.is_unconfirmed()
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -141,14 +153,14 @@ impl<'a> Row<'a> {
 }
 
 impl Block<'_> {
-    pub fn finished(&self) -> impl Iterator<Item = &Row<'_>> {
-        self.rows.iter().filter(|row| row.is_finished())
+    pub fn rated(&self) -> impl Iterator<Item = &Row<'_>> {
+        self.rows.iter().filter(|row| row.is_rated())
     }
 
-    /// A finished row's speed over the slowest finished one's.
+    /// A rated row's speed over the slowest rated one's.
     pub fn speed_up(&self, row: &Row) -> Option<f64> {
-        let slowest = self.finished().map(|row| row.seconds).fold(1e-9, f64::max);
-        row.is_finished().then(|| slowest / row.seconds.max(1e-9))
+        let slowest = self.rated().map(|row| row.seconds).fold(1e-9, f64::max);
+        row.is_rated().then(|| slowest / row.seconds.max(1e-9))
     }
 }
 

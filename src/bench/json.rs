@@ -31,6 +31,7 @@ fn line(block: &Block, row: &Row) -> String {
         "ticks": run.ticks,
         "threads": run.threads,
         "symmetries": run.symmetries,
+        "confirmed": row.confirmed,
         "speedup": block.speed_up(row),
     });
     let (count, solvable, cost) = match run.outcome {
@@ -44,5 +45,5 @@ fn line(block: &Block, row: &Row) -> String {
         Task::Solve => record["solvable"] = solvable.into(),
         Task::Best => (record["solvable"], record["cost"]) = (solvable.into(), cost.into()),
     }
-    format!("{record}\n")
+    crate::escape::json(&record) + "\n"
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::count::Count;
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::model::Solution;
-use crate::solver::Solver;
+use crate::solver::{self, Solver, Strategy};
 
 /// What is asked of a problem in a [`Comparison`](crate::Comparison).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -23,6 +23,16 @@ pub enum Task {
 
 impl Task {
     const ALL: [Self; 3] = [Self::Count, Self::Solve, Self::Best];
+
+    /// The strategies that can do it.
+    pub fn strategies(self) -> impl Iterator<Item = Strategy> {
+        let task = match self {
+            Self::Count => solver::Task::Count,
+            Self::Solve => solver::Task::Solve,
+            Self::Best => solver::Task::Best,
+        };
+        Strategy::ALL.iter().copied().filter(move |&strategy| solver::is_able(strategy, task))
+    }
 }
 
 impl fmt::Display for Task {
@@ -110,6 +120,8 @@ pub struct Measurement {
     pub threads: Option<u64>,
     /// As in [`Statistics`](crate::Statistics).
     pub symmetries: Option<u64>,
+    /// For another program: whether it printed the answer. If it did not, its speed is not rated.
+    pub confirmed: Option<bool>,
 }
 
 impl Measurement {
@@ -126,6 +138,7 @@ impl Measurement {
             ticks: None,
             threads: None,
             symmetries: None,
+            confirmed: None,
         }
     }
 

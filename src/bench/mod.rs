@@ -2,6 +2,8 @@
 
 mod chart;
 mod comparison;
+#[allow(missing_docs, reason = "they are no part of the public API")]
+pub mod generators;
 mod json;
 mod measurement;
 mod table;

@@ -7,7 +7,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::comparison::{Block, Comparison, Row, time};
 use super::measurement::Outcome;
-use crate::error::{StopReason, printable};
+use crate::error::StopReason;
+use crate::escape::printable;
 
 const HEADINGS: [&str; 11] = [
     "strategy",
@@ -90,6 +91,12 @@ fn cells(block: &Block, row: &Row) -> Cells {
 
 /// Why a row has no answer, unless its time says that.
 fn remark(row: &Row) -> Option<String> {
+    if row.is_unconfirmed() {
+        return Some(printable(&format!(
+            "{}: not rated, since it printed no answer that a strategy gave",
+            row.strategy
+        )));
+    }
     let reason = row.shown.outcome.reason().filter(|reason| !reason.starts_with(StopReason::Time.cause()))?;
     Some(printable(&format!("{}: {reason}", row.strategy)))
 }
@@ -98,7 +105,7 @@ fn remark(row: &Row) -> Option<String> {
 fn wins(blocks: &[Block]) -> String {
     let mut wins = IndexMap::<&str, Vec<&str>>::new();
     for block in blocks {
-        if let Some(winner) = block.finished().min_by(|a, b| a.seconds.total_cmp(&b.seconds)) {
+        if let Some(winner) = block.rated().min_by(|a, b| a.seconds.total_cmp(&b.seconds)) {
             wins.entry(winner.strategy).or_default().push(block.problem);
         }
     }

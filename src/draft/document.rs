@@ -14,6 +14,8 @@ pub(super) struct Document {
     /// Its board has the canvas's coordinates, if there is a canvas.
     pub puzzle: Puzzle,
     pub board: Result<Canvas>,
+    /// The labels of the cells that stay uncovered. The puzzle still has those cells.
+    pub leave: Vec<String>,
 }
 
 /// Sets a key, and keeps the comments around it.
@@ -43,13 +45,13 @@ pub(super) fn count_value(text: &str) -> Value {
 
 impl Document {
     pub fn read(text: &str) -> Result<Self> {
-        let mut puzzle = read(text, false)?;
+        let (mut puzzle, leave) = read(text, false)?;
         let toml = text.parse().map_err(|_| Error::input("this TOML can be changed only as text"))?;
         let board = board_canvas(&puzzle.board);
         if let Ok(canvas) = &board {
             puzzle.board = board_of(canvas, puzzle.board.has_pattern());
         }
-        Ok(Self { toml, puzzle, board })
+        Ok(Self { toml, puzzle, board, leave: leave.into_iter().map(|label| label.0).collect() })
     }
 
     pub fn kinds(&self) -> Result<Vec<Kind>> {

@@ -5,7 +5,9 @@ use toml_edit::{DocumentMut, Table};
 
 use super::canvas::{Canvas, Spot};
 use super::document::{Document, count_value, set};
+use super::view::is_puzzle;
 use crate::error::{Error, Result, quoted};
+use crate::format::migrate_shapes;
 use crate::format::puzzle::VERSION;
 use crate::geometry::{Cell, Motion};
 use crate::tiling::Piece;
@@ -26,6 +28,10 @@ enum Edit {
         piece: usize,
         orientation: usize,
         place: [i32; 3],
+    },
+    /// Leaves the cell with this label uncovered, or covers it again.
+    ToggleLeft {
+        label: String,
     },
     SetGaps {
         gaps: bool,
@@ -92,6 +98,25 @@ pub fn versioned(text: &str) -> String {
     }
 }
 
+/// A text from version 1 of the page's links and storage, which had the labels to leave beside it.
+pub fn migrated(text: &str, leave: &[String]) -> String {
+    let text = migrate_shapes(text);
+    if leave.is_empty() || !is_puzzle(&text) {
+        return text;
+    }
+    // The text need not be TOML, and a key can always come first.
+    let mut key = DocumentMut::new();
+    write_leave(&mut key, leave);
+    key.to_string() + &text
+}
+
+fn write_leave(table: &mut Table, labels: &[String]) {
+    match labels {
+        [] => drop(table.remove("leave")),
+        _ => set(table, "leave", toml_edit::Array::from_iter(labels)),
+    }
+}
+
 fn apply(document: &mut Document, edit: Edit, placed: &mut Option<Copies>) -> Result<()> {
     let canvas = |document: &Document| document.board.clone();
     match edit {
@@ -120,6 +145,13 @@ fn apply(document: &mut Document, edit: Edit, placed: &mut Option<Copies>) -> Re
             let canvas = canvas(document)?;
             put(document, &canvas, placed, (piece, orientation), canvas.cell_at(place.into()))?;
             document.write_board(&canvas)?;
+        }
+        Edit::ToggleLeft { label } => {
+            let leave = &mut document.leave;
+            if leave.extract_if(.., |own| *own == label).count() == 0 {
+                leave.push(label);
+            }
+            write_leave(&mut document.toml, leave);
         }
         Edit::SetGaps { gaps } => set(&mut document.toml, "gaps", gaps),
         Edit::PaintPiece { piece, places, fills } => {
@@ -176,6 +208,7 @@ fn write_shape(table: &mut Table, mut shape: Canvas) -> Result<()> {
         return Err(Error::input("a piece needs at least one cell"));
     }
     shape.resize(shape.extent())?;
+    table.remove("cells");
     set(table, "shape", shape.drawing('.'));
     for (which, key) in ["pattern", "back"].into_iter().enumerate() {
         if table.contains_key(key) {

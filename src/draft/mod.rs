@@ -10,5 +10,5 @@ mod edit;
 mod tests;
 mod view;
 
-pub use edit::{edit, versioned};
-pub use view::{check_size, has_costs, view};
+pub use edit::{edit, migrated, versioned};
+pub use view::{check_size, has_costs, is_puzzle, view};

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{edit, view};
+use super::{edit, migrated, view};
 use crate::tiling::Puzzle;
 
 fn after(text: &str, edits: &[Value]) -> String {
@@ -128,4 +128,19 @@ fn a_name_that_is_blank_or_taken_is_refused() {
         let rename = json!({"action": "setName", "piece": 0, "name": name}).to_string();
         assert!(edit("board = '6x10'\npieces = 'pentominoes'", &rename).is_err(), "{name}");
     }
+}
+
+#[test]
+fn the_text_holds_the_cells_that_stay_uncovered() {
+    let text = "board = '2x3'\nlabels = 'a b c d e f'\n[[piece]]\nname = 'D'\nshape = '##'\ncount = 'any'\n";
+    let toggles = |labels: &str| {
+        Vec::from_iter(labels.chars().map(|label| json!({"action": "toggleLeft", "label": label})))
+    };
+    assert_eq!(count(&after(text, &toggles("abdb"))), 2);
+    assert_eq!(after(text, &toggles("aa")), text);
+    let stored = migrated(&text.replace("'##'", "[[1, 1], [1, 0]]"), &["a".into(), "d".into()]);
+    assert_eq!((count(&stored), &view(&stored, 0, 0).unwrap()["leave"]), (2, &json!(["a", "d"])));
+    let redrawn =
+        after(&stored, &[json!({"action": "paintPiece", "piece": 0, "places": [[1, 0, 0]], "fills": true})]);
+    assert!(stored.contains("cells") && !redrawn.contains("cells"));
 }

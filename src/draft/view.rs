@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::canvas::Canvas;
 use super::document::{Document, count_text};
 use crate::error::{Error, Result};
+use crate::format::{Format, candidates};
 use crate::geometry::{Cell, Lattice};
 use crate::render::svg::parts::{icon, polygon};
 use crate::tiling::{ANY, Kind, Mark, Puzzle, catalogue};
@@ -16,6 +17,11 @@ const MOST_ICON_CELLS: usize = 400;
 const LEAST_SIDE: i32 = 5;
 /// The most cells in all placements, which take about 8 bytes each in every copy of the model.
 const MOST_ENTRIES: usize = 30_000_000;
+
+/// Whether a text is meant for a puzzle, and not for a bare model or a sudoku.
+pub fn is_puzzle(text: &str) -> bool {
+    text.trim().is_empty() || candidates(text, None).first() == Some(&Format::Puzzle)
+}
 
 /// Refuses a puzzle whose model would take too much of a browser's memory.
 pub fn check_size(puzzle: &Puzzle) -> Result<()> {
@@ -77,6 +83,7 @@ pub fn view(text: &str, piece: usize, orientation: usize) -> Result<Value> {
         "pose": icon(piece, orientation).map(|icon| icon.0),
         "pieces": Vec::from_iter(pieces),
         "builtIn": catalogue::names(board.lattice),
+        "leave": document.leave,
         "gaps": puzzle.gaps,
         "boardCells": cells(|mark| mark != Mark::Wall),
         "optionalCells": cells(|mark| mark == Mark::Optional),

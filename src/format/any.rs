@@ -1,9 +1,10 @@
 //! Reading a file of any format.
 
-use super::detect::{detect, doubt};
+use super::detect::{candidates, first_line, not_known, with_doubt};
 use super::kind::Format;
-use super::{dlx, matrix, miniexact, orlib, puzzle, sudoku, text, xmpuzzle};
-use crate::error::{Error, Result};
+use super::text::Text;
+use super::{dlx, matrix, miniexact, options, orlib, puzzle, sudoku, xmpuzzle};
+use crate::error::{Error, Remedy, Result};
 use crate::model::Model;
 use crate::tiling::Puzzle;
 
@@ -13,53 +14,82 @@ pub(crate) enum Content {
     Sudokus(sudoku::Grids),
 }
 
-pub(crate) struct Reading {
-    pub format: Format,
-    pub content: Content,
-    pub warnings: Vec<String>,
+/// What is known of a file besides its content.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reader {
+    /// The format that the user has named.
+    pub format: Option<Format>,
+    /// The format that the file's extension stands for.
+    pub extension: Option<Format>,
+    /// Whether a matrix's first row names the items, if the user has said.
+    pub header: Option<bool>,
+    /// Which problem of a BurrTools file, from 1.
+    pub problem: Option<usize>,
+    /// Labels that replace a puzzle's key `leave`.
+    pub leave: Option<Vec<String>>,
 }
 
-/// With no format named, it is told from the content. `header` is for a matrix, and `problem` for a BurrTools file.
-pub(crate) fn read(
-    bytes: &[u8],
-    named: Option<Format>,
-    header: bool,
-    problem: Option<usize>,
-) -> Result<Reading> {
-    if named.map_or_else(|| xmpuzzle::is_likely(bytes), |named| named == Format::Xmpuzzle) {
-        let content = Content::Puzzle(xmpuzzle::parse(bytes, problem)?.into());
-        return Ok(Reading { format: Format::Xmpuzzle, content, warnings: vec![xmpuzzle::CAVEAT.into()] });
-    } else if problem.is_some() {
-        return Err(Error::input("--problem needs a BurrTools file"));
-    }
-    let text = &*text::decode(bytes)?;
-    let format = named.map_or_else(|| detect(text), Ok)?;
-    let mut warnings = Vec::new();
-    let content = match format {
-        Format::Dlx => dlx::parse(text).map(Content::Model),
-        Format::Matrix => matrix::parse(text, header, &mut warnings).map(Content::Model),
-        Format::Orlib => orlib::parse(text).map(Content::Model),
-        Format::Miniexact => miniexact::parse(text).map(Content::Model),
-        Format::Puzzle => puzzle::parse(text).map(Box::new).map(Content::Puzzle),
-        Format::Sudoku => sudoku::parse(text).map(Content::Sudokus),
-        Format::Xmpuzzle => xmpuzzle::parse(bytes, None).map(Box::new).map(Content::Puzzle),
-    };
-    // An extension can be as wrong as a guess.
-    let looks_like_sudoku =
-        format != Format::Sudoku && named.is_some() && sudoku::likeness(text) == sudoku::Likeness::Whole;
-    let sudoku_advice =
-        format!("it was read as `{format}`, but looks like a sudoku; if so, use `--format sudoku`");
-    let content = content.map_err(|error| match named {
-        None => doubt(text, format, error),
-        Some(_) if looks_like_sudoku => error.noting(&sudoku_advice),
-        Some(_) => error,
-    })?;
-    if looks_like_sudoku && detect(text).is_ok_and(|format| format == Format::Sudoku) {
-        if matches!(&content, Content::Model(model) if model.option_count() == 0) && format == Format::Matrix
-        {
-            return Err(Error::input(sudoku_advice));
+impl Reader {
+    pub fn read(&self, bytes: &[u8]) -> Result<(Format, Content)> {
+        let named = self.format.or(self.header.map(|_| self.extension.unwrap_or(Format::Matrix)));
+        if let Some(format) = named.filter(|&format| self.header.is_some() && format != Format::Matrix) {
+            let cause = format!("only a matrix has a header, and this is read as `{format}`");
+            let setting = if self.header == Some(true) { "header" } else { "no-header" };
+            return Err(Error::input(cause).with_remedy(Remedy::Omit(setting)));
         }
-        warnings.push(sudoku_advice);
+        let expected = named.or(self.extension);
+        if expected.map_or_else(|| xmpuzzle::is_likely(bytes), |format| format == Format::Xmpuzzle) {
+            let puzzle = xmpuzzle::parse(bytes, self.problem)?;
+            let puzzle = self.leave.iter().flatten().try_fold(puzzle, |puzzle, label| puzzle.leave(label))?;
+            return Ok((Format::Xmpuzzle, Content::Puzzle(puzzle.into())));
+        } else if self.problem.is_some() {
+            let cause = "only a BurrTools file has problems to choose from";
+            return Err(Error::input(cause).with_remedy(Remedy::Omit("problem")));
+        }
+        let text = Text::new(bytes)?;
+        match named {
+            Some(format) => Ok((format, self.parse(&text, format)?)),
+            None => self.parse_one_of(&text, &candidates(&text.lossy, self.extension)),
+        }
     }
-    Ok(Reading { format, content, warnings })
+
+    fn parse(&self, text: &Text, format: Format) -> Result<Content> {
+        Ok(match format {
+            // Columns go by position, so bytes that are not UTF-8 can spoil only their names.
+            Format::Matrix => Content::Model(matrix::parse(&text.lossy, self.header)?),
+            Format::Dlx => Content::Model(dlx::parse(text.exact()?)?),
+            Format::Options => Content::Model(options::parse(text.exact()?)?),
+            Format::Orlib => Content::Model(orlib::partitioning(text.exact()?)?),
+            Format::OrlibCover => Content::Model(orlib::covering(text.exact()?)?),
+            Format::Miniexact => Content::Model(miniexact::parse(text.exact()?)?),
+            Format::Puzzle => Content::Puzzle(puzzle::parse(text.exact()?, self.leave.as_deref())?.into()),
+            Format::Sudoku => Content::Sudokus(sudoku::parse(text.exact()?)?),
+            Format::Xmpuzzle => Content::Puzzle(xmpuzzle::parse(text.lossy.as_bytes(), None)?.into()),
+        })
+    }
+
+    /// The one reading that is valid. If there is none, the first format names the fault.
+    fn parse_one_of(&self, text: &Text, formats: &[Format]) -> Result<(Format, Content)> {
+        let (mut valid, mut fault) = (None, None);
+        for (rank, &format) in formats.iter().enumerate() {
+            match self.parse(text, format) {
+                // Almost any line is valid as items with no options.
+                Ok(Content::Model(model)) if model.option_count() == 0 && rank > 0 => {}
+                Ok(Content::Sudokus(grids)) if grids.all.iter().any(|grid| grid.side != 9) => {
+                    let error = Error::input("this looks like a sudoku that is not 9x9")
+                        .on(&text.lossy, first_line(&text.lossy));
+                    fault.get_or_insert(error.with_remedy(Remedy::ReadAs("sudoku")));
+                }
+                Ok(content) => {
+                    if let Some((other, _)) = valid.replace((format, content)) {
+                        let cause = format!("this is valid both as `{other}` and as `{format}`");
+                        return Err(Error::input(cause).with_remedy(Remedy::NameFormat));
+                    }
+                }
+                Err(error) if Some(format) == self.extension => drop(fault.get_or_insert(error)),
+                Err(error) => drop(fault.get_or_insert_with(|| with_doubt(&text.lossy, format, error))),
+            }
+        }
+        valid.ok_or_else(|| fault.unwrap_or_else(|| not_known(&text.lossy)))
+    }
 }

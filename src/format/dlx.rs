@@ -100,7 +100,16 @@ fn declare(builder: &mut ModelBuilder, word: &str, secondary: &mut bool) -> Resu
         }
         return if rest.is_empty() { Ok(()) } else { declare(builder, rest, secondary) };
     }
-    let (bounds, name) = word.split_once('|').map_or((None, word), |(bounds, name)| (Some(bounds), name));
+    // Knuth writes bounds as `1:3|name`, and miniexact as `name:1;3`.
+    let (name, bounds, mark) = match (word.split_once('|'), word.split_once(':')) {
+        (Some((bounds, name)), _) => (name, Some(bounds), ':'),
+        (_, Some((name, bounds)))
+            if !name.is_empty() && bounds.chars().all(|c| c.is_ascii_digit() || c == ';') =>
+        {
+            (name, Some(bounds), ';')
+        }
+        _ => (word, None, ':'),
+    };
     if name.is_empty() {
         return Err(Error::input(
             "a `|` stands alone before the secondary items, or between bounds and a name as in `2:3|name`",
@@ -118,7 +127,7 @@ fn declare(builder: &mut ModelBuilder, word: &str, secondary: &mut bool) -> Resu
             Err(Error::input(format!("item {} is secondary, so it cannot have bounds", quoted(name))))
         }
         (Some(bounds), false) => {
-            let (lo, hi) = bounds.split_once(':').unwrap_or((bounds, bounds));
+            let (lo, hi) = bounds.split_once(mark).unwrap_or((bounds, bounds));
             builder.bounded(name, bound(lo)?..=bound(hi)?)
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! A drawing is a slice of a `text`, so that a fault can be shown on its line there.
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Remedy, Result, quoted};
 use crate::geometry::{Cell, Lattice, balls};
 use crate::limits;
 use crate::tiling::{Board, Mark, Piece};
@@ -141,10 +141,9 @@ fn cells<'a>(text: &str, drawing: &'a str, lattice: Lattice) -> Result<Vec<Strok
     let mut strokes = strokes(text, drawing)?;
     let fault = |stroke: &Stroke, cause: &str| Err(Error::input(cause).on(text, stroke.mark));
     if let Some(stroke) = strokes.iter().find(|stroke| stroke.at.z > 0 && !lattice.is_solid()) {
-        return fault(
-            stroke,
-            "a blank line or `//` begins a new layer, which needs `lattice = \"cube\"` or `--lattice cube`, or `sphere`",
-        );
+        let cause =
+            "a blank line or `//` begins a new layer, which needs `lattice = \"cube\"` or `\"sphere\"`";
+        return Err(Error::input(cause).on(text, stroke.mark).with_remedy(Remedy::NameLattice));
     }
     if lattice != Lattice::Hex && is_spaced(&strokes) {
         if let Some(stroke) = strokes.iter().find(|stroke| stroke.at.x % 2 != 0) {

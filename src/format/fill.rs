@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::json::located;
 use super::text::decode;
 use crate::error::{Error, Result, quoted};
 use crate::fill::Fill;
@@ -147,13 +148,4 @@ fn row(text: &str, line: &str, is_json: bool) -> Result<Vec<u8>> {
         [unspaced] if !is_json => unspaced.split_inclusive(|_| true).map(cell).collect(),
         _ => words.into_iter().map(cell).collect(),
     }
-}
-
-/// A fault that `serde_json` found in `part`, placed in `text`.
-fn located(text: &str, part: &str, fault: &serde_json::Error) -> Error {
-    let message = fault.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    let lines: usize = part.split_inclusive('\n').take(fault.line().saturating_sub(1)).map(str::len).sum();
-    let at = (text.len() - part.len() + lines + fault.column().saturating_sub(1)).min(text.trim_end().len());
-    Error::input(format!("bad JSON: {}", crate::error::printable(cause))).at(text, at..at + 1)
 }

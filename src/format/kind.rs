@@ -14,23 +14,29 @@ pub enum Format {
     Dlx,
     /// A puzzle file; see [`Puzzle::from_toml`](crate::Puzzle::from_toml).
     Puzzle,
-    /// A matrix of 0 and 1; see [`Model::from_matrix`](crate::Model::from_matrix).
+    /// A matrix of 0 and 1, perhaps with a header, labels and costs.
     Matrix,
-    /// OR-Library set partitioning; see [`Model::from_orlib`](crate::Model::from_orlib).
+    /// OR-Library set partitioning.
     Orlib,
-    /// A sudoku, in one line or as a grid; see [`Source`](crate::Source).
+    /// OR-Library set covering. It is never told from the content.
+    OrlibCover,
+    /// JSON with a list of items for each option.
+    Options,
+    /// A sudoku, in one line or as a grid.
     Sudoku,
-    /// Either format of the solver miniexact; see [`Source`](crate::Source).
+    /// Either format of the solver miniexact.
     Miniexact,
     /// A BurrTools file, gzipped or not; see [`Source::problem`](crate::Source::problem).
     Xmpuzzle,
 }
 
-const NAMES: [(Format, &str); 7] = [
+const NAMES: [(Format, &str); 9] = [
     (Format::Dlx, "dlx"),
     (Format::Puzzle, "puzzle"),
     (Format::Matrix, "matrix"),
+    (Format::Options, "options"),
     (Format::Orlib, "orlib"),
+    (Format::OrlibCover, "orlib-cover"),
     (Format::Sudoku, "sudoku"),
     (Format::Miniexact, "miniexact"),
     (Format::Xmpuzzle, "xmpuzzle"),

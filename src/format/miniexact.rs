@@ -9,10 +9,13 @@ const MARKS: [char; 7] = ['<', '>', '[', ']', ':', ';', '$'];
 
 /// Whether a text begins as either format does.
 pub(super) fn is_plausible(text: &str) -> bool {
-    let words = Vec::from_iter(text.split_whitespace().take(2));
     let is_markup = text.trim_start().starts_with("<?") || text.contains("</");
-    matches!(words[..], ["p", "xc" | "xcc"])
-        || text.trim_start().starts_with('<') && text.contains('>') && !is_markup
+    is_numbered(text) || text.trim_start().starts_with('<') && text.contains('>') && !is_markup
+}
+
+pub(super) fn is_numbered(text: &str) -> bool {
+    let words = Vec::from_iter(text.split_whitespace().take(3));
+    matches!(words[..], ["p", "xc" | "xcc", count] if count.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 pub(super) fn parse(text: &str) -> Result<Model> {

@@ -2,23 +2,29 @@
 
 mod any;
 mod boardcover;
-mod detect;
+pub(crate) mod detect;
 mod dlx;
 mod drawing;
 mod export;
 mod fields;
 mod fill;
+mod json;
 mod kind;
 mod matrix;
 mod miniexact;
+mod options;
 mod orlib;
 mod pieces;
 pub(crate) mod puzzle;
+mod shape;
 mod sudoku;
 pub(crate) mod text;
 mod xmpuzzle;
 
-pub(crate) use any::{Content, Reading, read};
+pub(crate) use any::{Content, Reader};
+#[cfg(any(test, feature = "draft"))]
+pub(crate) use detect::candidates;
 pub use export::Export;
 pub use kind::Format;
+pub use shape::migrate_shapes;
 pub(crate) use sudoku::{Form as SudokuForm, Grid as SudokuGrid};

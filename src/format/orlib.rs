@@ -1,18 +1,9 @@
-//! OR-Library set partitioning.
+//! OR-Library set partitioning and set covering. Rows are items, named by their numbers from 1, and columns are options.
 
-use super::text::decode;
 use crate::error::{Error, Result, quoted};
 use crate::limits;
 use crate::model::matrix::{Entry, Item};
 use crate::model::{Model, ModelBuilder};
-
-impl Model {
-    /// Reads OR-Library set partitioning: the numbers of rows and of columns, and then for each column
-    /// its cost, its length and its rows, from 1. Rows become items named by their numbers.
-    pub fn from_orlib(text: impl AsRef<[u8]>) -> Result<Self> {
-        parse(&decode(text.as_ref())?)
-    }
-}
 
 struct Numbers<'a> {
     text: &'a str,
@@ -20,7 +11,29 @@ struct Numbers<'a> {
     last: &'a str,
 }
 
-impl Numbers<'_> {
+impl<'a> Numbers<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text, words: text.split_ascii_whitespace(), last: &text[..0] }
+    }
+
+    /// The number of rows or of columns. A short file must not make us set memory aside for more than it could mention.
+    fn size(&mut self, range: std::ops::RangeInclusive<i64>, what: &str) -> Result<i64> {
+        let size = self.next(range, || format!("the number of {what}"))?;
+        if size > self.text.len() as i64 + 1_000_000 {
+            return Err(self.fault(format!("the file is too short to have {size} {what}")));
+        }
+        Ok(size)
+    }
+
+    fn cost(&mut self, column: i64) -> Result<i64> {
+        self.next(-limits::TOTAL_COST..=limits::TOTAL_COST, || format!("the cost of column {column}"))
+    }
+
+    fn end(mut self, after: String) -> Result<()> {
+        let error = |word| Error::input(format!("the file goes on after its {after}")).on(self.text, word);
+        self.words.next().map_or(Ok(()), |word| Err(error(word)))
+    }
+
     fn next(&mut self, range: std::ops::RangeInclusive<i64>, what: impl Fn() -> String) -> Result<i64> {
         self.last =
             self.words.next().ok_or_else(|| self.fault(format!("the file ends before {}", what())))?;
@@ -40,22 +53,18 @@ impl Numbers<'_> {
     }
 }
 
-pub(super) fn parse(text: &str) -> Result<Model> {
-    let mut numbers = Numbers { text, words: text.split_ascii_whitespace(), last: &text[..0] };
-    let rows = numbers.next(1..=limits::ITEMS as i64, || "the number of rows".into())?;
-    // A short file must not make us set memory aside for rows that it could never mention.
-    if rows > text.len() as i64 + 1_000_000 {
-        return Err(numbers.fault(format!("the file is too short to cover {rows} rows")));
-    }
-    let columns = numbers.next(0..=limits::OPTIONS as i64, || "the number of columns".into())?;
+/// The numbers of rows and of columns, and then for each column its cost, its length and its rows.
+pub(super) fn partitioning(text: &str) -> Result<Model> {
+    let mut numbers = Numbers::new(text);
+    let rows = numbers.size(1..=limits::ITEMS as i64, "rows")?;
+    let columns = numbers.size(0..=limits::OPTIONS as i64, "columns")?;
     let mut builder = ModelBuilder::new();
     for row in 1..=rows {
         builder.declare(&row.to_string(), Item::EXACT)?;
     }
     let (mut entries, mut last_in) = (Vec::new(), vec![0; rows as usize]);
     for column in 1..=columns {
-        let cost = numbers
-            .next(-limits::TOTAL_COST..=limits::TOTAL_COST, || format!("the cost of column {column}"))?;
+        let cost = numbers.cost(column)?;
         entries.clear();
         for _ in 0..numbers.next(0..=rows, || format!("the length of column {column}"))? {
             let row = numbers.next(1..=rows, || format!("a row of column {column}"))?;
@@ -67,10 +76,30 @@ pub(super) fn parse(text: &str) -> Result<Model> {
         let option = builder.push(&entries)?;
         builder.set_cost(option, cost)?;
     }
-    match numbers.words.next() {
-        Some(word) => {
-            Err(Error::input(format!("the file goes on after its {columns} columns")).on(text, word))
+    numbers.end(format!("{columns} columns")).and_then(|()| builder.build())
+}
+
+/// The numbers of rows and of columns, each column's cost, and then for each row its length and its columns.
+pub(super) fn covering(text: &str) -> Result<Model> {
+    let mut numbers = Numbers::new(text);
+    let rows = numbers.size(1..=limits::ITEMS as i64, "rows")?;
+    let columns = numbers.size(0..=limits::OPTIONS as i64, "columns")?;
+    let costs: Vec<i64> = (1..=columns).map(|column| numbers.cost(column)).collect::<Result<_>>()?;
+    let (mut builder, mut options) = (ModelBuilder::new(), vec![Vec::new(); costs.len()]);
+    for row in 1..=rows {
+        let length = numbers.next(0..=columns, || format!("the length of row {row}"))?;
+        let item = builder.declare(&row.to_string(), Item::Primary { lo: 1, hi: length.max(1) as u32 })?;
+        for _ in 0..length {
+            let column = numbers.next(1..=columns, || format!("a column of row {row}"))?;
+            let entries: &mut Vec<Entry> = &mut options[column as usize - 1];
+            if entries.last().is_some_and(|entry| entry.item == item) {
+                return Err(numbers.fault(format!("column {column} is twice in row {row}")));
+            }
+            entries.push(Entry::once(item));
         }
-        None => builder.build(),
     }
+    for (entries, cost) in options.iter().zip(costs) {
+        builder.push(entries).and_then(|option| builder.set_cost(option, cost))?;
+    }
+    numbers.end(format!("{rows} rows")).and_then(|()| builder.build())
 }

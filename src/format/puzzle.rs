@@ -2,10 +2,11 @@
 
 use toml::de::{DeTable, DeValue};
 
-use super::drawing;
 use super::fields::{Field, Table};
 use super::text::decode;
-use crate::error::{Error, Result, printable, quoted};
+use super::{drawing, shape};
+use crate::error::{Error, Result, quoted};
+use crate::escape::printable;
 use crate::geometry::Lattice;
 use crate::tiling::{Board, Piece, Puzzle, placed_copies};
 
@@ -14,10 +15,12 @@ pub(crate) const VERSION: i64 = 1;
 
 const TOP_KEYS: &[&str] = &[
     "name", "lattice", "board", "labels", "pieces", "piece", "gaps", "gap_cost", "rotate", "flip", "wrap",
-    "pattern", "apart", "rules", "version",
+    "pattern", "apart", "rules", "leave", "version",
 ];
-const PIECE_KEYS: &[&str] =
-    &["name", "shape", "count", "rotate", "flip", "letter", "cost", "pattern", "back", "apart", "colour"];
+const PIECE_KEYS: &[&str] = &[
+    "name", "shape", "cells", "count", "rotate", "flip", "letter", "cost", "pattern", "back", "apart",
+    "colour",
+];
 
 impl Puzzle {
     /// Reads a puzzle file.
@@ -28,24 +31,35 @@ impl Puzzle {
     /// # Ok::<(), polycover::Error>(())
     /// ```
     pub fn from_toml(text: impl AsRef<[u8]>) -> Result<Self> {
-        parse(&decode(text.as_ref())?)
+        parse(&decode(text.as_ref())?, None)
     }
 }
 
-/// Whether some line gives a puzzle's board or pieces, which marks a text as meant for a puzzle.
+/// Whether some line gives a value to a key of a puzzle, which marks a text as meant for a puzzle.
 pub(super) fn has_known_key(text: &str) -> bool {
     let keys = text.lines().filter_map(|line| line.split_once('='));
     let mut keys =
         keys.filter(|(_, value)| value.trim_start().starts_with(['"', '\'', '[']) || value.starts_with(' '));
-    keys.any(|(key, _)| ["board", "pieces", "shape"].contains(&key.trim().trim_matches(['"', '\''])))
+    keys.any(|(key, _)| [TOP_KEYS, PIECE_KEYS].concat().contains(&key.trim().trim_matches(['"', '\''])))
 }
 
-pub(super) fn parse(text: &str) -> Result<Puzzle> {
-    read(text, true)
+/// `leave` has the labels that replace those of the key `leave`.
+pub(super) fn parse(text: &str, leave: Option<&[String]>) -> Result<Puzzle> {
+    let (puzzle, own) = read(text, true)?;
+    match leave {
+        Some(labels) => labels.iter().try_fold(puzzle, |puzzle, label| puzzle.leave(label)),
+        None => own.into_iter().try_fold(puzzle, |puzzle, (label, span)| {
+            puzzle.leave(&label).map_err(|error| error.at(text, span))
+        }),
+    }
 }
 
-/// Unless it must be whole, the puzzle may have no pieces, or pieces that do not go with its board.
-pub(crate) fn read(text: &str, must_be_whole: bool) -> Result<Puzzle> {
+/// A label of the key `leave`, and its place in the text.
+type Label = (String, std::ops::Range<usize>);
+
+/// The puzzle with all its cells, and the labels to leave. Unless it must be whole, it may have no pieces, or pieces that
+/// do not go with its board.
+pub(crate) fn read(text: &str, must_be_whole: bool) -> Result<(Puzzle, Vec<Label>)> {
     let document = DeTable::parse(text).map_err(|fault| {
         Error::input(format!("bad TOML: {}", printable(fault.message())))
             .at(text, fault.span().unwrap_or(0..0))
@@ -90,6 +104,7 @@ pub(crate) fn read(text: &str, must_be_whole: bool) -> Result<Puzzle> {
     puzzle = top.get("rules").into_iter().try_fold(puzzle, with_rules)?;
     puzzle.check_keys().map_err(|(key, error)| error.at(text, top.get(key).unwrap_or(drawn).value.span()))?;
 
+    let leave = top.get("leave").map(labels).transpose()?.unwrap_or_default();
     let mut pieces = Vec::new();
     if let Some(list) = top.get("pieces") {
         if list.array().is_some() {
@@ -106,7 +121,7 @@ pub(crate) fn read(text: &str, must_be_whole: bool) -> Result<Puzzle> {
         }
     }
     if !must_be_whole {
-        return Ok(puzzle.pieces(pieces.into_iter().map(|piece| piece.0)));
+        return Ok((puzzle.pieces(pieces.into_iter().map(|piece| piece.0)), leave));
     } else if pieces.is_empty() {
         return Err(Error::input(
             "the puzzle has no pieces: give `pieces = \"pentominoes\"`, say, or a [[piece]] table",
@@ -125,7 +140,18 @@ pub(crate) fn read(text: &str, must_be_whole: bool) -> Result<Puzzle> {
             error.at(text, at..at + letter.len_utf8())
         })?;
     }
-    Ok(puzzle)
+    Ok((puzzle, leave))
+}
+
+fn labels(leave: Field) -> Result<Vec<Label>> {
+    let labels = leave
+        .array()
+        .ok_or_else(|| leave.fault("`leave` is a list of labels, such as `[\"Dec\", \"25\"]`"))?;
+    let label = |label: Field| match label.value.get_ref() {
+        DeValue::Integer(_) => label.integer().map(|number| number.to_string()),
+        _ => label.string().map(String::from),
+    };
+    labels.map(|own| Ok((label(own)?, own.value.span()))).collect()
 }
 
 fn with_rules(puzzle: Puzzle, rules: Field) -> Result<Puzzle> {
@@ -143,12 +169,14 @@ fn piece(field: Field, lattice: Lattice) -> Result<Piece> {
     };
     let table = Table { text: field.text, entries };
     let required = |key| table.get(key).ok_or_else(|| field.fault(format!("this piece has no `{key}`")));
-    let (name, shape) = (required("name")?.string()?, required("shape")?);
-    let mut piece = match shape.value.get_ref() {
-        DeValue::String(_) => {
-            shape.drawing(|text, drawing| drawing::piece(text, name.into(), drawing, lattice))?
+    let name = required("name")?.string()?;
+    let mut piece = match (table.get("cells"), table.get("shape")) {
+        (Some(cells), Some(_)) => return Err(cells.fault("a piece has `shape` or `cells`, and not both")),
+        (Some(cells), None) => Piece::new(name, cells.cells(lattice)?),
+        (None, Some(drawn)) if drawn.value.get_ref().is_str() => {
+            drawn.drawing(|text, drawing| drawing::piece(text, name.into(), drawing, lattice))?
         }
-        _ => Piece::new(name, shape.cells(lattice)?),
+        _ => Piece::new(name, shape::cells(required("shape")?, lattice)?),
     };
     piece = table.apply("count", Field::count, piece, |piece, (lo, hi)| piece.count(lo..=hi))?;
     piece = table.apply("rotate", Field::boolean, piece, Piece::rotate)?;

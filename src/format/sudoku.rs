@@ -3,12 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Remedy, Result, quoted};
+use crate::sudoku::SIDES;
 
 const BLANKS: &str = ".0_*?·-";
 /// Marks that stand between cells. Two commas in a row have a blank between them, and so do two semicolons or tabs.
 const SEPARATORS: &str = "|!+[]{}\"',;│┃║";
 const DIGITS_FIRST: &str = "123456789ABCDEFGHIJKLMNOP";
+const HEXADECIMAL: &str = "123456789ABCDEF0";
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXY";
 
 /// A sudoku's text with its cells cut out, so that a solution can be printed in the same form.
@@ -18,15 +20,14 @@ pub(crate) struct Form {
     gaps: Vec<String>,
     /// The symbol for each number from 1.
     symbols: Vec<char>,
-    /// If cells are written as numbers up to 16 or 25, the width of each.
+    /// If cells are written as numbers of up to two digits, the width of each.
     number_width: Option<usize>,
 }
 
 /// A sudoku that has been read.
 #[derive(Debug)]
 pub(crate) struct Grid {
-    /// The side of a box.
-    pub order: usize,
+    pub side: usize,
     pub clues: Vec<u8>,
     pub form: Arc<Form>,
 }
@@ -40,12 +41,14 @@ pub(crate) struct Grids {
 
 impl Form {
     pub fn filled(&self, grid: impl Iterator<Item = u8>) -> String {
-        let cell = |number: u8| match self.number_width {
-            Some(width) => format!("{number:width$}"),
-            None => self.symbols[usize::from(number) - 1].into(),
-        };
+        let cell = |number: u8| format!("{:>1$}", self.symbol(number), self.number_width.unwrap_or(1));
         self.gaps[0].clone()
             + &grid.zip(&self.gaps[1..]).map(|(number, gap)| cell(number) + gap).collect::<String>()
+    }
+
+    /// A number as it is written.
+    pub fn symbol(&self, number: u8) -> String {
+        self.number_width.map_or_else(|| self.symbols[usize::from(number) - 1].into(), |_| number.to_string())
     }
 
     /// The rows joined, with one symbol for each cell.
@@ -62,10 +65,11 @@ impl Form {
     }
 }
 
-fn is_rule(line: &str) -> bool {
+/// Whether a line is drawn between boxes, in a grid that is so many cells wide.
+fn is_rule(line: &str, widths: [usize; 2]) -> bool {
     let has_stroke = ["--", "==", "- -", "─", "━", "═"].iter().any(|stroke| line.contains(stroke));
     // A row of dashes for blanks has just one for each cell, and no joints.
-    let is_blank_row = [4, 9].contains(&line.matches('-').count()) && line.chars().all(|c| "- |".contains(c));
+    let is_blank_row = widths.contains(&line.matches('-').count()) && line.chars().all(|c| "- |".contains(c));
     has_stroke && !is_blank_row && !line.contains(char::is_alphanumeric)
 }
 
@@ -106,21 +110,24 @@ fn array(text: &str) -> Option<&str> {
 }
 
 /// A row's cells, as slices of it: its words, or else its characters.
-fn cells(row: &str, by_word: bool) -> Vec<&str> {
+fn cells<'t>(row: &'t str, by_word: bool) -> Vec<&'t str> {
     let is_gap = |c: char| c.is_whitespace() || SEPARATORS.contains(c);
     let delimiter = [',', ';', '\t']
         .into_iter()
         .find(|&mark| row.matches(mark).count() >= 3 && !row.contains(['[', '{', '|']));
     let fields = delimiter.map_or(vec![row], |mark| row.split(mark).collect());
-    let is_whole = [4, 9, 16, 25, 81, 256, 625].contains(&fields.len());
-    // numpy writes whole floats as `5.`
-    let is_float = |word: &str| word.ends_with('.') && word.starts_with(|c: char| c.is_ascii_digit());
-    let has_floats = row.starts_with('[') && row.split(is_gap).all(|word| word.is_empty() || is_float(word));
+    let is_whole = SIDES.iter().any(|&side| [side, side * side].contains(&fields.len()));
+    // numpy writes a whole float as `5.`, and pandas as `5.0`. Only where cells are set apart is that dot no blank.
+    let integer = |word: &'t str| {
+        Some(word.trim_end_matches('0').strip_suffix('.')?).filter(|digits| digits.parse::<u8>().is_ok())
+    };
+    let words = || row.split(is_gap).filter(|word| !word.is_empty());
+    let has_floats = is_whole || words().count() > 5 && words().all(|word| integer(word).is_some());
     let mut cells = Vec::new();
     for field in fields {
         let before = cells.len();
         for word in field.split(is_gap).filter(|word| !word.is_empty()) {
-            let word = if has_floats { word.trim_end_matches('.') } else { word };
+            let word = integer(word).filter(|_| has_floats).unwrap_or(word);
             if by_word { cells.push(word) } else { cells.extend(word.split_inclusive(|_| true)) }
         }
         if is_whole && cells.len() == before {
@@ -130,8 +137,15 @@ fn cells(row: &str, by_word: bool) -> Vec<&str> {
     cells
 }
 
+/// The numbers of characters and of words in the first row that has a symbol or a dot.
+fn widths(lines: &[&str]) -> [usize; 2] {
+    let row = lines.iter().find(|line| line.contains(|c: char| c.is_alphanumeric() || c == '.'));
+    [false, true].map(|by_word| row.or(lines.first()).map_or(0, |row| cells(row, by_word).len()))
+}
+
 fn rows<'t>(lines: &[&'t str], by_word: bool) -> Vec<(&'t str, Vec<&'t str>)> {
-    let rows = lines.iter().filter(|line| !is_rule(line)).map(|&line| (line, cells(line, by_word)));
+    let widths = widths(lines);
+    let rows = lines.iter().filter(|line| !is_rule(line, widths)).map(|&line| (line, cells(line, by_word)));
     rows.filter(|(_, cells)| !cells.is_empty()).collect()
 }
 
@@ -157,9 +171,11 @@ pub(super) fn likeness(text: &str) -> Likeness {
         |cell: &str| cell.chars().all(|c| c.is_ascii_digit() || BLANKS.contains(c) || c == 'x' || c == 'X');
     let is_large =
         rows.len() == 1 && [256, 625].contains(&all().count()) && top.split_whitespace().count() == 1;
-    if !all().any(|cell| cell.starts_with(|c| matches!(c, '.' | '2'..='9')))
-        || !all().all(is_cell) && !is_large
-    {
+    // A grid that has more ones than other digits is a matrix, perhaps with a slip in it.
+    let count = |test: fn(char) -> bool| all().filter(|cell| cell.starts_with(test)).count();
+    let has_clues =
+        count(|c| c == '.') > 0 || count(|c| matches!(c, '2'..='9')) >= count(|c| c == '1').max(1);
+    if !has_clues || !all().all(is_cell) && !is_large {
         return Likeness::None;
     }
     let is_even = |&(line, _): &(&str, Vec<&str>)| {
@@ -172,6 +188,7 @@ pub(super) fn likeness(text: &str) -> Likeness {
     } else if (7..=11).contains(&rows.len())
         && (63..=99).contains(&all().count())
         && rows.iter().all(|row| row.1.len() > 6)
+        || rows.len() > 1 && side(&rows).is_some()
         || is_unspaced && rows[0].1.len() >= 16 && all().any(|cell| cell != ".")
     {
         Likeness::Near
@@ -186,7 +203,7 @@ fn side(rows: &[(&str, Vec<&str>)]) -> Option<usize> {
         [(_, line)] => line.len() == side * side,
         _ => rows.len() == side && rows.iter().all(|(_, cells)| cells.len() == side),
     };
-    [4, 9, 16, 25].into_iter().find(fits)
+    SIDES.into_iter().find(fits)
 }
 
 fn wrong_size(text: &str, rows: &[(&str, Vec<&str>)]) -> Error {
@@ -196,7 +213,7 @@ fn wrong_size(text: &str, rows: &[(&str, Vec<&str>)]) -> Error {
             return Error::input(format!("this line has {} cells, and a sudoku has 81", line.len()))
                 .on(text, first);
         }
-        _ => [9, 4, 16, 25]
+        _ => SIDES
             .into_iter()
             .min_by_key(|side| rows.iter().filter(|row| row.1.len() != *side).count())
             .unwrap_or(9),
@@ -217,8 +234,9 @@ pub(super) fn parse(text: &str) -> Result<Grids> {
         return Ok(Grids { all: vec![grid(text, &lines)?], surplus: None });
     };
     let several = if second.len() == 1 { "a sudoku on each of several lines" } else { "several sudokus" };
-    let surplus = Error::input(format!("this file has {several}; give one at a time, or use `table`"))
-        .on(text, second[0]);
+    let surplus = Error::input(format!("this file has {several}; give one at a time"))
+        .on(text, second[0])
+        .with_remedy(Remedy::LoadAll);
     Ok(Grids {
         all: parts.iter().map(|lines| grid(text, lines)).collect::<Result<_>>()?,
         surplus: Some(surplus),
@@ -227,38 +245,59 @@ pub(super) fn parse(text: &str) -> Result<Grids> {
 
 /// The lines of each sudoku: one long line, or as many rows as the first has cells.
 fn parts<'t>(lines: &[&'t str]) -> Vec<Vec<&'t str>> {
-    let is_row = |line: &str| !is_rule(line) && !line.starts_with("Grid ");
-    let rows = Vec::from_iter(lines.iter().copied().filter(|line| is_row(line)));
-    let widths = [false, true].map(|by_word| rows.first().map_or(0, |row| cells(row, by_word).len()));
+    let mut rows = Vec::from_iter(lines.iter().copied().filter(|line| !line.starts_with("Grid ")));
+    let widths = widths(&rows);
+    rows.retain(|line| !is_rule(line, widths));
     let height = match widths {
-        [_, side @ (16 | 25)] | [side @ (4 | 9 | 16 | 25), _] if rows.len().is_multiple_of(side) => side,
+        [_, side @ (12 | 16 | 25)] | [side, _]
+            if SIDES.contains(&side) && rows.len().is_multiple_of(side) =>
+        {
+            side
+        }
         [16, _] if rows.len() < 14 || rows.len() > 18 => 1,
-        [81 | 256 | 625, _] => 1,
+        [cells, _] if SIDES.iter().any(|side| cells == side * side && cells > 25) => 1,
         [cells, words] if cells > 60 && words == 1 => 1,
         _ => usize::MAX,
     };
     rows.chunks(height).map(Vec::from).collect()
 }
 
+/// The symbols for the numbers from 1. `0` is a blank, unless another mark is one and the last symbol is absent.
+fn symbols(text: &str, cells: &[&str], side: usize) -> Result<&'static str> {
+    let has = |test: &dyn Fn(char) -> bool| cells.iter().any(|cell| cell.contains(test));
+    let is_lettered = side > 9 && has(&char::is_alphabetic) && !has(&|c| matches!(c, '1'..='9'));
+    let usual = if is_lettered { LETTERS } else { DIGITS_FIRST };
+    let is_blank = |c: char| c != '0' && BLANKS.contains(c) || side < 25 && "xX".contains(c);
+    let has_other_blank = has(&is_blank) || cells.contains(&"");
+    let is_last = |cell: &&str| cell.eq_ignore_ascii_case(&usual[side - 1..side]) || cell.parse() == Ok(side);
+    let Some(zero) = cells.iter().find(|cell| **cell == "0").filter(|_| has_other_blank) else {
+        return Ok(usual);
+    };
+    if side == 16
+        && cells.iter().all(|cell| cell.chars().count() < 2)
+        && !has(&|c| !c.is_ascii_hexdigit() && !is_blank(c))
+    {
+        Ok(HEXADECIMAL)
+    } else if side != 16 && cells.iter().any(is_last) {
+        Ok(usual)
+    } else {
+        let cause = "`0` could be a symbol or a blank, since blanks have another mark too; use one mark for all blanks, and number from 1";
+        Err(Error::input(cause).on(text, zero))
+    }
+}
+
 fn grid(text: &str, lines: &[&str]) -> Result<Grid> {
     let [by_word, by_character] = [true, false].map(|by_word| rows(lines, by_word));
     let (rows, side) = match [side(&by_character), side(&by_word)] {
         [Some(side), _] => (by_character, side),
-        [None, Some(side @ 16..)] => (by_word, side),
+        [None, Some(side @ 12..)] => (by_word, side),
         _ if by_word.len() > 11 && by_word[0].1.len() > 11 => return Err(wrong_size(text, &by_word)),
         _ => return Err(wrong_size(text, &by_character)),
     };
     let cells = Vec::from_iter(rows.into_iter().flat_map(|(_, cells)| cells));
     let has = |test: fn(char) -> bool| cells.iter().any(|cell| cell.contains(test));
     let has_numbers = cells.iter().any(|cell| cell.chars().count() > 1);
-    let is_lettered = side > 9 && has(char::is_alphabetic) && !has(|c| matches!(c, '1'..='9'));
-    if side == 16 && !has_numbers && has(|c| c == '0') && has(|c| c == '.') {
-        let cause = "this has both `0` and `.`, and each is a blank; write the symbols as 1 to 9 and A to G";
-        return Err(
-            Error::input(cause).on(text, cells.iter().find(|cell| **cell == "0").unwrap_or(&cells[0]))
-        );
-    }
-    let symbols = if is_lettered { LETTERS } else { DIGITS_FIRST }.chars().take(side);
+    let symbols = symbols(text, &cells, side)?.chars().take(side);
     let is_lower = has(char::is_lowercase);
     let symbols = symbols.map(|symbol| if is_lower { symbol.to_ascii_lowercase() } else { symbol }).collect();
 
@@ -297,5 +336,5 @@ fn grid(text: &str, lines: &[&str]) -> Result<Grid> {
         })
     };
     let clues = cells.iter().map(clue).collect::<Result<_>>()?;
-    Ok(Grid { order: side.isqrt(), clues, form: form.into() })
+    Ok(Grid { side, clues, form: form.into() })
 }

@@ -4,41 +4,58 @@ use std::borrow::Cow;
 
 use crate::error::{Error, Result};
 
-/// UTF-8 or UTF-16 without its byte-order mark, and whether any of it had to be replaced.
+/// UTF-8, or UTF-16 by its byte-order mark, and whether any of it had to be replaced.
 #[cfg(not(all(feature = "draft", target_arch = "wasm32")))]
 pub(super) fn lossy(bytes: &[u8]) -> (Cow<'_, str>, bool) {
-    // UTF-16 with no mark has been readable since the first release. A mark overrides this.
-    let unmarked = match bytes {
-        [1..=127, 0, 1..=127, 0, ..] => encoding_rs::UTF_16LE,
-        [0, 1..=127, 0, 1..=127, ..] => encoding_rs::UTF_16BE,
-        _ => encoding_rs::UTF_8,
-    };
-    let (text, _, is_damaged) = unmarked.decode(bytes);
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
     (text, is_damaged)
 }
 
 /// The web page has its files decoded by the browser. The tables of `encoding_rs` would add a fifth to its size.
 #[cfg(all(feature = "draft", target_arch = "wasm32"))]
 pub(super) fn lossy(bytes: &[u8]) -> (Cow<'_, str>, bool) {
-    (String::from_utf8_lossy(bytes), false)
+    let text = String::from_utf8_lossy(bytes);
+    let is_damaged = text.contains(char::REPLACEMENT_CHARACTER);
+    (text, is_damaged)
 }
 
-/// Decodes UTF-8 or UTF-16, drops a byte-order mark, and ends every line with `\n`.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let (text, is_damaged) = lossy(bytes);
-    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
-    if is_damaged {
-        let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        return Err(Error::input("this is not UTF-8 or UTF-16 text; save it as UTF-8").at(&text, at..at + 3));
-    }
-    match text.bytes().position(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
-        Some(at) => {
-            let cause =
-                format!("this is not text: it has the control character {:#04x}", text.as_bytes()[at]);
-            Err(Error::input(cause).at(&text, at..at + 1))
+/// A file's text, with every line ended by `\n`.
+pub(super) struct Text<'a> {
+    /// Bytes that are not UTF-8 stand here as U+FFFD.
+    pub lossy: Cow<'a, str>,
+    is_damaged: bool,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(bytes: &'a [u8]) -> Result<Self> {
+        let (text, is_damaged) = lossy(bytes);
+        let text =
+            if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text };
+        match text.bytes().position(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
+            Some(at) => Err(Error::input(format!(
+                "this has the control character {:#04x}; if it is text, save it as UTF-8",
+                text.as_bytes()[at]
+            ))
+            .at(&text, at..at + 1)),
+            None => Ok(Self { lossy: text, is_damaged }),
         }
-        None => Ok(text),
     }
+
+    /// Fails if some bytes were replaced.
+    pub fn exact(&self) -> Result<&str> {
+        match self.is_damaged.then(|| self.lossy.find(char::REPLACEMENT_CHARACTER)).flatten() {
+            Some(at) => Err(Error::input("this is not UTF-8 or UTF-16 text; save it as UTF-8")
+                .at(&self.lossy, at..at + 3)),
+            None => Ok(&self.lossy),
+        }
+    }
+}
+
+/// A file's text, with nothing replaced.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let text = Text::new(bytes)?;
+    text.exact()?;
+    Ok(text.lossy)
 }
 
 #[cfg(test)]
@@ -54,10 +71,11 @@ mod tests {
             "\u{feff}a 가\nb\n".into(),
             utf16("\u{feff}a 가\r\nb\n", u16::to_le_bytes),
             utf16("\u{feff}a 가\nb\n", u16::to_be_bytes),
-            utf16("a 가\nb\n", u16::to_le_bytes),
         ] {
             assert_eq!(decode(&saved).unwrap(), "a 가\nb\n");
         }
+        let unmarked = decode(&utf16("a\nb\n", u16::to_le_bytes)).unwrap_err();
+        assert!(unmarked.to_string().contains("save it as UTF-8"));
     }
 
     #[test]

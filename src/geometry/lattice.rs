@@ -2,12 +2,12 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::LazyLock;
 
 use smallvec::SmallVec;
 
 use super::{Cell, balls};
 use crate::error::{Error, quoted};
+use crate::sync::Once;
 
 /// The kind of cell that boards and pieces are made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -107,7 +107,8 @@ impl Lattice {
 
     /// The motions that a piece may make, the identity first. A flip is left to right.
     pub(crate) fn motions(self, rotate: bool, flip: bool) -> impl Iterator<Item = Motion> + Clone {
-        static GROUPS: LazyLock<[Vec<Motion>; 3]> = LazyLock::new(|| {
+        static GROUPS: Once<[Vec<Motion>; 3]> = Once::new();
+        let groups = GROUPS.get_or_init(|| {
             [
                 Motion::group(&[Motion::QUARTER_TURN], Motion::FLIP),
                 Motion::group(&[Motion::QUARTER_TURN, Motion::TILT], Motion::FLIP),
@@ -115,9 +116,9 @@ impl Lattice {
             ]
         });
         let group = match self {
-            Self::Square => &GROUPS[0],
-            Self::Cube | Self::Sphere => &GROUPS[1],
-            Self::Hex | Self::Triangle => &GROUPS[2],
+            Self::Square => &groups[0],
+            Self::Cube | Self::Sphere => &groups[1],
+            Self::Hex | Self::Triangle => &groups[2],
         };
         let turns = group.len() / 2;
         group

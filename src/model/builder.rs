@@ -172,6 +172,21 @@ impl ModelBuilder {
         Ok(number as u32)
     }
 
+    /// Declares a matrix's next column. Columns go by position, so an empty name becomes that, and one that is taken gains it.
+    pub(crate) fn column(&mut self, name: &str) -> Result<()> {
+        let position = self.item_count();
+        let mut name = if name.is_empty() { position.to_string() } else { name.into() };
+        while self.has_item(&name) {
+            name += &format!("#{position}");
+        }
+        self.primary(name)
+    }
+
+    /// Marks a matrix that has no column of costs, so that no search for the cheapest takes them all for 0.
+    pub(crate) fn lack_costs(&mut self) {
+        self.parts.lacks_costs = true;
+    }
+
     /// Changes a primary item's bounds.
     pub(crate) fn redeclare(&mut self, item: u32, bounds: Item) {
         self.parts.matrix.items[item as usize] = bounds;

@@ -1,11 +1,13 @@
 //! A model: a matrix with its names and costs.
 
 use std::ops::RangeInclusive;
-use std::panic::UnwindSafe;
-use std::sync::{Arc, LazyLock};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 use super::matrix::{Item, Matrix};
+use crate::error::{Error, Remedy, Result};
 use crate::solution::Solution;
+use crate::sync::Once;
 
 type Names = indexmap::IndexSet<Box<str>, foldhash::fast::RandomState>;
 
@@ -25,14 +27,22 @@ type Names = indexmap::IndexSet<Box<str>, foldhash::fast::RandomState>;
 /// assert_eq!(model.cost(0), 5);
 /// # Ok::<(), polycover::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Model(Arc<Content>);
 
-#[derive(Debug)]
 enum Content {
     Ready(Parts),
     /// It is built when it is first read, and then its matrix takes about so many bytes.
-    Deferred(u64, LazyLock<Parts, Box<dyn FnOnce() -> Parts + Send + UnwindSafe>>),
+    Deferred(u64, Once<Model>, Box<dyn Fn() -> Model + Send + Sync + UnwindSafe + RefUnwindSafe>),
+}
+
+impl std::fmt::Debug for Model {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &*self.0 {
+            Content::Ready(parts) => f.debug_tuple("Model").field(parts).finish(),
+            Content::Deferred(..) => f.debug_tuple("Model").finish_non_exhaustive(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -46,6 +56,8 @@ pub(super) struct Parts {
     pub costs: Vec<i64>,
     /// What every solution costs besides its options.
     pub fixed_cost: i64,
+    /// It is a matrix with no column of costs.
+    pub lacks_costs: bool,
 }
 
 impl Model {
@@ -54,18 +66,17 @@ impl Model {
     }
 
     /// A model that may never be needed. Its matrix would take about so many bytes.
-    pub(crate) fn deferred(bytes: u64, build: impl FnOnce() -> Self + Send + UnwindSafe + 'static) -> Self {
-        let parts = move || match Arc::try_unwrap(build().0) {
-            Ok(Content::Ready(parts)) => parts,
-            _ => unreachable!("a builder's model is ready, and has no clone"),
-        };
-        Self(Arc::new(Content::Deferred(bytes, LazyLock::new(Box::new(parts)))))
+    pub(crate) fn deferred(
+        bytes: u64,
+        build: impl Fn() -> Self + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
+    ) -> Self {
+        Self(Arc::new(Content::Deferred(bytes, Once::new(), Box::new(build))))
     }
 
     fn parts(&self) -> &Parts {
         match &*self.0 {
             Content::Ready(parts) => parts,
-            Content::Deferred(_, parts) => parts,
+            Content::Deferred(_, model, build) => model.get_or_init(build).parts(),
         }
     }
 
@@ -76,7 +87,7 @@ impl Model {
 
     /// About the memory that its matrix takes, or would take.
     pub(crate) fn bytes(&self) -> u64 {
-        if let Content::Deferred(bytes, _) = *self.0 { bytes } else { self.matrix().bytes() }
+        if let Content::Deferred(bytes, ..) = *self.0 { bytes } else { self.matrix().bytes() }
     }
 
     /// Whether both have the same items and options.
@@ -176,6 +187,20 @@ impl Model {
     /// The options that have no primary item. They are never chosen.
     pub fn idle_options(&self) -> impl Iterator<Item = usize> {
         (0..self.option_count()).filter(|&option| !self.matrix().is_choosable(option as u32))
+    }
+
+    /// Fails if the cheapest solution would not be what the model's author means by it.
+    pub(crate) fn check_costs(&self) -> Result<()> {
+        if self.parts().lacks_costs {
+            return Err(Error::input(
+                "this matrix has no column headed `cost`, so no solution is cheaper than another",
+            ));
+        }
+        let Some(option) = self.idle_options().find(|&option| self.cost(option) < 0) else { return Ok(()) };
+        let cause = format!(
+            "option {option} (from 0) has a negative cost but no primary item, so it could never be chosen"
+        );
+        Err(Error::input(cause).with_remedy(Remedy::MakeOptional))
     }
 
     /// A primary item that is in fewer options than it needs, which rules out any solution.

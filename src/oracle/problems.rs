@@ -137,7 +137,13 @@ pub(crate) fn costs(matrix: &Matrix, seed: u64) -> Vec<i64> {
         4 => huge * rng.i64(-1..2) + rng.i64(0..3),
         _ => option.len() as i64 % 2,
     };
-    matrix.options().map(cost).collect()
+    without_idle_gains(matrix, matrix.options().map(cost).collect())
+}
+
+/// `best` refuses a negative cost on an option that is never chosen.
+pub(crate) fn without_idle_gains(matrix: &Matrix, costs: Vec<i64>) -> Vec<i64> {
+    let allowed = |(cost, option): (i64, u32)| if matrix.is_choosable(option) { cost } else { cost.abs() };
+    costs.into_iter().zip(0..).map(allowed).collect()
 }
 
 /// Short options on exact and secondary items, with up to some thousands of solutions. With `copies`, each item has so many twins.

@@ -3,7 +3,8 @@
 use serde::Deserialize;
 
 use super::loaded::{Adapter, Problem};
-use crate::error::{Error, Result, printable};
+use crate::error::{Error, Result};
+use crate::escape::printable;
 use crate::fill::Filling;
 use crate::geometry::{Cell, Lattice};
 use crate::model::{Solution, Violation};
@@ -12,6 +13,11 @@ use crate::tiling::{Challenge, Piece, Tiler, Tiling};
 #[derive(Deserialize)]
 struct Options {
     options: Vec<usize>,
+}
+
+#[derive(Deserialize)]
+struct Cost {
+    cost: Option<serde_json::Number>,
 }
 
 #[derive(Deserialize)]
@@ -32,7 +38,7 @@ struct Copy {
 
 impl Problem {
     /// Reads one record of [`Record::json`](crate::Record::json), and checks it. The outer error says that
-    /// it cannot be read, and the inner one why it is no solution. Its cost is not checked.
+    /// it cannot be read, and the inner one why it is no solution, or that the cost which it states is false.
     ///
     /// ```
     /// let problem = polycover::Source::new("two.dlx", "a b\na\nb\n").load()?;
@@ -42,6 +48,15 @@ impl Problem {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn read_json(&self, record: &str) -> Result<Result<Solution, Violation>> {
+        let (solution, Cost { cost }) = (self.read_solution(record)?, parse(record)?);
+        let (Ok(found), Some(stated)) = (&solution, cost) else { return Ok(solution) };
+        let cost = self.model().total_cost(found);
+        // A float holds every cost exactly.
+        let is_true = stated.as_i64().map_or(stated.as_f64() == Some(cost as f64), |stated| stated == cost);
+        Ok(if is_true { solution } else { Err(Violation(format!("its cost is {cost}, not {stated}"))) })
+    }
+
+    fn read_solution(&self, record: &str) -> Result<Result<Solution, Violation>> {
         match &self.adapter {
             Adapter::Model(model) => Ok(model.solution(&parse::<Options>(record)?.options)),
             Adapter::Tiler(tiler) => read_pieces(tiler, &parse::<Pieces>(record)?.pieces),
@@ -53,6 +68,7 @@ impl Problem {
                 Ok(sudoku.solution(
                     &grid
                         .ok_or_else(|| Error::input(format!("a grid is {cells} of the sudoku's symbols")))?,
+                    &|number| form.symbol(number),
                 ))
             }
         }
@@ -79,7 +95,7 @@ impl Problem {
 fn parse<'a, T: Deserialize<'a>>(record: &'a str) -> Result<T> {
     serde_json::from_str(record).map_err(|fault| {
         let fault = printable(&fault.to_string().replace(" line 1 ", " "));
-        Error::input(format!("this is not a solution as `solve --json` writes them, one to a line: {fault}"))
+        Error::input(format!("this is not a solution in JSON, one to a line: {fault}"))
     })
 }
 
@@ -154,7 +170,7 @@ fn push_piece(json: &mut String, name: &str, cells: &[Cell], coordinates: usize)
     if name.chars().all(char::is_alphanumeric) {
         json.extend(["\"", name, "\""]);
     } else {
-        json.push_str(&serde_json::Value::from(name).to_string());
+        json.push_str(&crate::escape::json(&name.into()));
     }
     json.push_str(", \"cells\": ");
     push_cells(json, cells, coordinates);

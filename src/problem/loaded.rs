@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::format::{Format, SudokuForm};
 use crate::model::Model;
 use crate::solver::Solver;
@@ -71,7 +71,7 @@ impl Problem {
     pub fn distinct_solver(&self, distinct: Distinct) -> Result<Solver> {
         self.tiler()
             .map(|tiler| tiler.distinct_solver(distinct))
-            .ok_or_else(|| Self::needs_puzzle("--distinct"))
+            .ok_or_else(|| Self::needs_puzzle("distinct"))
     }
 
     /// A proof in words that there is no solution, if a quick check finds one.
@@ -79,11 +79,12 @@ impl Problem {
         match &self.adapter {
             Adapter::Model(model) => model.uncoverable_item().map(|shortage| shortage.to_string()),
             Adapter::Tiler(tiler) => tiler.obstacle().map(ToString::to_string),
-            Adapter::Sudoku(sudoku, _) => sudoku.obstacle(),
+            Adapter::Sudoku(sudoku, form) => sudoku.obstacle(&|number| form.symbol(number)),
         }
     }
 
-    pub(super) fn needs_puzzle(flag: &str) -> Error {
-        Error::input(format!("{flag} needs a puzzle with a board, and this problem has none"))
+    pub(super) fn needs_puzzle(setting: &'static str) -> Error {
+        Error::input(format!("`{setting}` needs a puzzle with a board, and this problem has none"))
+            .with_remedy(Remedy::Omit(setting))
     }
 }

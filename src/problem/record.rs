@@ -120,7 +120,7 @@ fn option_lines(model: &Model, solution: &Solution) -> String {
             text.extend(
                 parts
                     .flat_map(str::chars)
-                    .map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }),
+                    .map(|c| if crate::escape::is_obeyed(c) { char::REPLACEMENT_CHARACTER } else { c }),
             );
         }
     }

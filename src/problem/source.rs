@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::example::Example;
 use super::loaded::{Adapter, Problem};
-use crate::error::{Error, Result, printable};
-use crate::format::{self, Content, Format, Reading, SudokuGrid};
+use crate::error::{Error, Result};
+use crate::escape::printable;
+use crate::format::{Content, Format, Reader, SudokuGrid};
 use crate::model::Model;
 use crate::solver::read_file;
 use crate::sudoku::Sudoku;
@@ -26,10 +27,7 @@ use crate::sudoku::Sudoku;
 pub struct Source {
     name: String,
     bytes: Vec<u8>,
-    format: Option<Format>,
-    header: bool,
-    problem: Option<usize>,
-    leave: Vec<String>,
+    reader: Reader,
 }
 
 impl Source {
@@ -37,12 +35,9 @@ impl Source {
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         let name = name.into();
         Self {
-            format: Format::of_file(&name),
+            reader: Reader { extension: Format::of_file(&name), ..Reader::default() },
             name,
             bytes: bytes.into(),
-            header: false,
-            problem: None,
-            leave: Vec::new(),
         }
     }
 
@@ -66,28 +61,42 @@ impl Source {
     /// Names the format.
     #[must_use]
     pub fn format(mut self, format: Format) -> Self {
-        self.format = Some(format);
+        self.reader.format = Some(format);
         self
     }
 
     /// Says that this is a matrix whose first row names the items, even if it has only 0 and 1.
     #[must_use]
     pub fn header(mut self, header: bool) -> Self {
-        self.header = header;
+        self.reader.header = header.then_some(true);
+        self
+    }
+
+    /// Says that this is a matrix whose first row is an option, even if it is `0,1`.
+    #[must_use]
+    pub fn no_header(mut self) -> Self {
+        self.reader.header = Some(false);
         self
     }
 
     /// Chooses one of the problems in a BurrTools file, from 1. That is needed if there are several.
     #[must_use]
     pub fn problem(mut self, number: usize) -> Self {
-        self.problem = Some(number);
+        self.reader.problem = Some(number);
         self
     }
 
-    /// Takes the cell with this label off a puzzle's board.
+    /// Takes the cell with this label off a puzzle's board. The first call sets the file's own key `leave` aside.
     #[must_use]
     pub fn leave(mut self, label: impl Into<String>) -> Self {
-        self.leave.push(label.into());
+        self.reader.leave.get_or_insert_default().push(label.into());
+        self
+    }
+
+    /// Leaves no cell out, whatever the file's key `leave` says.
+    #[must_use]
+    pub fn leave_none(mut self) -> Self {
+        self.reader.leave = Some(Vec::new());
         self
     }
 
@@ -119,34 +128,28 @@ impl Source {
     }
 
     fn read(&self, may_have_many: bool) -> Result<Problems> {
-        let named = self.format.or(self.header.then_some(Format::Matrix));
-        if let Some(format) = named
-            && self.header
-            && format != Format::Matrix
-        {
-            return Err(Error::input(format!("--header needs a matrix, and this is read as `{format}`")));
-        }
         let in_file = |error: Error| error.in_file(&self.name);
-        let Reading { format, content, warnings } =
-            format::read(&self.bytes, named, self.header, self.problem).map_err(in_file)?;
+        let (format, content) = self.reader.read(&self.bytes).map_err(in_file)?;
         let adapter = match content {
-            Content::Puzzle(puzzle) => {
-                let puzzle = self.leave.iter().try_fold(*puzzle, |puzzle, label| puzzle.leave(label));
-                Adapter::Tiler(puzzle.and_then(|puzzle| puzzle.tiler()).map_err(in_file)?)
+            Content::Puzzle(puzzle) => Adapter::Tiler(puzzle.tiler().map_err(in_file)?),
+            _ if self.reader.leave.iter().flatten().next().is_some() => {
+                return Err(Problem::needs_puzzle("leave"));
             }
-            _ if !self.leave.is_empty() => return Err(Problem::needs_puzzle("--leave")),
             Content::Model(model) => Adapter::Model(model),
             Content::Sudokus(grids) => match grids.surplus {
                 Some(surplus) if !may_have_many => return Err(in_file(surplus)),
                 _ => return Ok(Problems(Members::Sudokus(grids.all))),
             },
         };
-        let mut problem = Problem { adapter, format: Some(format), warnings: Vec::new() };
-        let warnings = warnings
-            .into_iter()
-            .chain(problem.tiler().is_none().then(|| idle_warning(problem.model())).flatten());
-        problem.warnings = warnings.map(|warning| format!("{}: {warning}", printable(&self.name))).collect();
-        Ok(Problems(Members::One(problem)))
+        let warning = match &adapter {
+            Adapter::Model(model) => idle_warning(model),
+            _ if format == Format::Xmpuzzle => {
+                Some("these are assemblies; polycover does not test whether they come apart".into())
+            }
+            _ => None,
+        };
+        let warnings = Vec::from_iter(warning.map(|warning| format!("{}: {warning}", printable(&self.name))));
+        Ok(Problems(Members::One(Problem { adapter, format: Some(format), warnings })))
     }
 }
 
@@ -172,8 +175,8 @@ impl Problems {
             _ if index >= self.count() => Err(Error::input(format!("there is no problem {index}, from 0"))),
             Members::One(problem) => Ok(problem.clone()),
             Members::Sudokus(grids) => {
-                let SudokuGrid { order, clues, form } = &grids[index];
-                let adapter = Adapter::Sudoku(Sudoku::new(*order, clues.clone())?.into(), form.clone());
+                let SudokuGrid { side, clues, form } = &grids[index];
+                let adapter = Adapter::Sudoku(Sudoku::new(*side, clues.clone())?.into(), form.clone());
                 Ok(Problem { adapter, format: Some(Format::Sudoku), warnings: Vec::new() })
             }
         }
@@ -194,7 +197,7 @@ impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Source")
             .field("name", &self.name)
-            .field("format", &self.format)
+            .field("format", &self.reader.format)
             .finish_non_exhaustive()
     }
 }

@@ -210,7 +210,7 @@ fn touching(board: &Region, cells: &[Cell], owners: &HashMap<Cell, usize>, figur
         cells.iter().flat_map(|&cell| board.lattice.neighbours(cell)).map(|cell| board.seams.wrapped(cell));
     let mut earlier: Vec<usize> =
         around.filter_map(|cell| owners.get(&cell).copied()).filter(|&other| other < figure).collect();
-    earlier.sort_unstable();
+    crate::sort::by(&mut earlier, Ord::cmp);
     earlier.dedup();
     earlier
 }

@@ -82,7 +82,7 @@ impl Picture {
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.subject == Subject::Piece {
-            writeln!(f, "{}", crate::error::printable(&self.title))?;
+            writeln!(f, "{}", crate::escape::printable(&self.title))?;
         }
         if self.is_scattered() {
             return self.list(f);

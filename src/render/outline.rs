@@ -54,7 +54,7 @@ pub(super) fn boundary(lattice: Lattice, cells: &[Cell]) -> Vec<Vec<Corner>> {
         let corners = exact_corners(lattice, cell);
         sides.extend(corners.clone().zip(corners.cycle().skip(1)));
     }
-    sides.sort_unstable();
+    crate::sort::by(&mut sides, Ord::cmp);
     // A side between two of the cells is there in both directions.
     let mut is_done =
         Vec::from_iter(sides.iter().map(|&(from, to)| sides.binary_search(&(to, from)).is_ok()));
@@ -123,7 +123,7 @@ impl Picture {
             }
             for (tile, centre) in group.iter().zip(centres()) {
                 if let Tile::Left(label) = &tile.1 {
-                    words.push((centre, crate::error::printable(label), false));
+                    words.push((centre, crate::escape::printable(label), false));
                 }
             }
         }

@@ -242,6 +242,8 @@ impl Solver {
     /// of equally cheap ones are chosen may vary. A run that is stopped leaves what it has in
     /// [`Error::best_so_far`] and [`Error::lower_bound`].
     ///
+    /// It fails for a matrix file with no costs, and where an option has a negative cost but no primary item.
+    ///
     /// ```
     /// let model = polycover::Model::from_dlx("a b\na |4\nb |2\na b |5\n")?;
     /// let best = polycover::Solver::new(&model).best(1)?;
@@ -249,6 +251,7 @@ impl Solver {
     /// # Ok::<(), polycover::Error>(())
     /// ```
     pub fn best(&self, limit: usize) -> Result<Vec<Solution>> {
+        self.0.model.check_costs()?;
         let run = self.0.start(Task::Best)?;
         if limit == 0 {
             return Ok(Vec::new());
@@ -280,7 +283,8 @@ impl Solver {
     }
 
     /// Writes every solution to a file, and returns how many it holds. `record` writes a solution,
-    /// given how many came before it.
+    /// given how many came before it. A file that has content is replaced only at the end; until then the solutions
+    /// go to one whose name has `.partial` added.
     ///
     /// With a [checkpoint](Self::checkpoint), the file ends up with each solution exactly once, however
     /// often the run is stopped or killed. `format` names the kind of text, so that a run is not

@@ -8,13 +8,13 @@ use num_bigint::BigUint;
 use super::facade::Solver;
 use super::portfolio::Task;
 use super::request::Request;
-use super::runtime::files::envelope::Version;
-use super::runtime::files::{Disk, ListingFile, envelope, folder_of, refused};
+use super::runtime::files::{Disk, ListingFile, envelope, refused};
 use super::solutions::Solutions;
 use super::task::{self, Share};
 use crate::count::Count;
 use crate::engine::stack_bytes;
 use crate::error::{Error, ErrorKind, Result};
+use crate::files::folder_of;
 use crate::model::matrix::Matrix;
 use crate::model::{Model, Solution};
 use crate::store::{self, Assignment, Bookmark, Checkpoint, Decimal, Open, Plan, SavedJob};
@@ -83,12 +83,11 @@ impl JobFolder {
                 deadline.check()?;
                 let folder = all_jobs.join(assignment.job.to_string());
                 disk.make_folder(&folder)?;
-                let version = if assignment.sweeps.is_empty() { Version::Plain } else { Version::Swept };
-                envelope::write(disk, &folder.join("job"), ("job", version), &assignment, |_| Ok(()))?;
+                envelope::write(disk, &folder.join("job"), "job", &assignment, |_| Ok(()))?;
             }
             [&all_jobs, path, folder_of(path)].into_iter().for_each(|folder| disk.sync_folder(folder));
             // The plan comes last, so a folder that has one is whole.
-            envelope::write(disk, &path.join("plan"), ("plan", Version::Plain), &plan, |_| Ok(()))
+            envelope::write(disk, &path.join("plan"), "plan", &plan, |_| Ok(()))
         };
         write().inspect_err(|_| disk.discard_folder(&all_jobs))?;
         Self::open(path)
@@ -259,14 +258,28 @@ impl JobFolder {
         Ok(Count(self.plan.terms.iter().map(term).sum::<BigUint>() / self.plan.divisor))
     }
 
+    /// Whether the jobs were split from this model.
+    pub fn is_for(&self, model: &Model) -> bool {
+        store::key(model.matrix()) == self.plan.model
+    }
+
     /// Every solution of a listing, which must have been split from this model. Fails with
     /// [`ErrorKind::Stopped`] while a job is missing.
     pub fn solutions(&self, model: &Model) -> Result<impl Iterator<Item = Result<Solution>> + use<>> {
-        let refuse = |cause: &str| Err(refused(&self.path, cause));
+        if self.plan.is_listing && !self.is_for(model) {
+            return Err(refused(&self.path, "these jobs are for another problem"));
+        }
+        self.solutions_below(model.option_count())
+    }
+
+    /// The same without the model, so only the numbers of the options are known.
+    pub fn numbered_solutions(&self) -> Result<impl Iterator<Item = Result<Solution>> + use<>> {
+        self.solutions_below(usize::MAX)
+    }
+
+    fn solutions_below(&self, options: usize) -> Result<impl Iterator<Item = Result<Solution>> + use<>> {
         if !self.plan.is_listing {
-            return refuse("these jobs count solutions, and do not list them");
-        } else if store::key(model.matrix()) != self.plan.model {
-            return refuse("these jobs are for another problem");
+            return Err(refused(&self.path, "these jobs count solutions, and do not list them"));
         }
         let file = |(job, result): (usize, Checkpoint)| (self.file(job, "solutions"), result.bookmark);
         let files: Vec<(PathBuf, Bookmark)> = self.results()?.into_iter().enumerate().map(file).collect();
@@ -275,9 +288,7 @@ impl JobFolder {
             .iter()
             .try_for_each(|(path, bookmark)| ListingFile::read(path, bookmark).map(drop))
             .map_err(|error| error.noting(REDO))?;
-        let model = model.clone();
         Ok(files.into_iter().flat_map(move |(path, bookmark)| {
-            let options = model.option_count();
             let solution = move |line: String| {
                 let chosen = serde_json::from_str::<Vec<u32>>(&line).ok()?;
                 chosen.iter().all(|&option| (option as usize) < options).then(|| Solution::new(chosen))

@@ -17,6 +17,7 @@ mod tests;
 pub use facade::Solver;
 pub use folder::JobFolder;
 pub(crate) use portfolio::{OwnSearch, Settled};
+pub(crate) use portfolio::{Task, is_able};
 pub(crate) use runtime::files::read as read_file;
 pub use runtime::{Event, Progress, Refutation, Statistics, Stopper};
 pub use solutions::Solutions;

@@ -60,21 +60,25 @@ impl Solutions {
     ) -> Result<u64> {
         let checkpoint = &run.context.runtime.checkpoint;
         let bookmark = checkpoint.record(|record| record.bookmark.clone()).unwrap_or_default();
+        let disk = Disk::new(run.settings)?;
         if checkpoint.result().is_some() {
-            ListingFile::read(path, &bookmark).map(drop)?;
-            return Ok(bookmark.solutions);
+            return ListingFile::check_finished(disk, path, bookmark);
         }
-        let mut file = ListingFile::open(Disk::new(run.settings)?, path, bookmark)?;
-        let mut solutions = Self::start(run, Listing::All)?;
-        let mut text = Vec::new();
-        while let Some(solution) = solutions.next_flushing(&mut || file.mark()) {
-            let solution = solution.or_else(|error| file.mark().and(Err(error)))?;
-            text.clear();
-            record(&mut text, &solution, file.solutions()).map_err(|cause| failed("write", path, &cause))?;
-            file.push(&text)?;
+        let mut file = ListingFile::open(disk, path, bookmark)?;
+        let listed = Self::start(run, Listing::All).and_then(|mut solutions| {
+            let mut text = Vec::new();
+            while let Some(solution) = solutions.next_flushing(&mut || file.mark()) {
+                text.clear();
+                record(&mut text, &solution?, file.solutions())
+                    .map_err(|cause| failed("write", path, &cause))?;
+                file.push(&text)?;
+            }
+            Ok(())
+        });
+        match listed {
+            Ok(()) => file.finish(),
+            Err(error) => Err(file.abandon(error)),
         }
-        file.cut()?;
-        file.mark().map(|bookmark| bookmark.solutions)
     }
 
     /// Before each save, `flush` says where the solutions so far end.

@@ -32,11 +32,18 @@ pub enum Strategy {
 }
 
 impl Strategy {
-    /// The strategies that can count and list.
-    pub const ALL: &[Self] = &[Self::Auto, Self::Bitset, Self::First, Self::Sweep, Self::Sparse, Self::Links];
-
-    /// The strategies that only find single solutions. Later releases may add more.
-    pub const FINDERS: &[Self] = &[Self::Learn, Self::Beam];
+    /// Every strategy. [`Task::strategies`](crate::Task::strategies) has those that can do a task.
+    pub const ALL: &[Self] = &[
+        Self::Auto,
+        Self::Bitset,
+        Self::First,
+        Self::Sweep,
+        Self::Sparse,
+        Self::Links,
+        Self::Learn,
+        Self::Beam,
+        Self::Gpu,
+    ];
 
     /// The name that `--strategy` and [`FromStr`] take.
     pub fn name(self) -> &'static str {
@@ -64,7 +71,7 @@ impl FromStr for Strategy {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let all = || Self::ALL.iter().chain(Self::FINDERS).chain([&Self::Gpu]).copied();
+        let all = || Self::ALL.iter().copied();
         all().find(|strategy| strategy.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
             let names = Vec::from_iter(all().map(Self::name)).join(", ");
             Error::input(format!("there is no strategy {}; use one of {names}", quoted(name)))

@@ -59,7 +59,7 @@ pub(super) fn claims(
             claims.extend(corners.map(|corner| Claim::Corner(number, corner)));
         }
     }
-    claims.sort_unstable();
+    crate::sort::by(&mut claims, Ord::cmp);
     claims.dedup();
     claims
 }
@@ -67,7 +67,7 @@ pub(super) fn claims(
 /// The corners that have at least so many of these cells around them.
 fn corners(cells: impl Iterator<Item = Cell>, least: usize) -> Vec<Cell> {
     let mut corners = Vec::from_iter(cells.flat_map(|cell| CORNERS.map(|step| cell.plus(step.into()))));
-    corners.sort_unstable();
+    crate::sort::by(&mut corners, Ord::cmp);
     corners.chunk_by(|a, b| a == b).filter(|same| same.len() >= least).map(|same| same[0]).collect()
 }
 

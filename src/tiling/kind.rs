@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::board::checked;
 use super::keys::Apart;
 use super::{Piece, Puzzle, letters, pattern};
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Remedy, Result, quoted};
 use crate::geometry::{Cell, Lattice, Motion, Region, balls};
 use crate::limits;
 
@@ -61,7 +61,7 @@ impl Kind {
 
     fn add_orientation(&mut self, lattice: Lattice, cells: Vec<Cell>, pattern: Option<&Vec<char>>) {
         let mut lettered = Vec::from_iter(cells.iter().copied().zip(pattern.into_iter().flatten().copied()));
-        lettered.sort_unstable();
+        crate::sort::by(&mut lettered, Ord::cmp);
         let shape = lattice.normalised(Motion::IDENTITY, &cells);
         let index = self.orientations.iter().position(|known| *known == shape).unwrap_or_else(|| {
             self.orientations.push(shape);
@@ -151,12 +151,9 @@ impl Puzzle {
         let (lattice, owner) = (self.board.lattice, format!("piece {}", quoted(&piece.name)));
         let fault = |key, cause: String| Err((key, Error::input(cause)));
         if let Some(own) = piece.lattice.filter(|_| !piece.suits(lattice)) {
-            return fault(
-                "shape",
-                format!(
-                    "{owner} is for the `{own}` lattice, but the board's is `{lattice}`; set `lattice` or `--lattice`"
-                ),
-            );
+            let cause =
+                format!("{owner} is for the `{own}` lattice, but the board's `lattice` is `{lattice}`");
+            return Err(("shape", Error::input(cause).with_remedy(Remedy::NameLattice)));
         }
         let cells = piece.cells_on(lattice);
         if checked(lattice, cells.clone(), &owner).map_err(|error| ("", error))?.is_empty() {

@@ -14,7 +14,7 @@ const SPARES: usize = 11;
 pub(crate) fn assign(lattice: Lattice, pieces: &[Piece]) -> Result<Vec<Vec<char>>, (usize, Error)> {
     let usable = |letter: char| {
         let reserved = if lattice == Lattice::Triangle { "#.?/^v▲▼" } else { "#.?/" };
-        !(letter.is_whitespace() || letter.is_control() || reserved.contains(letter))
+        !(letter.is_whitespace() || crate::escape::is_obeyed(letter) || reserved.contains(letter))
     };
     let mut taken = HashSet::default();
     for (index, piece) in pieces.iter().enumerate() {

@@ -42,14 +42,6 @@ impl Tiler {
         Ok(Solution::new(options))
     }
 
-    /// Checks that copies of the named pieces on these cells are a tiling.
-    pub fn verify<'a>(
-        &self,
-        pieces: impl IntoIterator<Item = (&'a str, &'a [Cell])>,
-    ) -> Result<(), Violation> {
-        self.check(pieces, |_, _| {}).map(drop)
-    }
-
     /// Tells `place` the kind and the poses of each copy that the board does not come with. Returns
     /// whether each free cell is covered.
     fn check<'a>(

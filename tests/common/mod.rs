@@ -1,11 +1,12 @@
 //! Problems that tests and benchmarks generate, as DLX text.
 #![allow(dead_code, reason = "each test file uses its own few")]
 
-#[path = "../../src/bin/polycover/commands/bench/generators.rs"]
-mod generators;
+pub use polycover::generators::*;
+use polycover::{Board, Event, Model, Piece, Puzzle, Solver, Statistics, Strategy, Tiler};
 
-pub use generators::*;
-use polycover::{Board, Event, Model, Piece, Puzzle, Solver, Statistics, Tiler};
+/// The strategies that count and list.
+pub const LISTERS: &[Strategy] =
+    &[Strategy::Auto, Strategy::Bitset, Strategy::First, Strategy::Sweep, Strategy::Sparse, Strategy::Links];
 
 pub fn tiler(board: &str, pieces: &str) -> Tiler {
     Puzzle::new(Board::parse(board, None).unwrap()).pieces(Piece::built_in(pieces).unwrap()).tiler().unwrap()

@@ -1,6 +1,6 @@
 //! The library's errors and counts as Python's.
 
-use polycover::{Count, Error, ErrorKind, StopReason};
+use polycover::{Count, Error, ErrorKind, Remedy, StopReason};
 use pyo3::exceptions::{PyException, PyOSError, PyValueError};
 use pyo3::prelude::*;
 
@@ -31,8 +31,31 @@ pub fn raised(error: Error) -> PyErr {
             ))
         }
         ErrorKind::System => PyOSError::new_err(error.to_string()),
-        _ => PyValueError::new_err(error.to_string()),
+        _ => PyValueError::new_err(match error.remedy().and_then(advice) {
+            Some(advice) => format!("{error}\n{advice}"),
+            None => error.to_string(),
+        }),
     }
+}
+
+/// A remedy in the words of the package.
+fn advice(remedy: Remedy) -> Option<String> {
+    Some(match remedy {
+        Remedy::NameFormat => "Name the format with `format=`.".into(),
+        Remedy::ReadAs(format) => format!("If that is what it is, pass `format=\"{format}\"`."),
+        Remedy::SayHeader => "If this row names the items, pass `header=True`.".into(),
+        Remedy::SayWhetherHeader => {
+            "Pass `header=True` if this row names the items, or `header=False` if it is an option.".into()
+        }
+        Remedy::ChooseProblem => "Choose one with `problem=`.".into(),
+        Remedy::LoadAll => "Give each one to `Sudoku`.".into(),
+        Remedy::NameLattice => "Name it with the key `lattice`.".into(),
+        Remedy::MakeOptional => {
+            "`bounds={item: (0, 1)}`, or `0:1|item` in DLX, makes a primary item optional.".into()
+        }
+        Remedy::Omit(keyword) => format!("Leave out `{keyword}=`."),
+        _ => return None,
+    })
 }
 
 /// A count that becomes an `int`.

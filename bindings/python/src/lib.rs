@@ -2,17 +2,12 @@
 
 mod batches;
 mod builder;
-#[allow(dead_code, reason = "its `main` is the program's")]
-#[path = "../../../src/bin/polycover/main.rs"]
-mod command;
 mod convert;
 mod fill;
 mod problem;
 mod search;
 mod waiting;
 
-// The command's modules look for each other at the root of the crate.
-use command::*;
 use pyo3::prelude::*;
 
 #[pymodule]
@@ -29,7 +24,7 @@ mod _native {
     #[pymodule_export]
     use crate::fill::fill;
     #[pymodule_export]
-    use crate::problem::{Found, Problem, examples};
+    use crate::problem::{Found, Problem, examples, migrate_shapes};
     #[pymodule_export]
     use crate::{batches::Listing, search::Search};
 
@@ -39,6 +34,6 @@ mod _native {
     /// Runs the command, and returns its exit status. It takes the process's signals, and may end the process.
     #[pyfunction]
     fn command(py: Python<'_>, program: PathBuf, words: Vec<OsString>) -> u8 {
-        py.detach(|| crate::run::run(crate::invocation::Invocation { program, words }))
+        py.detach(|| polycover::cli::run(program, words))
     }
 }

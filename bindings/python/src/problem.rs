@@ -1,6 +1,6 @@
 //! Problems, and what their solutions mean.
 
-use polycover::{Example, Picture, Solution, Source};
+use polycover::{Example, Picture, Remedy, Solution, Source};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -17,6 +17,11 @@ pub fn examples() -> Vec<(&'static str, &'static str, &'static str)> {
     Example::ALL.iter().map(|example| (example.name(), example.summary(), example.text())).collect()
 }
 
+#[pyfunction]
+pub fn migrate_shapes(text: &str) -> String {
+    polycover::migrate_shapes(text)
+}
+
 #[pymethods]
 impl Problem {
     /// With no data, `name` is that of a bundled example.
@@ -26,7 +31,7 @@ impl Problem {
         name: String,
         data: Option<&[u8]>,
         format: Option<&str>,
-        header: bool,
+        header: Option<bool>,
         problem: Option<usize>,
         leave: Vec<String>,
     ) -> PyResult<Self> {
@@ -35,10 +40,18 @@ impl Problem {
             .map_err(raised)?;
         let source =
             format.map(str::parse).transpose().map_err(raised)?.into_iter().fold(source, Source::format);
-        let source = leave
-            .into_iter()
-            .fold(problem.into_iter().fold(source.header(header), Source::problem), Source::leave);
-        Watch::default().wait(py, None, move || source.load())?.map(Self).map_err(raised)
+        let source = leave.into_iter().fold(
+            problem.into_iter().fold(source.header(header == Some(true)), Source::problem),
+            Source::leave,
+        );
+        // `False` says only what a file leaves open.
+        let load = move || match source.load() {
+            Err(error) if header.is_some() && error.remedy() == Some(Remedy::SayWhetherHeader) => {
+                source.no_header().load()
+            }
+            loaded => loaded,
+        };
+        Watch::default().wait(py, None, load)?.map(Self).map_err(raised)
     }
 
     fn format(&self) -> Option<String> {

@@ -14,7 +14,8 @@ impl Comparison {
     /// A chart, as an SVG document. Up to four problems get a bar for each row, and more get a cactus plot for
     /// each task. What it looks like may change between releases.
     pub fn svg(&self) -> String {
-        let blocks = self.blocks();
+        let mut blocks = self.blocks();
+        blocks.iter_mut().for_each(|block| block.rows.retain(|row| !row.is_unconfirmed()));
         let mut canvas = Canvas::new(&blocks);
         if blocks.len() <= FEW_PROBLEMS {
             bars::draw(&mut canvas, &blocks)

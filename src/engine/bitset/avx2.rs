@@ -2,7 +2,6 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
-use std::sync::LazyLock;
 
 use super::cpu::{Cpu, Fewest, LANE_BITS, Lanes, MOST_OPTIONS, unite_words};
 use super::set::Set;
@@ -17,13 +16,13 @@ impl Avx2 {
     /// `None` if this machine lacks a feature. Unless told, it uses `pext` where that is fast.
     pub fn detect(pext: Option<bool>) -> Option<Self> {
         // Asking the processor is slow in a virtual machine.
-        static HAS_FAST_PEXT: LazyLock<bool> = LazyLock::new(|| !has_slow_pext());
+        static HAS_FAST_PEXT: crate::sync::Once<bool> = crate::sync::Once::new();
         let is_supported = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
-        is_supported.then(|| Self { pext: pext.unwrap_or(*HAS_FAST_PEXT) })
+        is_supported.then(|| Self { pext: pext.unwrap_or(*HAS_FAST_PEXT.get_or_init(|| !has_slow_pext())) })
     }
 
     /// For each column of a group, the OR of its words within `set`.

@@ -1,124 +1,98 @@
-//! 0/1 matrices, as spreadsheets, numpy and pandas write them.
+//! 0/1 matrices, as spreadsheets, numpy and pandas write them. `docs/formats.md` has the rules.
 
 mod cell;
-mod headings;
+mod columns;
+mod header;
 mod packed;
 mod sheet;
 
-use cell::{bit, is_data, is_packed};
-use headings::{Headings, not_a_bit};
-use sheet::Sheet;
-pub(super) use sheet::is_nested;
+pub(super) use cell::is_data;
+use cell::{bit, is_packed, not_a_bit};
+use columns::Column;
+use sheet::{Row, Sheet};
 
-use super::text::decode;
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use crate::model::matrix::Entry;
 use crate::model::{Model, ModelBuilder};
 
-impl Model {
-    /// Reads a matrix of 0 and 1, or true and false, with an option in each row and an item in each
-    /// column. It may have a first row of item names and a first column of option names. A first row
-    /// of nothing but 0 and 1 is data, unless `header` is set. An empty cell is a 0. Nested lists and rows of
-    /// packed bits are read too.
-    ///
-    /// ```
-    /// let model = polycover::Model::from_matrix("a,b\n1,0\n0,1\n1,1\n", false)?;
-    /// assert_eq!(polycover::Solver::new(&model).count()?, 2);
-    /// # Ok::<(), polycover::Error>(())
-    /// ```
-    pub fn from_matrix(text: impl AsRef<[u8]>, header: bool) -> Result<Self> {
-        parse(&decode(text.as_ref())?, header, &mut Vec::new())
-    }
+/// Whether a text is a list of lists, rows of packed bits, or ends in a row that is data but for a label and a cost.
+pub(super) fn is_plausible(text: &str) -> bool {
+    let (mark, data, others) = sheet::split_last_row(text);
+    sheet::is_nested(text)
+        || data > 0 && others <= if mark == b' ' { data.min(2) } else { 2 }
+        || text.trim_end().ends_with(['0', '1', '"']) && packed::is_plausible(&Sheet::new(text))
 }
 
-/// How a text resembles a matrix.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Likeness {
-    None,
-    /// Every row but the first is, after its first cell, nothing but data.
-    Separated,
-    Packed,
-}
-
-pub(super) fn likeness(text: &str) -> Likeness {
+/// `header` says whether the first row names the items, if the user has.
+pub(super) fn parse(text: &str, header: Option<bool>) -> Result<Model> {
     let sheet = Sheet::new(text);
-    if packed::is_plausible(&sheet) {
-        return Likeness::Packed;
+    if sheet.is_nested && text.matches(['[', '{']).count() > text.matches([']', '}']).count() {
+        let error = Error::input("the brackets are not all closed, so the end may be missing");
+        return Err(error.on(text, &text[text.trim_end().len()..]));
     }
-    let has_data = |row: &sheet::Row| row.cells(usize::from(row.len() > 1)..row.filled).all(is_data);
-    let mut rows = sheet.rows();
-    let mut is_plausible =
-        rows.next().is_some_and(|row| row.cells(usize::from(row.filled > 1)..row.filled).all(is_data));
-    while let Some(row) = rows.next() {
-        is_plausible = has_data(row);
-        if !is_plausible {
-            break;
-        }
-    }
-    if is_plausible { Likeness::Separated } else { Likeness::None }
+    let builder =
+        if packed::is_plausible(&sheet) { packed::parse(&sheet, header) } else { table(&sheet, header) };
+    builder?.build()
 }
 
-/// Whether a matrix has a 0 or a 1 in each cell, and no bare numbers for labels. One that has not is read as a
-/// matrix only if no other format fits.
-pub(super) fn is_plain(text: &str) -> bool {
-    let sheet = Sheet::new(text);
-    !packed::is_plausible(&sheet) && Headings::of(&sheet, false).is_ok_and(|headings| headings.is_plain)
-}
-
-/// Adds a warning for each other way in which it could be read.
-pub(super) fn parse(text: &str, header: bool, warnings: &mut Vec<String>) -> Result<Model> {
-    let sheet = Sheet::new(text);
-    if sheet.is_nested && text.matches('[').count() > text.matches(']').count() {
-        // The first release read such a list if it had a row on each line.
-        let cause = "the brackets are not all closed, so the end may be missing";
-        if text.trim().lines().count() == 1 {
-            return Err(Error::input(cause).on(text, &text[text.trim_end().len()..]));
-        }
-        warnings.push(cause.into());
-    }
-    if packed::is_plausible(&sheet) {
-        return packed::parse(&sheet, header);
-    }
-    let Headings { first, names, has_labels, width, doubts, .. } = Headings::of(&sheet, header)?;
+fn table(sheet: &Sheet, stated: Option<bool>) -> Result<ModelBuilder> {
+    let (header, rows_above) = header::find(sheet, stated)?;
+    let columns = columns::find(sheet, header.as_ref(), rows_above)?;
     let mut builder = ModelBuilder::new();
-    for item in 0..width {
-        let name = names.map_or_else(|| item.to_string(), |start| sheet.name(&first, start + item));
-        let declared = if name.is_empty() {
-            Err(Error::input("this column has no name"))
-        } else {
-            builder.primary(name)
-        };
-        declared.map_err(|error| sheet.at_cell(&first, names.unwrap_or(0) + item, error))?;
+    for column in &columns {
+        if let Column::Item(name) = column {
+            builder.column(name)?;
+        }
     }
-    if width == 0 {
-        return Err(sheet.at_row(&first, Error::input("the matrix has no columns")));
+    if builder.item_count() == 0 {
+        return Err(sheet.at_row(&header.unwrap_or_default(), Error::input("the matrix has no columns")));
+    } else if !columns.iter().any(|column| matches!(column, Column::Cost)) {
+        builder.lack_costs();
     }
 
-    let start = usize::from(has_labels);
-    let mut entries = Vec::new();
-    let mut rows = sheet.rows();
-    if names.is_some() {
-        rows.next();
-    }
+    // Without a header, the first row says how wide the matrix is.
+    let mut rows = sheet.rows_after(rows_above);
+    let (mut width, mut entries) = (header.as_ref().map(|_| columns.len()), Vec::new());
     while let Some(row) = rows.next() {
-        if row.len() < start + width || row.filled > start + width {
-            let cells = row.filled.saturating_sub(start);
-            let cause = format!("this row fills {cells} of its cells, but there are {width} columns");
+        let may_be_header = width.is_none() && stated.is_none() && !sheet.is_nested;
+        let width = *width.get_or_insert(row.len().min(columns.len()));
+        if row.len() < width || row.filled > width {
+            let cause = format!("this row fills {} of its cells, but there are {width} columns", row.filled);
             return Err(sheet.at_row(row, Error::input(cause)));
         }
-        entries.clear();
-        for (item, cell) in row.cells(start..row.filled).enumerate() {
-            // Alone in its row, `001` is three bits and not the number 1.
-            match bit(cell) {
-                _ if cell.is_empty() => {}
-                Some(is_set) if width > 1 || !is_packed(cell) => {
-                    entries.extend(is_set.then_some(Entry::once(item as u32)))
+        let added = add_row(sheet, row, &columns, &mut entries, &mut builder);
+        added.map_err(|error| if may_be_header { error.with_remedy(Remedy::SayHeader) } else { error })?;
+    }
+    Ok(builder)
+}
+
+fn add_row(
+    sheet: &Sheet,
+    row: &Row,
+    columns: &[Column],
+    entries: &mut Vec<Entry>,
+    builder: &mut ModelBuilder,
+) -> Result<()> {
+    entries.clear();
+    let (mut item, mut cost) = (0, 0);
+    for (index, (column, cell)) in columns.iter().zip(row.cells(0..columns.len())).enumerate() {
+        let fault = |error| sheet.at_cell(row, index, error);
+        match column {
+            Column::Passed => {}
+            Column::Cost => cost = cell::cost(cell).map_err(fault)?,
+            Column::Item(_) => {
+                // Alone in its row, `001` is three bits and not the number 1.
+                match bit(cell).filter(|_| builder.item_count() > 1 || !is_packed(cell)) {
+                    Some(is_set) => entries.extend(is_set.then_some(Entry::once(item))),
+                    None if cell.is_empty() => {}
+                    None => return Err(fault(not_a_bit(cell))),
                 }
-                _ => return Err(sheet.at_cell(row, start + item, not_a_bit(cell))),
+                item += 1;
             }
         }
-        builder.push(&entries).map_err(|error| sheet.at_row(row, error))?;
     }
-    warnings.extend(doubts);
-    builder.build()
+    builder
+        .push(entries)
+        .and_then(|option| builder.set_cost(option, cost))
+        .map_err(|error| sheet.at_row(row, error))
 }

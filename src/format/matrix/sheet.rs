@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::cell::is_data;
+use super::cell::{is_data, is_packed};
 use crate::error::Error;
 
 /// No text has this control character.
@@ -49,6 +49,10 @@ impl Row {
     pub fn cells(&self, columns: Range<usize>) -> impl Iterator<Item = &str> + Clone {
         columns.map(|column| self.cell(column))
     }
+
+    pub fn filled_cells(&self) -> Vec<&str> {
+        self.cells(0..self.filled).filter(|cell| !cell.is_empty()).collect()
+    }
 }
 
 pub(super) struct Rows<'s> {
@@ -84,19 +88,20 @@ fn is_filler(c: char) -> bool {
     [',', ';', ' ', '\t', '\n'].contains(&c)
 }
 
-/// Whether a text is a list of lists, as JSON, Python or numpy prints it.
-pub(crate) fn is_nested(text: &str) -> bool {
+/// Whether a text is a list of lists, in brackets or braces, as JSON, Python, numpy or C has it.
+pub(super) fn is_nested(text: &str) -> bool {
     let text = text.trim_start();
     let call =
         ["array(", "np.array(", "numpy.array(", "matrix("].iter().find_map(|call| text.strip_prefix(call));
-    call.unwrap_or(text).trim_start().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('['))
+    let inside = call.unwrap_or(text).trim_start().strip_prefix(['[', '{']);
+    inside.is_some_and(|inside| inside.trim_start().starts_with(['[', '{']))
 }
 
 impl<'t> Sheet<'t> {
     pub fn new(text: &'t str) -> Self {
         let is_nested = is_nested(text);
         let plain = if is_nested { without_brackets(text).into() } else { Cow::Borrowed(text) };
-        let separator = separator(&plain);
+        let (separator, ..) = split_last_row(&plain);
         let mut sheet = Self { text, plain, start: 0, separator, is_nested, has_commented_header: false };
         if separator == b' ' && sheet.plain.contains(|c: char| c.is_whitespace() && c != ' ' && c != '\n') {
             let blank =
@@ -139,6 +144,19 @@ impl<'t> Sheet<'t> {
         self.rows_in(self.start..self.plain.len())
     }
 
+    pub fn rows_after(&self, skipped: usize) -> Rows<'_> {
+        let mut rows = self.rows();
+        for _ in 0..skipped {
+            rows.next();
+        }
+        rows
+    }
+
+    /// Whether its cells are parted as a spreadsheet or pandas parts them.
+    pub fn is_csv(&self) -> bool {
+        self.separator != b' '
+    }
+
     fn rows_in(&self, span: Range<usize>) -> Rows<'_> {
         let text = &self.plain[span.clone()];
         // A quote that is never closed would swallow all later rows.
@@ -176,35 +194,41 @@ impl<'t> Sheet<'t> {
     }
 }
 
-/// Names may have any separator in them, so the last row decides: the first one that parts it into data.
-fn separator(text: &str) -> u8 {
-    let last = text.lines().rfind(|line| !line.chars().all(is_filler)).unwrap_or_default();
-    let tail = last.trim_end().rsplit_once('"').map(|(_, tail)| tail).filter(|tail| !tail.is_empty());
-    let row = tail.unwrap_or(last.trim_end());
-    let mut present = ['\t', ';', ','].into_iter().filter(|&mark| row.contains(mark));
-    let parts_data =
-        |&mark: &char| row.split(mark).skip(1).all(|cell| is_data(cell.trim().trim_matches('"')));
-    // One cell and then tabs are a row whose other cells are empty.
-    let otherwise = if last.contains('\t') && !row.trim().contains(' ') { '\t' } else { ' ' };
-    present.clone().find(parts_data).or(present.next()).unwrap_or(otherwise) as u8
+/// The separator, and how many cells of the last row are data with it and how many are not. Names may have any
+/// separator in them, so the one that gives that row the most data is taken.
+pub(super) fn split_last_row(text: &str) -> (u8, usize, usize) {
+    let row = text.lines().rfind(|line| !line.chars().all(is_filler)).unwrap_or_default();
+    let split = |mark: char| {
+        let cells =
+            if mark == ' ' { Vec::from_iter(row.split_whitespace()) } else { row.split(mark).collect() };
+        let cells = cells.iter().map(|cell| cell.trim().trim_matches('"').trim());
+        let data = cells.clone().filter(|cell| is_data(cell) || is_packed(cell)).count();
+        (mark as u8, data, cells.len() - data)
+    };
+    // Of equals, the last is the greatest.
+    let marks = [' ', ',', ';', '\t'].into_iter().filter(|&mark| mark == ' ' || row.contains(mark));
+    marks.map(split).max_by_key(|split| split.1).unwrap_or_default()
 }
 
 /// A line for each inner list, with spaces between its cells. numpy breaks a long one over several lines.
 fn without_brackets(text: &str) -> String {
-    let end = text.rfind(']').filter(|&end| text[end..].trim_end().ends_with(')')).unwrap_or(text.len());
-    let start = text.find('[').unwrap_or(0);
+    // A call, or a statement's semicolon, may stand around the list.
+    let is_wrapped = |&end: &usize| text[end..].trim_end().ends_with([')', ';']);
+    let end = text.rfind([']', '}']).filter(is_wrapped).unwrap_or(text.len());
+    let start = text.find(['[', '{']).unwrap_or(0);
     let mut plain = " ".repeat(start);
     let (mut depth, mut is_quoted) = (0, false);
     for c in text[start..end].chars() {
         is_quoted ^= c == '"';
         plain.push(match c {
             _ if is_quoted => c,
-            '[' | ']' => {
-                depth += if c == '[' { 1 } else { -1 };
+            '[' | '{' | ']' | '}' => {
+                let opens = "[{".contains(c);
+                depth += if opens { 1 } else { -1 };
                 // Brackets that are nested deeper stay, and are refused as cells.
                 if depth > 2 {
                     c
-                } else if c == '[' {
+                } else if opens {
                     ' '
                 } else {
                     '\n'

@@ -7,7 +7,7 @@ use std::io::Read;
 use foldhash::HashSet;
 
 use self::xml::Element;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Remedy, Result, quoted};
 use crate::geometry::{Cell, Lattice};
 use crate::limits;
 use crate::tiling::pattern::{Agreement, WILD};
@@ -15,8 +15,6 @@ use crate::tiling::{Board, Dialect, Mark, Piece, Puzzle};
 
 /// The letters for its colours, from 1. The neutral colour is 0.
 const COLOURS: &str = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz@%";
-
-pub(super) const CAVEAT: &str = "these are assemblies; polycover does not test whether they come apart";
 
 /// Whether a file is gzipped or is XML, and has a puzzle at its top.
 pub(super) fn is_likely(bytes: &[u8]) -> bool {
@@ -76,10 +74,11 @@ fn choose<'e, 't>(problems: &[&'e Element<'t>], number: Option<usize>) -> Result
         Some(format!("; {number} is {}", quoted(problem.attribute("name")?)))
     });
     Err(Error::input(format!(
-        "choose a problem with `--problem N`, from 1 to {}{}",
+        "choose one of the file's problems, from 1 to {}{}",
         problems.len(),
         String::from_iter(names)
-    )))
+    ))
+    .with_remedy(Remedy::ChooseProblem))
 }
 
 struct Contents<'e, 't> {
@@ -143,7 +142,7 @@ impl Contents<'_, '_> {
             .into_iter()
             .map(|pair| Ok((colour(pair, "piece")?, colour(pair, "result")?)));
         let mut pairs = pairs.collect::<Result<Vec<_>>>()?;
-        pairs.sort_unstable();
+        crate::sort::by(&mut pairs, Ord::cmp);
         // BurrTools heeds the limit on holes only where a count is a range.
         let has_range = pieces.iter().any(|piece| piece.count.is_some_and(|(lo, hi)| lo < hi));
         let most_gaps = problem.number("maxHoles")?.filter(|_| has_range);

@@ -9,7 +9,8 @@ use flate2::read::MultiGzDecoder;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::error::{Error, Result, printable, quoted};
+use crate::error::{Error, Result, quoted};
+use crate::escape::printable;
 use crate::limits;
 
 /// What BurrTools has worked out. It can be most of a file.

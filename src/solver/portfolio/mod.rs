@@ -26,7 +26,7 @@ pub(super) use opening::{Opening, open_listing};
 pub(super) use optimiser::optimise;
 pub(super) use own_search::{NewOwnSearch, OwnFinder};
 pub(crate) use own_search::{OwnSearch, Settled};
-pub(super) use plan::{Plan, Task, choose};
+pub(crate) use plan::{Plan, Task, choose, is_able};
 pub(super) use race::{Output, Race};
 pub(super) use searcher::Searcher;
 pub(super) use sweep_design::Goal;

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use crate::engine::{ENGINES, Method, NewSearch, NewSweep, REFUTERS, Rule, Unsuited, open_gpu};
-use crate::error::{Error, ErrorKind, Result, printable};
+use crate::error::{Error, ErrorKind, Result};
+use crate::escape::printable;
 use crate::solver::strategy::Strategy;
 
 /// What a run is for. Estimating or splitting a task has the plan of that task.
@@ -84,6 +85,14 @@ pub(crate) fn choose(strategy: Strategy, task: Task) -> Result<Plan> {
     Ok(plan)
 }
 
+/// Whether this build can use a strategy for a task. No device is opened to find out.
+pub(crate) fn is_able(strategy: Strategy, task: Task) -> bool {
+    match strategy {
+        Strategy::Gpu => cfg!(feature = "gpu") && task == Task::Count,
+        _ => choose(strategy, task).is_ok(),
+    }
+}
+
 impl Plan {
     pub fn with_rule(self, rule: &Rule) -> Result<Self> {
         if self.strategy != Strategy::Sparse {
@@ -133,6 +142,5 @@ mod tests {
         for engine in ENGINES {
             assert!(engine.name().parse::<Strategy>().is_ok_and(|strategy| strategy != Strategy::Auto));
         }
-        assert!(Strategy::ALL.iter().all(|&strategy| choose(strategy, Task::Count).is_ok()));
     }
 }

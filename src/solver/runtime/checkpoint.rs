@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::files::envelope::{self, Attachment, Version};
+use super::files::envelope::{self, Attachment};
 use super::files::{Disk, refused};
 use super::search_state::SearchState;
 use crate::count::Count;
@@ -63,7 +63,7 @@ impl Checkpointer {
             }
             Some((record, attachment)) => (record, Some(attachment)),
             None => {
-                envelope::write(disk, path, (KIND, Version::Plain), &fresh, |_| Ok(()))?;
+                envelope::write(disk, path, KIND, &fresh, |_| Ok(()))?;
                 (fresh, None)
             }
         };
@@ -220,8 +220,7 @@ impl Checkpointer {
             active.record.snapshot = snapshot
                 .map(|snapshot| snapshot.key.into())
                 .or(inherited.as_ref().map(|sweep| sweep.key.clone()));
-            let version = if active.record.snapshot.is_some() { Version::Swept } else { Version::Plain };
-            envelope::write(active.disk, &active.path, (KIND, version), &active.record, |out| {
+            envelope::write(active.disk, &active.path, KIND, &active.record, |out| {
                 match (snapshot, inherited) {
                     (Some(snapshot), _) => {
                         let mut written = Ok(());

@@ -27,8 +27,6 @@ pub enum Event<'a> {
     /// The run is over, finished or not.
     #[non_exhaustive]
     Ended {
-        /// The same as [`Statistics::nodes`].
-        nodes: u64,
         /// What the run took.
         statistics: Statistics,
     },
@@ -125,7 +123,7 @@ impl Events {
     pub(super) fn end(&self, complete: impl FnOnce(Statistics) -> Statistics) {
         if let Some(observer) = &self.observer {
             let statistics = complete(*lock(&self.statistics));
-            observer(Event::Ended { nodes: statistics.nodes, statistics });
+            observer(Event::Ended { statistics });
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use super::settings::Settings;
 use crate::engine::MOST_STACK_BYTES;
 use crate::model::Model;
 use crate::model::matrix::Matrix;
+use crate::sync::Once;
 use crate::tuning::Tuning;
 
 const UNKNOWN: u64 = Tuning::DEFAULT.runtime.assumed_machine_bytes;
@@ -39,14 +39,14 @@ fn read_file(path: &Path) -> Option<String> {
 
 /// Half of the least of: the machine's memory, its control groups' limits and the process's.
 pub(crate) fn default_limit() -> u64 {
-    static LIMIT: LazyLock<u64> = LazyLock::new(|| allowed(read_file) / 2);
-    *LIMIT
+    static LIMIT: Once<u64> = Once::new();
+    *LIMIT.get_or_init(|| allowed(read_file) / 2)
 }
 
 /// The most threads that the process's own limits leave room for, beside the default memory limit.
 pub(super) fn most_threads() -> usize {
-    static MOST: LazyLock<usize> = LazyLock::new(|| threads_allowed(read_file));
-    *MOST
+    static MOST: Once<usize> = Once::new();
+    *MOST.get_or_init(|| threads_allowed(read_file))
 }
 
 fn number_after(text: Option<&str>, label: &str) -> Option<u64> {

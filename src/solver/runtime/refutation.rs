@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::error::printable;
+use crate::escape::printable;
 use crate::model::Model;
 use crate::presolve::{Proof, Shortfall};
 

@@ -1,7 +1,7 @@
 //! Starting threads. A run has a *leader*, which makes every decision, and *helpers*, which join it for a turn.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{LazyLock, Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock};
 use std::thread::{self, JoinHandle};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
@@ -10,7 +10,7 @@ use super::memory;
 use super::settings::Settings;
 use crate::engine::MOST_STACK_BYTES;
 use crate::error::{Error, ErrorKind, Result};
-use crate::sync::lock;
+use crate::sync::{Once, lock};
 
 /// Runs a leader on a thread with room for any search, and waits for it.
 pub(super) fn on_large_stack<T: Send>(lead: impl FnOnce() -> Result<T> + Send) -> Result<T> {
@@ -59,12 +59,11 @@ pub(crate) struct Workers {
 impl Workers {
     pub(super) fn new(settings: &Settings) -> Self {
         // Asking takes several system calls, which would be most of a tiny run.
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+        static CORES: Once<usize> = Once::new();
         let count = match settings.threads {
             _ if !settings.platform.has_threads => 1,
             0 if settings.tick_limit.is_some() => 1,
-            0 => *CORES,
+            0 => *CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from)),
             threads => threads,
         };
         Self {

@@ -34,7 +34,7 @@ fn every_task_keeps_to_the_solutions_that_agree() {
         let model = Model::costed(matrix.clone(), oracle::costs(&matrix, seed), 7);
         let solver = tiny(&model).symmetries(&declared(&model, &elements));
         let solver = solver.force(numbers(&forced)).exclude(numbers(&excluded));
-        let racer = solver.clone().strategy(Strategy::ALL[seed as usize / 2 % Strategy::ALL.len()]);
+        let racer = solver.clone().strategy(super::LISTERS[seed as usize / 2 % super::LISTERS.len()]);
         assert_eq!(racer.count().unwrap(), expected.len() as u64, "seed {seed}");
         assert_eq!(listed(racer.solutions().unwrap()), expected, "seed {seed}");
         assert!(listed(racer.samples(seed).unwrap().take(2)).iter().all(|drawn| expected.contains(drawn)));

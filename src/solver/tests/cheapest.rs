@@ -3,6 +3,7 @@
 use super::*;
 
 fn assert_cheapest(matrix: Matrix, costs: Vec<i64>, all: &Listing, seed: u64) {
+    let costs = oracle::without_idle_gains(&matrix, costs);
     let mut expected: Vec<i64> =
         all.iter().map(|solution| solution.iter().map(|&option| costs[option as usize]).sum()).collect();
     expected.sort_unstable();

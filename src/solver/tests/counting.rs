@@ -151,7 +151,7 @@ fn such_a_count_can_be_stopped_killed_and_split() {
         let folder = splitter.split(&path, 3).unwrap();
         for job in 0..3 {
             let checkpoint = path.join(format!("jobs/{job}/checkpoint"));
-            interrupted(&solver, &checkpoint, Strategy::ALL, rng, |settings| folder.work(job, |_| settings));
+            interrupted(&solver, &checkpoint, super::LISTERS, rng, |settings| folder.work(job, |_| settings));
         }
         assert_eq!(folder.count().unwrap(), expected, "seed {seed}");
     }

@@ -10,8 +10,7 @@ use crate::solver::{Progress, Statistics, Stopper};
 pub(super) fn measured<T>(solver: &Solver, task: impl Fn(&Solver) -> Result<T>) -> (Result<T>, Statistics) {
     let (sender, receiver) = std::sync::mpsc::channel();
     let result = task(&solver.clone().observe(move |event| {
-        if let Event::Ended { nodes, statistics } = event {
-            assert_eq!(nodes, statistics.nodes);
+        if let Event::Ended { statistics } = event {
             sender.send(statistics).unwrap();
         }
     }));
@@ -40,7 +39,7 @@ fn a_limit_in_ticks_stops_every_task_at_the_same_point() {
     let outcome = |error: Error| (error.stop_reason(), format!("{error:?}"));
     let mut stops = [0; TASKS.len()];
     for (index, task) in TASKS.iter().enumerate() {
-        for &strategy in Strategy::ALL {
+        for &strategy in super::LISTERS {
             for limit in [0, 3000, 40_000, 300_000] {
                 let solver = tiny(&model).strategy(strategy).tick_limit(limit).on_progress(|_| {});
                 if task(&solver).is_err_and(|error| error.kind() == ErrorKind::Unsupported) {

@@ -21,6 +21,10 @@ use crate::model::{Model, Solution};
 use crate::oracle::{self, Listing};
 use crate::tuning::Tuning;
 
+/// The strategies that count and list.
+const LISTERS: &[Strategy] =
+    &[Strategy::Auto, Strategy::Bitset, Strategy::First, Strategy::Sweep, Strategy::Sparse, Strategy::Links];
+
 static TINY: Tuning = Tuning::tiny();
 
 impl Solver {
@@ -63,7 +67,7 @@ fn assert_all_strategies_find(matrix: Matrix, expected: &Listing, seed: u64) {
     let model = Model::nameless(matrix);
     let rules = Vec::from_iter(Rule::built_in().chain([Rule::new("erratic", Erratic(seed))]));
     let rule = &rules[seed as usize % rules.len()];
-    let named = Strategy::ALL.iter().map(|&strategy| (strategy.name(), tiny(&model).strategy(strategy)));
+    let named = LISTERS.iter().map(|&strategy| (strategy.name(), tiny(&model).strategy(strategy)));
     for (strategy, solver) in named.chain([(rule.name(), tiny(&model).rule(rule.clone()))]) {
         let solver = solver.threads(1 + seed as usize % 3);
         let solver = if seed % 4 == 3 { bare(solver) } else { solver };

@@ -91,7 +91,7 @@ pub(super) fn interrupted<T>(
 
 /// One strategy throughout, or a different one each time.
 fn strategies(seed: u64) -> &'static [Strategy] {
-    Strategy::ALL.get(seed as usize % 7..=seed as usize % 7).unwrap_or(Strategy::ALL)
+    super::LISTERS.get(seed as usize % 7..=seed as usize % 7).unwrap_or(super::LISTERS)
 }
 
 #[test]
@@ -219,7 +219,7 @@ fn the_jobs_of_a_folder_add_up() {
                 (Vec::from_iter(job..jobs), ErrorKind::Stopped)
             );
             let checkpoint = path.join(format!("jobs/{job}/checkpoint"));
-            interrupted(&solver, &checkpoint, Strategy::ALL, rng, |settings| folder.work(job, |_| settings));
+            interrupted(&solver, &checkpoint, super::LISTERS, rng, |settings| folder.work(job, |_| settings));
         }
         assert_eq!(folder.count().unwrap(), expected.len() as u64, "seed {seed}");
         if folder.is_listing() {
@@ -293,7 +293,7 @@ fn a_saved_sweep_outlives_any_other_settings() {
     let solver = solver.checkpoint(&path);
     solver.clone().strategy(Strategy::Sweep).tick_limit(whole * 4 / 5).count().unwrap_err();
     let saved = fs::read(&path).unwrap();
-    for &strategy in Strategy::ALL {
+    for &strategy in super::LISTERS {
         fs::write(&path, &saved).unwrap();
         let solver = solver.clone().strategy(strategy);
         // With too little memory for the sweep, a search goes on, and saves often.

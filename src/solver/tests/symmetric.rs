@@ -37,7 +37,7 @@ fn classes_match_brute_force() {
         with_multiplicities +=
             usize::from(symmetry::fixed_by(&matrix, &group, group.order() as u32 - 1).has_multiplicities());
         let solver = distinct(&Model::nameless(matrix), &elements);
-        for &strategy in Strategy::ALL {
+        for &strategy in super::LISTERS {
             let solver = solver.clone().strategy(strategy);
             assert_eq!(solver.count().unwrap(), expected.len() as u64, "seed {seed}, {strategy}");
             assert_eq!(classes(listed(solver.solutions().unwrap())), expected, "seed {seed}, {strategy}");

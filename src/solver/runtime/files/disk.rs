@@ -2,10 +2,12 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use crate::error::{Error, ErrorKind, Result, printable};
+use crate::error::{Error, ErrorKind, Result};
+use crate::escape::printable;
+use crate::files;
 use crate::solver::runtime::deadline::Deadline;
 use crate::solver::runtime::platform::Platform;
 use crate::solver::runtime::settings::Settings;
@@ -31,9 +33,11 @@ impl Disk {
         if self.syncs { file.sync_all() } else { Ok(()) }
     }
 
-    /// The same for the names in a folder. Not every system can; then a power cut may bring an older file back.
+    /// The same for the names in a folder.
     pub fn sync_folder(self, folder: &Path) {
-        let _ = File::open(folder).and_then(|folder| self.sync(&folder));
+        if self.syncs {
+            files::sync_folder(folder);
+        }
     }
 
     /// Removes a folder that this run has filled, after a failure.
@@ -60,16 +64,6 @@ impl Disk {
         }
         Ok(file)
     }
-}
-
-/// The file that a path names, whether or not it exists, past any symbolic links.
-pub(super) fn resolved(path: &Path) -> PathBuf {
-    let follow = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(40).last().unwrap_or_default()
-}
-
-pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The whole of a file.

@@ -12,18 +12,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::disk::{Disk, failed, folder_of, refused, resolved};
+use super::disk::{Disk, failed, refused};
 use crate::error::Result;
+use crate::files::{create_draft, folder_of, resolved};
 
-/// A file has the lowest version that it can, so that earlier releases read all that they are able to.
-#[derive(Clone, Copy)]
-pub(crate) enum Version {
-    Plain = 1,
-    /// It may have a sweep with symmetry, lists or parked states.
-    Swept = 2,
-}
-
-const LATEST: u32 = Version::Swept as u32;
+/// Version 1 differs only in the kinds of sweep that it can hold.
+const VERSION: u32 = 2;
 const CHECKSUM: u64 = 16;
 
 /// The words after the JSON.
@@ -74,7 +68,7 @@ impl<W: Write> Write for Hashed<W> {
 pub(crate) fn write(
     disk: Disk,
     path: &Path,
-    (kind, version): (&str, Version),
+    kind: &str,
     record: &impl Serialize,
     attach: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
@@ -85,11 +79,10 @@ pub(crate) fn write(
     let draft =
         folder.join(format!("{prefix}{:016x}.draft", fastrand::u64(..) ^ u64::from(std::process::id())));
     let fill = || {
-        let file = File::create_new(&draft)?;
+        let file = create_draft(&draft, real)?;
         let _ = file.try_lock();
-        let _ = fs::metadata(real).and_then(|old| file.set_permissions(old.permissions()));
         let mut out = BufWriter::with_capacity(1 << 16, Hashed(&file, Box::default()));
-        writeln!(out, "polycover {kind} {}", version as u32)?;
+        writeln!(out, "polycover {kind} {VERSION}")?;
         serde_json::to_writer(&mut out, record)?;
         writeln!(out)?;
         attach(&mut out)?;
@@ -143,10 +136,10 @@ pub(crate) fn read<T: DeserializeOwned>(path: &Path, kind: &str) -> Result<Optio
         .ok()
         .and_then(|line| line.strip_prefix(&format!("polycover {kind} "))?.trim_end().parse::<u32>().ok());
     match version {
-        Some(1..=LATEST) => {}
+        Some(1..=VERSION) => {}
         Some(other) => {
             return refuse(format!(
-                "this {kind} has version {other}, and this release reads versions up to {LATEST}"
+                "this {kind} has version {other}, and this release reads versions up to {VERSION}"
             ));
         }
         None => return refuse(format!("this is not a polycover {kind}")),
@@ -165,7 +158,7 @@ pub(crate) fn read<T: DeserializeOwned>(path: &Path, kind: &str) -> Result<Optio
     match serde_json::from_slice(&line) {
         Ok(record) => Ok(Some((record, Attachment { span: length - body.limit()..length, words: body }))),
         Err(fault) => {
-            refuse(format!("this {kind} is damaged: {}", crate::error::printable(&fault.to_string())))
+            refuse(format!("this {kind} is damaged: {}", crate::escape::printable(&fault.to_string())))
         }
     }
 }

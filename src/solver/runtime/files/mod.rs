@@ -4,5 +4,5 @@ mod disk;
 pub(crate) mod envelope;
 mod listing;
 
-pub(crate) use disk::{Disk, failed, folder_of, read, refused};
+pub(crate) use disk::{Disk, failed, read, refused};
 pub(crate) use listing::ListingFile;

@@ -1,0 +1,394 @@
+//! The commands, and the flags that are their own.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::{Export as Target, Task};
+use clap::builder::Resettable;
+use clap::{Args, Parser, Subcommand};
+
+use super::shared::{Classes, Drawing, Problem, Reading, Resources, Results, Saving, Search};
+use super::values::{Method, MethodParser, Peer, parse_time};
+
+/// A fast exact-cover solver, with adapters for polyform tiling and hole filling.
+#[derive(Parser)]
+#[command(name = "polycover", version, max_term_width = 110)]
+#[command(
+    after_help = "Examples:\n  polycover solve --board 6x10 --pieces pentominoes\n  polycover count --example queens"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find one, some or all solutions
+    #[command(after_help = "Example:\n  polycover solve --example soma --limit 2 --svg soma.svg")]
+    Solve(Solve),
+    /// Count the solutions exactly
+    #[command(after_help = "Example:\n  polycover count --board 6x10 --pieces pentominoes --distinct")]
+    Count(Count),
+    /// Find the cheapest solutions, and prove that they are
+    #[command(after_help = "Example:\n  polycover best --example inventory")]
+    Best(Best),
+    /// Draw independent, exactly uniform random solutions
+    #[command(after_help = "Example:\n  polycover sample --board 14x14 --pieces I2:any --seed 1")]
+    Sample(Sample),
+    /// Answer a whole family of problems, a row each, as CSV
+    #[command(
+        after_help = "Examples:\n  polycover table --board 4x1..12 --pieces I2:any\n  polycover table --example calendar --leave Jan..Dec --leave 1..31"
+    )]
+    Table(Table),
+    /// Make starting positions that have exactly one solution each
+    #[command(
+        after_help = "Example:\n  polycover challenge --example pentominoes --limit 12 --seed 1 --svg booklet.svg"
+    )]
+    Challenge(Challenge),
+    /// Draw the pieces of a list, with their names and letters
+    #[command(after_help = "Example:\n  polycover pieces pentominoes,-X5,2x3")]
+    Pieces(Pieces),
+    /// Time strategies and other solvers side by side, and check that they agree
+    #[command(
+        after_help = "Example:\n  polycover bench --example soma --strategy bitset,links,sparse:first --repeat 3 --svg chart.svg"
+    )]
+    Bench(Bench),
+    /// Forecast the count and the time that it takes
+    #[command(after_help = "Example:\n  polycover estimate --board 5x18 --pieces one-sided-pentominoes")]
+    Estimate(Estimate),
+    /// Cut a count or a listing into a folder of jobs, with a Slurm script
+    #[command(after_help = "Example:\n  polycover split --example pentominoes --jobs 12 --out jobs")]
+    Split(Split),
+    /// Run one job of a folder, or resume it
+    #[command(
+        after_help = "Example:\n  seq 0 11 | xargs -n 1 -P 4 polycover work jobs --threads 1 --memory-limit 1G --job"
+    )]
+    Work(Work),
+    /// Add up the results in a folder of jobs, or name the jobs that are missing
+    #[command(after_help = "Example:\n  polycover merge jobs")]
+    Merge(Merge),
+    /// Check solutions in the form that `solve --json` writes
+    #[command(
+        after_help = "Example:\n  polycover solve --example queens --all --json | polycover verify --example queens --solutions -"
+    )]
+    Verify(Verify),
+    /// Write the model for another solver
+    #[command(after_help = "Example:\n  polycover export --example soma --to cnf --output soma.cnf")]
+    Export(Export),
+    /// Count the L-tromino tilings of each board in a BOARDCOVER file
+    #[command(after_help = "Example:\n  polycover examples boardcover | polycover boardcover")]
+    Boardcover(Boardcover),
+    /// Fill the holes in a board with pieces from a table, and count the cells filled
+    #[command(after_help = "Example:\n  polycover examples fill | polycover fill --verbose")]
+    Fill(Fill),
+    /// List the bundled problems, or print one's file to start from
+    #[command(after_help = "Example:\n  polycover examples calendar > calendar.toml")]
+    Examples(Examples),
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(polycover completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Solve {
+    /// Find every solution
+    #[arg(long, conflicts_with = "limit")]
+    pub all: bool,
+    /// Find up to N solutions [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub limit: Option<u64>,
+    /// Search in a random order, for one solution that is quick and varied but not uniform
+    #[arg(long, value_name = "S", conflicts_with_all = ["all", "limit"])]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub classes: Classes,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
+    #[command(flatten)]
+    pub saving: Saving,
+}
+
+#[derive(Args)]
+pub struct Count {
+    #[command(flatten)]
+    pub classes: Classes,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub saving: Saving,
+}
+
+#[derive(Args)]
+pub struct Split {
+    /// The number of jobs; some may have no work
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    pub jobs: u32,
+    /// A new or empty folder for them
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// List every solution, rather than count them
+    #[arg(long)]
+    pub all: bool,
+    #[command(flatten)]
+    pub classes: Classes,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub search: Search,
+}
+
+#[derive(Args)]
+pub struct Work {
+    /// The folder that `split` made
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+    /// The job to run, from 0
+    #[arg(long, value_name = "K")]
+    pub job: usize,
+    /// The time between saves [default: 1m]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    pub checkpoint_every: Option<Duration>,
+    #[command(flatten)]
+    pub search: Search,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    /// The folder that `split` made
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Args)]
+#[command(mut_arg("time_limit", |arg| arg.help("Take about this long, such as 1.5s or 10m [default: 3s]")))]
+pub struct Estimate {
+    #[command(flatten)]
+    pub classes: Classes,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+}
+
+#[derive(Args)]
+pub struct Best {
+    /// The number of solutions, cheapest first
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    pub limit: u64,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
+    #[command(flatten)]
+    pub saving: Saving,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// dlx for Knuth's programs, lp for integer programming, or cnf for SAT solvers and model counters
+    #[arg(long, value_name = "FORMAT")]
+    pub to: Target,
+    /// Write to FILE
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub problem: Problem,
+}
+
+#[derive(Args)]
+pub struct Sample {
+    /// The number of solutions to draw; one may come more than once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    pub limit: u64,
+    /// Draw the same solutions as another run with this seed [default: a random one]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Args)]
+#[command(mut_arg("time_limit", |arg| arg.help("Stop each run after this long, such as 1.5s or 10m [default: 10s, or 1s with --suite]")))]
+#[command(mut_arg("threads", |arg| arg.help("The number of threads [default: one for each core, or 1 beside a peer]")))]
+#[command(mut_arg("svg", |arg| arg.help("Also draw a chart, as SVG")))]
+#[command(group = clap::ArgGroup::new("source").required(true).multiple(true).args(["file", "example", "board", "suite"]))]
+pub struct Bench {
+    /// Files in any format; `-` for standard input
+    #[arg(value_name = "PROBLEM")]
+    pub file: Vec<PathBuf>,
+    /// A bundled problem; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub example: Vec<String>,
+    /// Generated problems of every kind, each with its own task; or those named, with commas between
+    #[arg(long, value_name = "NAMES", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
+    #[arg(conflicts_with_all = ["file", "example", "Reading", "distinct"])]
+    pub suite: Option<Vec<String>>,
+    /// count, solve or best; with --suite, keep to the problems of this task [default: count]
+    #[arg(long)]
+    pub task: Option<Task>,
+    /// The strategies, with commas between; one may have a branching rule [default: all that do the task]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = MethodParser)]
+    pub strategy: Vec<Method>,
+    /// Also time a shell command, which gets the problem as DLX on standard input; may be repeated
+    #[arg(long, value_name = "NAME=COMMAND")]
+    pub peer: Vec<Peer>,
+    /// Run each so many times, in turn, and show the median and the range
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub repeat: u32,
+    /// Let no strategy use symmetry to cut its search
+    #[arg(long)]
+    pub no_symmetry: bool,
+    #[command(flatten)]
+    pub classes: Classes,
+    #[command(flatten, next_help_heading = "Problem")]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub resources: Resources,
+    #[command(flatten)]
+    pub results: Results,
+    /// Write CSV
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+impl Bench {
+    pub fn time_limit(&self) -> Duration {
+        self.resources.time_limit.unwrap_or(Duration::from_secs(if self.suite.is_some() { 1 } else { 10 }))
+    }
+}
+
+#[derive(Args)]
+#[command(mut_arg("time_limit", |arg| arg.help("Stop each row after this long, such as 1.5s or 10m")))]
+#[command(mut_arg("leave", |arg| arg.value_name("LABELS").help("Leave out each of these cells in turn, such as Jan..Dec or A1,B2; may be repeated")))]
+#[command(mut_arg("board", |arg| arg.requires(Resettable::Reset).help("A board whose sides may be ranges, such as 4x1..12; it takes the place of a puzzle's own")))]
+#[command(group = clap::ArgGroup::new("named").args(["file", "example", "pieces"]).required(true))]
+pub struct Table {
+    /// A problem's file, or a file of sudokus; `-` for standard input
+    #[arg(value_name = "PROBLEM")]
+    pub file: Option<PathBuf>,
+    /// A bundled problem
+    #[arg(long, value_name = "NAME")]
+    pub example: Option<String>,
+    /// count, solve or best
+    #[arg(long, default_value = "count")]
+    pub task: Task,
+    /// Give a row for each collection of pieces that some solution uses
+    #[arg(long, value_name = "WHAT", value_parser = ["pieces"], conflicts_with = "distinct")]
+    pub by: Option<String>,
+    #[command(flatten)]
+    pub classes: Classes,
+    #[command(flatten, next_help_heading = "Problem")]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+}
+
+#[derive(Args)]
+#[command(mut_arg("svg", |arg| arg.help("Also make a booklet to print, as SVG")))]
+pub struct Challenge {
+    /// The number of challenges
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub limit: u32,
+    /// Make the same challenges as another run with this seed [default: a random one]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    /// Leave just K pieces to place [default: lift pieces until none can be]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
+    pub loose: Option<u32>,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Args)]
+#[command(mut_arg("svg", |arg| arg.help("Also draw the pieces as SVG")))]
+pub struct Pieces {
+    /// Built-in pieces, such as "pentominoes,O4" or "hexominoes"
+    pub list: String,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// The solutions, as JSON Lines; `-` for standard input
+    #[arg(long, value_name = "FILE")]
+    pub solutions: PathBuf,
+    #[command(flatten)]
+    pub problem: Problem,
+}
+
+#[derive(Args)]
+pub struct Boardcover {
+    /// The cases; `-` for standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+}
+
+#[derive(Args)]
+#[command(mut_arg("verbose", |arg| arg.help("Show which piece went where on standard error, even if that is no terminal")))]
+#[command(mut_arg("threads", |arg| arg.help("The most threads; a fill takes one")))]
+pub struct Fill {
+    /// The board and the table, as JSON or plain grids; `-` for standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+    /// Allow mirror images of the pieces
+    #[arg(long)]
+    pub flip: bool,
+    /// Let a piece lie inside a larger hole
+    #[arg(long)]
+    pub loose: bool,
+    #[command(flatten)]
+    pub resources: Resources,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Args)]
+pub struct Examples {
+    /// The example to print
+    pub name: Option<String>,
+}

@@ -1,0 +1,29 @@
+//! `completions`.
+
+use crate::Example;
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, CommandFactory};
+
+use crate::cli::args::{Arguments, Results};
+use crate::cli::failure::Result;
+use crate::cli::output::Output;
+
+pub fn completions(shell: clap_complete::Shell) -> Result {
+    let (mut script, mut output) = (Vec::new(), Output::open(&Results::default())?);
+    let mut command = Arguments::command().mut_subcommands(|command| command.mut_args(with_values));
+    clap_complete::generate(shell, &mut command, "polycover", &mut script);
+    output.write(script)?;
+    output.flush()
+}
+
+/// These have parsers of their own, with better messages, so `clap` has to be told their values.
+fn with_values(arg: Arg) -> Arg {
+    let values = match arg.get_id().as_str() {
+        "example" | "name" => Example::ALL.iter().map(Example::name).collect(),
+        "format" => vec!["dlx", "puzzle", "matrix", "orlib", "sudoku", "miniexact"],
+        "lattice" => vec!["square", "cube", "hex", "triangle"],
+        "to" => vec!["dlx", "lp", "cnf"],
+        _ => return arg,
+    };
+    arg.value_parser(PossibleValuesParser::new(values))
+}

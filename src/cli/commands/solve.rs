@@ -1,0 +1,148 @@
+//! `solve`, `best` and `sample`.
+
+use crate::{Problem, Solution, Solver};
+
+use crate::cli::args::{self, Drawing, Results, Saving, Search};
+use crate::cli::failure::{Failure, Result};
+use crate::cli::input::{self, is_dash};
+use crate::cli::limits::Limits;
+use crate::cli::listing::{Costs, Flow, Style, check_drawing, explain, write_all};
+use crate::cli::output::{Paths, check_appending, check_paths};
+use crate::cli::terminal::say;
+
+pub fn solve(args: &args::Solve) -> Result {
+    let checkpoint = &args.saving.checkpoint;
+    if checkpoint.is_some() && !args.all {
+        return Err(Failure::error("with `solve`, --checkpoint needs --all"));
+    } else if checkpoint.is_some() && args.drawing.svg.is_some() {
+        return Err(Failure::error(
+            "with `solve`, --checkpoint does not go with --svg, since a sheet cannot be resumed",
+        ));
+    }
+    let file = args.results.output.as_ref().filter(|path| !is_dash(path));
+    if let (Some(checkpoint), None) = (checkpoint, file) {
+        check_appending(checkpoint)?;
+    }
+    let listing = Listing::load(&args.problem, &args.search, &args.results, &args.drawing, &args.saving)?;
+    let solver =
+        listing.limits.saving(listing.configure(args.classes.solver(&listing.problem)?), &args.saving);
+    let solver = args.seed.into_iter().fold(solver, Solver::seed);
+    match (args.limit.unwrap_or(if args.all { u64::MAX } else { 1 }), checkpoint, file) {
+        (1, ..) => listing.write(std::iter::from_fn(|| solver.solve().transpose()), 1),
+        (_, Some(_), Some(path)) => {
+            let style = Style {
+                problem: &listing.problem,
+                json: args.results.json,
+                screen: None,
+                costs: Costs::Hidden,
+            };
+            let format = if style.json { "json" } else { "text" };
+            let written = solver.write_solutions(path, format, |out, solution, index| {
+                out.write_all(style.lines(solution, index).as_bytes())
+            })?;
+            listing.conclude(written)
+        }
+        (_, Some(_), None) => {
+            let solutions = solver.solutions()?;
+            let earlier = solutions.earlier();
+            let written = write_all(
+                &listing.problem,
+                &args.results,
+                &args.drawing,
+                Costs::Hidden,
+                solutions.map(|solution| Ok(solution?)),
+                Flow::Live { earlier },
+            )?;
+            if earlier > 0 {
+                say(format_args!("{earlier} solutions were written by earlier runs"));
+            }
+            listing.conclude(written)
+        }
+        (limit, ..) => listing.write(solver.solutions()?, limit),
+    }
+}
+
+pub fn best(args: &args::Best) -> Result {
+    let listing = Listing::load(&args.problem, &args.search, &args.results, &args.drawing, &args.saving)?;
+    let best = listing
+        .limits
+        .saving(listing.configure(listing.problem.solver()), &args.saving)
+        .best(args.limit.try_into().unwrap_or(usize::MAX));
+    listing.limits.lift_memory_limit();
+    let (found, costs) = match &best {
+        Ok(found) => (&found[..], Costs::Proved),
+        Err(error) => {
+            (error.best_so_far(), Costs::Unproved { lower_bound: error.lower_bound().ok_or(error)? })
+        }
+    };
+    // Millions of solutions take longer to print than a limit or a signal allows.
+    let in_time = found.iter().enumerate().map(|(index, solution)| match &best {
+        _ if index == 0 || !listing.limits.is_overdue() => Ok(solution.clone()),
+        Ok(_) => Err(Failure::Stopped(format!(
+            "the run ended with {index} of the {} solutions written",
+            found.len()
+        ))),
+        Err(error) => Err(error.into()),
+    });
+    let solutions = in_time.chain(best.as_ref().err().map(|error| Err(error.into())));
+    let Listing { problem, results, drawing, .. } = &listing;
+    listing.conclude(write_all(problem, results, drawing, costs, solutions, Flow::Live { earlier: 0 })?)
+}
+
+pub fn sample(args: &args::Sample) -> Result {
+    let listing =
+        Listing::load(&args.problem, &args.search, &args.results, &args.drawing, &Saving::default())?;
+    let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
+    if args.search.resources.verbose {
+        say(format_args!("seed {seed}"));
+    }
+    listing.write(listing.configure(listing.problem.solver()).samples(seed)?, args.limit)
+}
+
+struct Listing<'a> {
+    problem: Problem,
+    limits: Limits<'a>,
+    search: &'a Search,
+    results: &'a Results,
+    drawing: &'a Drawing,
+}
+
+impl<'a> Listing<'a> {
+    fn load(
+        problem: &args::Problem,
+        search: &'a Search,
+        results: &'a Results,
+        drawing: &'a Drawing,
+        saving: &Saving,
+    ) -> Result<Self> {
+        let limits = Limits::enforce(&search.resources);
+        check_paths(problem.file.as_deref(), Paths::of(results).drawing(drawing).saving(saving))?;
+        let problem = input::load(problem)?;
+        check_drawing(&problem, drawing)?;
+        Ok(Self { problem, limits, search, results, drawing })
+    }
+
+    fn configure(&self, solver: Solver) -> Solver {
+        self.limits.configure(self.search.apply(solver))
+    }
+
+    /// Writes up to `limit` solutions, or says why there is none.
+    fn write(&self, solutions: impl Iterator<Item = crate::Result<Solution>>, limit: u64) -> Result {
+        let solutions = solutions.take(limit.try_into().unwrap_or(usize::MAX)).map(|solution| Ok(solution?));
+        let Self { problem, results, drawing, .. } = self;
+        self.conclude(write_all(
+            problem,
+            results,
+            drawing,
+            Costs::Hidden,
+            solutions,
+            Flow::Live { earlier: 0 },
+        )?)
+    }
+
+    fn conclude(&self, written: u64) -> Result {
+        self.limits.lift_memory_limit();
+        let time_left = self.limits.lift_time_limit();
+        if written == 0 { Err(explain(&self.problem, self.limits.reason.get(), time_left)) } else { Ok(()) }
+    }
+}

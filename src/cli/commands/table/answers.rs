@@ -1,0 +1,196 @@
+//! Answering the rows of a family, in batches.
+
+use std::num::NonZero;
+use std::ops::Range;
+use std::sync::RwLock;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::{Format, Solution, Solver, StopReason, Task};
+use serde_json::Value;
+
+use super::family::{Family, Puzzles, digits};
+use super::rows::Row;
+use crate::cli::args;
+use crate::cli::failure::{Failure, Result};
+use crate::cli::limits::Limits;
+
+/// The rows that are timed to see whether one search for many would be quicker, and the fewest that it is tried for.
+const TRIAL_ROWS: usize = 4;
+const LEAST_SHARED_ROWS: usize = 16;
+/// About the time that such a search takes for each tiling.
+const TIME_PER_TILING: Duration = Duration::from_nanos(700);
+/// Sudokus in a batch. Each is too quick to be worth a message.
+const SUDOKU_ROWS: usize = 32;
+/// The least memory for each row that is under way, with its model and its thread.
+const WORKER_BYTES: u64 = 16 << 20;
+
+pub struct Answers<'a> {
+    args: &'a args::Table,
+    limits: &'a Limits<'a>,
+    family: &'a Family,
+    pub workers: usize,
+    /// Rows share this while they share the memory. A row that needs all of the memory holds it alone.
+    sharing: RwLock<()>,
+}
+
+pub struct Batches {
+    rows: usize,
+    length: usize,
+    /// If one search answers a batch: the lists of labels that vary within it, and the time that it may take.
+    shared: Option<(usize, Duration)>,
+}
+
+impl Batches {
+    pub fn count(&self) -> usize {
+        self.rows.div_ceil(self.length)
+    }
+}
+
+impl<'a> Answers<'a> {
+    pub fn new(args: &'a args::Table, limits: &'a Limits, family: &'a Family) -> Self {
+        let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+        let resources = &args.search.resources;
+        let memory = resources.memory_limit.unwrap_or_else(Solver::default_memory_limit);
+        let workers =
+            resources.threads.map_or_else(cores, usize::from).min((memory / WORKER_BYTES).max(1) as usize);
+        Self { args, limits, family, workers, sharing: RwLock::default() }
+    }
+
+    /// For one of so many runs at once.
+    pub fn configure(&self, solver: Solver, runs: usize) -> Solver {
+        let resources = &self.args.search.resources;
+        let memory = resources.memory_limit.unwrap_or_else(Solver::default_memory_limit) / runs as u64;
+        let solver = self
+            .limits
+            .for_many_runs(self.args.search.apply(solver))
+            .threads(self.workers / runs)
+            .memory_limit(memory);
+        resources.time_limit.into_iter().fold(solver, Solver::time_limit)
+    }
+
+    pub fn plan(&self) -> Result<Batches> {
+        let rows = self.family.rows();
+        let alone = Batches { rows, length: 1, shared: None };
+        let Family::Puzzles(puzzles) = self.family else {
+            return Ok(Batches { length: SUDOKU_ROWS.min(rows.div_ceil(8 * self.workers)), ..alone });
+        };
+        // The first list stays apart if the others give enough rows, so that rows come early and threads have work.
+        let length = |lists: usize| puzzles.leave.iter().rev().take(lists).map(Vec::len).product::<usize>();
+        let all = puzzles.leave.len();
+        let lists = if length(all.saturating_sub(1)) >= 4 * LEAST_SHARED_ROWS { all - 1 } else { all };
+        if length(lists) < LEAST_SHARED_ROWS
+            || self.args.task != Task::Count
+            || self.args.classes.distinct.is_some()
+        {
+            return Ok(alone);
+        }
+        let start = Instant::now();
+        let mut tilings = 0.0;
+        for row in (0..TRIAL_ROWS)
+            .map(|trial| (2 * trial + 1) * (rows / (2 * TRIAL_ROWS)) + trial % 2)
+            .filter(|&row| self.family.key(row).is_some())
+        {
+            let solver = self
+                .configure(self.family.problem(row)?.solver(), self.workers)
+                .time_limit(Duration::from_secs(1));
+            let Ok(count) = solver.count() else { return Ok(alone) };
+            tilings += count.to_f64();
+        }
+        if tilings * TIME_PER_TILING.as_secs_f64() > start.elapsed().as_secs_f64() {
+            return Ok(alone);
+        }
+        let most = (start.elapsed() / TRIAL_ROWS as u32)
+            .min(self.args.search.resources.time_limit.unwrap_or(Duration::MAX));
+        Ok(Batches { rows, length: length(lists), shared: Some((lists, most.mul_f64(length(lists) as f64))) })
+    }
+
+    pub fn batch(&self, batches: &Batches, batch: usize) -> Result<Vec<Row>> {
+        let rows = batch * batches.length..batches.rows.min((batch + 1) * batches.length);
+        // The last batches get the threads that have no more to begin.
+        let runs = self.workers.min(batches.count() - batch);
+        if let (Some(shared), Family::Puzzles(puzzles)) = (batches.shared, self.family)
+            && let Some(rows) = self.together(puzzles, rows.clone(), shared, runs)
+        {
+            return Ok(rows);
+        }
+        rows.filter_map(|row| self.family.key(row).map(|key| Ok([key, self.answer(row, runs)?].concat())))
+            .collect()
+    }
+
+    /// `None` if the search fails, so that each row can say why.
+    fn together(
+        &self,
+        puzzles: &Puzzles,
+        rows: Range<usize>,
+        (lists, time): (usize, Duration),
+        runs: usize,
+    ) -> Option<Vec<Row>> {
+        let _sharing = self.sharing.read();
+        let (board, labels) = puzzles.choices(rows.start);
+        let fixed = labels.len() - lists;
+        let varied =
+            puzzles.leave[fixed..].iter().map(|list| Vec::from_iter(list.iter().map(String::as_str)));
+        let choices = Vec::from_iter(labels[..fixed].iter().map(|&label| vec![label]).chain(varied));
+        let counts = puzzles
+            .on_board(board)
+            .ok()?
+            .count_leaving(&choices, |solver| self.configure(solver, runs).time_limit(time))
+            .ok()?;
+        let row = |row: usize| {
+            let count = counts.get(&digits(row - rows.start, choices.iter().map(Vec::len)).1).unwrap_or(&0);
+            Some(
+                [self.family.key(row)?, vec![("count", count.to_string().into()), ("complete", true.into())]]
+                    .concat(),
+            )
+        };
+        Some(rows.clone().filter_map(row).collect())
+    }
+
+    fn answer(&self, row: usize, runs: usize) -> Result<Row> {
+        let sharing = self.sharing.read();
+        match self.attempt(row, runs)? {
+            (_, Some(StopReason::Memory)) if runs > 1 => {
+                drop(sharing);
+                let _alone = self.sharing.write();
+                Ok(self.attempt(row, 1)?.0)
+            }
+            (row, _) => Ok(row),
+        }
+    }
+
+    /// Also returns the limit that left the row unknown, if one did.
+    fn attempt(&self, row: usize, runs: usize) -> Result<(Row, Option<StopReason>)> {
+        let problem = self.family.problem(row)?;
+        let solver = self.configure(self.args.classes.solver(&problem)?, runs);
+        let grid = |solution: &Solution| {
+            serde_json::from_str::<Value>(&problem.record(solution).json())
+                .map_or(Value::Null, |mut record| record["grid"].take())
+        };
+        let (names, values): (&[_], crate::Result<Vec<Value>>) = match self.args.task {
+            Task::Solve if problem.format() == Some(Format::Sudoku) => (
+                &["solvable", "grid"],
+                solver
+                    .solve()
+                    .map(|found| vec![found.is_some().into(), found.as_ref().map_or(Value::Null, grid)]),
+            ),
+            Task::Solve => (&["solvable"], solver.solve().map(|found| vec![found.is_some().into()])),
+            Task::Best => {
+                let cost = solver
+                    .best(1)
+                    .map(|best| best.first().map(|solution| problem.model().total_cost(solution)));
+                (&["solvable", "cost"], cost.map(|cost| vec![cost.is_some().into(), cost.into()]))
+            }
+            _ => (&["count"], solver.count().map(|count| vec![count.to_string().into()])),
+        };
+        let limit = values.as_ref().err().and_then(crate::Error::stop_reason);
+        let values = match values {
+            Err(error) if error.stop_reason().is_some_and(|reason| reason != StopReason::Cancelled) => None,
+            Err(error) if error.stop_reason().is_some() => return Err(Failure::Stopped(error.to_string())),
+            values => Some(values?),
+        };
+        let complete = ("complete", values.is_some().into());
+        let values = values.into_iter().flatten().chain(std::iter::repeat(Value::Null));
+        Ok((names.iter().copied().zip(values).chain([complete]).collect(), limit))
+    }
+}
