@@ -188,3 +188,24 @@ ONE = Model.from_options([["a"]])
 def test_bad_input_names_its_cause(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+def test_slips_that_would_give_a_wrong_answer_are_refused():
+    frame = pandas.DataFrame({"items": [["a"], ["b"], ["a", "b"]], "cost": [5, 4, 1]}).sort_values("cost")
+    for words, make in {
+        "give the option as a dict": lambda: Model.from_options([["a", "x:red"]], secondary=["x"]),
+        "no option covers it": lambda: Model.from_options([["night"]], bounds={"nigth": 2}),
+        "not the options' positions": lambda: Model.from_options(list(frame["items"]), costs=frame["cost"]),
+        "labels of the Series": lambda: Model.from_matrix([[1, 1], [0, 1], [1, 0]], costs=frame["cost"]),
+        "no cost with the label": lambda: Model.from_options(frame["items"], costs=frame["cost"][1:]),
+        "reads two ways": lambda: polycover.Puzzle("2x3", piece=[{"name": "L", "shape": [[1, 1], [1, 0]]}]),
+        "header=False": lambda: polycover.loads("0,1\n1,0\n1,1\n"),
+    }.items():
+        with pytest.raises(ValueError, match=words):
+            make()
+    for costs in frame["cost"], frame["cost"].sort_index():
+        best = Model.from_options(frame["items"], costs=costs).best()[0]
+        assert (best.options, best.cost) == ([0], 1)
+    assert Model.from_options([["a"]], primary=["a", "b"], bounds={"b": (0, 1)}).count() == 1
+    assert Model.from_options([["9:30", "x"]], secondary=["x"]).count() == 1
+    assert [polycover.loads("0,1\n1,0\n1,1\n", header=header).count() for header in (False, True)] == [2, 1]

@@ -114,3 +114,18 @@ def test_the_command_is_installed_and_can_start_itself(tmp_path):
 def test_importing_needs_no_other_package():
     line = "import sys, polycover; assert not {'numpy', 'scipy', 'pandas', 'typing_extensions'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", line], check=True)
+
+
+@on_linux
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_child_can_use_a_model_that_was_being_built_when_it_was_forked():
+    for _ in range(5):
+        puzzle = polycover.Puzzle("150x150", "2x3:any")
+        exporter = threading.Thread(target=puzzle.export, args=("dlx",))
+        exporter.start()
+        child = multiprocessing.get_context("fork").Process(target=puzzle.option, args=(0,))
+        time.sleep(0.002)
+        child.start()
+        child.join()
+        exporter.join()
+        assert child.exitcode == 0

@@ -15,14 +15,14 @@ from ._problem import Problem
 from ._solutions import Grid, Solution, Tiling
 
 S_co = TypeVar("S_co", bound=Solution, covariant=True)
-_PICKLE_VERSION = 1
+_PICKLE_VERSION = 2
 
 
 class _Source(NamedTuple):
     name: str
     data: bytes | None
     format: str | None = None
-    header: bool = False
+    header: bool | None = None
     problem: int | None = None
     leave: tuple[str, ...] = ()
 
@@ -54,7 +54,7 @@ class _File(_Read[Solution]):
 
 
 class Sudoku(_Read[Grid]):
-    """A sudoku of side 4, 9, 16 or 25, as text in any usual form or as rows of numbers with 0 for a blank."""
+    """A sudoku of side 4, 6, 8, 9, 12, 16 or 25, as text in any usual form or as rows of numbers with 0 for a blank."""
 
     _kind = Grid
 
@@ -127,25 +127,38 @@ def _open(source: _Source, warns: bool = True) -> Problem[Any]:
 
 def _unpickle(version: int, *fields: Any) -> Problem[Any]:
     """Pickles name this function, so it stays where it is."""
-    if version != _PICKLE_VERSION:
+    if version > _PICKLE_VERSION:
         raise ValueError("this problem was pickled by a later release of polycover")
-    return _open(_Source(*fields), warns=False)
+    source = _Source(*fields)
+    if version == 1 and source.data is not None:
+        source = source._replace(data=_migrated(source.data))
+    return _open(source, warns=False)
+
+
+def _migrated(data: bytes) -> bytes:
+    """In version 1, UTF-16 needed no mark, and an array in a `shape` was always a list of cells."""
+    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    if 0 in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        return _native.migrate_shapes(data.decode(encoding)).encode()
+    except UnicodeDecodeError:
+        return data
 
 
 def _source(
-    name: str, data: bytes, format: str | None, header: bool, problem: int | None, leave: Iterable[str]
+    name: str, data: bytes, format: str | None, header: bool | None, problem: int | None, leave: Iterable[str]
 ) -> _Source:
     number = None if problem is None else whole(problem, "problem", 1, 2**32 - 1)
-    return _Source(
-        name, data, None if format is None else text(format, "format"), bool(header), number, _labels(leave)
-    )
+    format = None if format is None else text(format, "format")
+    return _Source(name, data, format, None if header is None else bool(header), number, _labels(leave))
 
 
 def load(
     path: str | os.PathLike[str],
     *,
     format: str | None = None,
-    header: bool = False,
+    header: bool | None = None,
     problem: int | None = None,
     leave: Iterable[str] = (),
 ) -> Problem[Any]:
@@ -164,7 +177,7 @@ def loads(
     data: str | bytes,
     *,
     format: str | None = None,
-    header: bool = False,
+    header: bool | None = None,
     problem: int | None = None,
     leave: Iterable[str] = (),
 ) -> Problem[Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import os
 import threading
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
@@ -16,6 +17,11 @@ Bounds = Mapping[Any, int | tuple[int, int]]
 Option = Iterable[Any] | Mapping[Any, Any]
 _MOST_BOUND = 2**32 - 1
 _PICKLE_VERSION = 1
+
+# Guards every model's changes. A fork waits for it, since a child has no thread that would release it.
+_LOCK = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release)
 
 
 class Model(Problem[Solution]):
@@ -53,7 +59,6 @@ class Model(Problem[Solution]):
         # These two are made when they are needed, and dropped when an option is added.
         self._built: _native.Problem | None = None
         self._positions: dict[Any, list[int]] | None = None
-        self._lock = threading.RLock()
 
     def add(
         self,
@@ -74,7 +79,7 @@ class Model(Problem[Solution]):
             items = listed(items, "an option")
         if type(cost) is not int or not -MOST_COST <= cost <= MOST_COST:
             cost = whole(cost, "a cost", -MOST_COST, MOST_COST)
-        with self._lock:
+        with _LOCK:
             numbers = self._numbers_of(items)
             self._builder.add(numbers, self._paint(numbers, colours) if colours is not None else (), cost)
             self._names.append(len(self._names) if name is None else name)
@@ -118,8 +123,8 @@ class Model(Problem[Solution]):
     ) -> Model:
         """From a dict of options by name, or a list of them. Each is a collection of items, or a dict as for `add`.
 
-        Unless `primary` is given, it is every item that an option or `bounds` has and that is not secondary. `costs`
-        are in the options' order, or by name.
+        Unless `primary` is given, it is every item that an option has and that is not secondary. `costs` are in the
+        options' order, or by name. A Series of costs is matched to a Series of options by label.
         """
         names = list(options) if isinstance(options, Mapping) else None
         rows: list[Any] = (
@@ -131,10 +136,12 @@ class Model(Problem[Solution]):
         flat = list(itertools.chain.from_iterable(rows))
         if primary is None:
             try:
-                known = dict.fromkeys(itertools.chain(flat, bounds if isinstance(bounds, Mapping) else ()))
-                primary = list(itertools.filterfalse(set(secondary).__contains__, known))
+                primary = list(itertools.filterfalse(set(secondary).__contains__, dict.fromkeys(flat)))
             except TypeError as error:
                 raise ValueError(f"an item must be hashable: {error}") from None
+            _check_inferred(primary, secondary, bounds)
+        if _is_series(options) and _is_series(costs):
+            costs = _by_label(options, costs)
         model = cls(primary, secondary, bounds)
         if any(issubclass(kind, Mapping) for kind in set(map(type, rows))):
             for row in rows:
@@ -171,7 +178,15 @@ class Model(Problem[Solution]):
         self._names = list(range(count)) if names is None else names
         if costs is None:
             return self
-        # A pandas Series goes by its labels too.
+        if _is_series(costs):
+            labels = [label for label, _ in costs.items()]  # type: ignore[union-attr]
+            if labels == self._names:
+                costs = list(costs)
+            elif names is None:
+                raise ValueError(
+                    "the labels of the Series of costs are not the options' positions; pass `list(costs)` if it is in "
+                    "the options' order, or the options as a Series or a dict with the same labels"
+                )
         if hasattr(costs, "items"):
             ordered = [0] * count
             for name, cost in costs.items():
@@ -189,13 +204,13 @@ class Model(Problem[Solution]):
         return {self._items[item]: colour and colours[int(colour)] for item, colour in entries}
 
     def _compiled(self) -> _native.Problem:
-        with self._lock:
+        with _LOCK:
             if self._built is None:
                 self._built = self._builder.build()
             return self._built
 
     def _position(self, name: Any) -> int:
-        with self._lock:
+        with _LOCK:
             try:
                 if self._positions is None:
                     positions: dict[Any, list[int]] = {}
@@ -216,7 +231,7 @@ class Model(Problem[Solution]):
         )
 
     def __getstate__(self) -> tuple[Any, ...]:
-        with self._lock:
+        with _LOCK:
             options = list(map(self._compiled().option, range(len(self._names))))
             return _PICKLE_VERSION, self._items, self._ranges, dict(self._colours), list(self._names), options
 
@@ -229,6 +244,40 @@ class Model(Problem[Solution]):
         for entries, cost in options:
             plain = [item for item, colour in entries if colour is None]
             self._builder.add(plain, [entry for entry in entries if entry[1] is not None], cost)
+
+
+def _check_inferred(primary: list[Any], secondary: list[Any], bounds: Bounds | None) -> None:
+    """Refuses the slips that would pass for further primary items."""
+    colourable = set(map(str, secondary))
+    for item in primary if colourable else ():
+        if isinstance(item, str) and ":" in item:
+            for name, _, colour in (item.partition(":"), item.rpartition(":")):
+                if name in colourable:
+                    raise ValueError(
+                        f"{shown(item)} would be an item of its own; to colour {shown(name)}, give the option as a "
+                        f"dict with {shown(name)}: {shown(colour)}, or else list the item in `primary`"
+                    )
+    for item in bounds.keys() - {*primary, *secondary} if isinstance(bounds, Mapping) else ():
+        raise ValueError(
+            f"{shown(item)} has bounds, but no option covers it; if that is meant, list it in `primary`"
+        )
+
+
+def _is_series(values: object) -> bool:
+    return hasattr(values, "items") and not isinstance(values, Mapping)
+
+
+def _by_label(options: Any, costs: Any) -> list[Any]:
+    """The costs in the options' order."""
+    if list(options.index) == list(costs.index):
+        return list(costs)
+    by_label = dict(costs.items())
+    if len(by_label) < len(costs):
+        raise ValueError("the Series of costs has a label twice, so it cannot be matched to the options")
+    try:
+        return [by_label[label] for label in options.index]
+    except KeyError as error:
+        raise ValueError(f"there is no cost with the label {shown(error.args[0])}") from None
 
 
 def _numbered(items: list[Any]) -> dict[Any, int]:

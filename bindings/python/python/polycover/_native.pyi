@@ -13,6 +13,7 @@ __all__ = [
     "command",
     "examples",
     "fill",
+    "migrate_shapes",
 ]
 
 _Report: TypeAlias = Callable[[float, float | None, float | None, int, int | None, int | None], object] | None
@@ -33,7 +34,7 @@ class Problem:
         name: str,
         data: bytes | None,
         format: str | None,
-        header: bool,
+        header: bool | None,
         problem: int | None,
         leave: Sequence[str],
     ) -> Problem: ...
@@ -76,3 +77,4 @@ def examples() -> list[tuple[str, str, str]]: ...
 def fill(
     board: Sequence[Sequence[int]], table: Sequence[Sequence[int]], flip: bool, loose: bool
 ) -> tuple[str, str, str]: ...
+def migrate_shapes(text: str) -> str: ...

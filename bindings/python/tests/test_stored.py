@@ -1,0 +1,26 @@
+"""Pickles that earlier releases wrote."""
+
+import pickle
+from pathlib import Path
+
+import pytest
+
+SAMPLES = Path(__file__).parents[3] / "tests" / "compat"
+
+
+def unpickled(name):
+    return pickle.loads((SAMPLES / name).read_bytes())
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_kind_of_object_keeps_opening(version):
+    model, solution, tiling, grid, example, filling = unpickled(f"python-{version}.pickle")
+    assert (model.count(), model.option("first")) == (2, {"a": None, ("x", 1): "red"})
+    assert (solution.options, solution.cost) == (["first"], 5)
+    assert (tiling.pieces[0].cells, grid.grid) == ([(0, 0), (1, 0)], "1234341221434321")
+    assert (example.count(), filling.filled) == (92, 1)
+
+
+def test_texts_of_version_1_keep_their_meaning():
+    """They are dominoes given as `[[1, 1], [1, 0]]`, a matrix that begins `0,1`, and UTF-16 with no mark."""
+    assert [problem.count() for problem in unpickled("python-1-readings.pickle")] == [3, 2, 2]
