@@ -20,8 +20,13 @@ export function setUpBoard(editor: Editor): void {
   const tool = (): Tool => tools.find((name) => input(`tool-${name}`).checked) ?? "cells";
   const grid = new GridView(block("board"), (places) => use(editor, tool(), places));
 
+  let isFresh = false;
+
   const show = (): void => {
     const { drawing } = editor.view;
+    if (isFresh) input(drawing?.leave.length ? "tool-leave" : "tool-cells").checked = true;
+    isFresh = false;
+    showLeft(editor, drawing?.leave ?? []);
     if (!drawing) return;
     block("board-editor").hidden = !drawing.board;
     block("board-absent").hidden = !!drawing.board;
@@ -36,16 +41,12 @@ export function setUpBoard(editor: Editor): void {
     block("tool-hint").textContent = HINTS[tool()];
     block("pose").hidden = tool() !== "put" || !drawing.pose;
     if (drawing.pose) byId("pose-picture", HTMLImageElement).src = imageSource(drawing.pose);
-    grid.show(drawing.board, (place) => look(place, drawing, editor.work.leave));
+    grid.show(drawing.board, (place) => look(place, drawing));
   };
   const turn = (): void => editor.choose(editor.piece, editor.orientation + 1);
 
   editor.on(["view"], show);
-  editor.on(
-    ["open"],
-    () => (input(editor.work.leave.length > 0 ? "tool-leave" : "tool-cells").checked = true),
-  );
-  editor.on(["open", "change"], () => showLeft(editor));
+  editor.on(["open"], () => (isFresh = true));
   block("tools").onchange = show;
   button("turn").onclick = turn;
   block("board").addEventListener("keydown", (event) => {
@@ -95,29 +96,25 @@ function warnOfWords(erased: Place[]): void {
 }
 
 function toggleLeft(editor: Editor, label: string): void {
-  const { text, leave } = editor.work;
-  editor.change({
-    text,
-    leave: leave.includes(label) ? leave.filter((own) => own !== label) : [...leave, label],
-  });
+  void editor.edit({ action: "toggleLeft", label });
 }
 
-/** The text does not have these labels, so they are listed where both tabs show them. */
-function showLeft(editor: Editor): void {
+/** A label stays in the list when its cell is erased, and can be taken out here. */
+function showLeft(editor: Editor, leave: string[]): void {
   const chip = (label: string): HTMLElement =>
     make(
       "button",
       { ariaLabel: `Cover ${label} again`, onclick: () => toggleLeft(editor, label) },
       `${label} ×`,
     );
-  block("left").hidden = editor.work.leave.length === 0;
-  block("left").replaceChildren("Left uncovered:", ...editor.work.leave.map(chip));
+  block("left").hidden = leave.length === 0;
+  block("left").replaceChildren("Left uncovered:", ...leave.map(chip));
 }
 
-function look({ mark, words: [label, letter] }: Place, drawing: Drawing, leave: string[]): Look {
+function look({ mark, words: [label, letter] }: Place, drawing: Drawing): Look {
   const caption = label ?? letter ?? "";
   if (mark === null) return { kind: "absent", caption: "", description: "no cell" };
-  if (label !== null && leave.includes(label))
+  if (label !== null && drawing.leave.includes(label))
     return { kind: "left", caption, description: `${label}, left uncovered` };
   if (mark === ".") return { kind: "open", caption, description: `cell ${caption}` };
   if (mark === "?")

@@ -2,8 +2,7 @@
 
 import { report } from "./dom";
 import { type Engine, Failure } from "./engine";
-import type { Edit, View, Work } from "./protocol";
-import { isSame } from "./work";
+import type { Edit, View } from "./protocol";
 
 /** Keys that follow each other within so many milliseconds are undone together. */
 const TYPING_PAUSE = 1000;
@@ -12,13 +11,20 @@ const MOST_UNDOS = 500;
 /** `open` brings another puzzle; `change` is an edit, an undo or a redo; `view` follows either, and a choice of piece. */
 type Occasion = "open" | "change" | "view";
 
+export interface Work {
+  text: string;
+  /** The versions of one puzzle share this number. A text that replaces the puzzle gets a new one. */
+  lineage: number;
+}
+
 export class Editor {
-  work: Work = { text: "", leave: [] };
+  work: Work = { text: "", lineage: 0 };
   view: View = { isPuzzle: true, hasCosts: false, drawing: null, obstacle: null, mistake: null };
   piece = 0;
   orientation = 0;
   private past: Work[] = [];
   private future: Work[] = [];
+  private lineages = 0;
   private lastTyped = 0;
   private edits: Promise<unknown> = Promise.resolve();
   private isViewing = false;
@@ -44,24 +50,24 @@ export class Editor {
     return !this.isViewing;
   }
 
-  open(work: Work): void {
+  open(text: string): void {
     this.past = [];
     this.future = [];
     this.piece = this.orientation = this.lastTyped = 0;
-    this.show(work, "open");
+    this.show({ text, lineage: ++this.lineages }, "open");
   }
 
-  change(work: Work): void {
-    if (isSame(work, this.work)) return;
+  private change(work: Work): void {
+    if (work.text === this.work.text) return;
     this.past = [...this.past.slice(1 - MOST_UNDOS), this.work];
     this.future = [];
     this.lastTyped = 0;
     this.show(work, "change");
   }
 
-  type(text: string): void {
-    const work = { ...this.work, text };
-    if (Date.now() - this.lastTyped < TYPING_PAUSE) this.show(work, "change");
+  type(text: string, isAnother: boolean): void {
+    const work = { text, lineage: isAnother ? ++this.lineages : this.work.lineage };
+    if (!isAnother && Date.now() - this.lastTyped < TYPING_PAUSE) this.show(work, "change");
     else this.change(work);
     this.lastTyped = Date.now();
   }

@@ -45,7 +45,7 @@ async function start(): Promise<void> {
   setUpPieces(editor);
   setUpText(editor);
   setUpHistory(editor);
-  await setUpToolbar(editor, reader, new Keeper(editor));
+  await setUpToolbar(editor, reader, new Keeper(editor, reader));
   block("page").inert = false;
 }
 

@@ -28,7 +28,7 @@ export function setUpPieces(editor: Editor): void {
 
   editor.on(["view"], () => {
     const { drawing } = editor.view;
-    showTotals(drawing, editor.work.leave.length);
+    showTotals(drawing, drawing?.leave.length ?? 0);
     if (!drawing) return;
     fillMenu(
       select("built-in"),

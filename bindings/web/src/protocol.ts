@@ -1,11 +1,5 @@
 /** What the page and its workers say to each other. The answers are the JSON of `engine/src`. */
 
-/** A puzzle as the visitor has it: a file's text, and the labels of the cells that stay uncovered. */
-export interface Work {
-  text: string;
-  leave: string[];
-}
-
 /** A column, a row and a layer, from 0. */
 export type Position = [number, number, number];
 
@@ -45,6 +39,8 @@ export interface Drawing {
   pose: string | null;
   pieces: Piece[];
   builtIn: string[];
+  /** The labels of the cells that stay uncovered. */
+  leave: string[];
   gaps: boolean;
   boardCells: number;
   optionalCells: number;
@@ -72,6 +68,7 @@ export type Edit =
   | { action: "paintBoard"; places: Position[]; mark: "." | "#" | "?" }
   | { action: "resize"; size: Position }
   | { action: "put"; piece: number; orientation: number; place: Position }
+  | { action: "toggleLeft"; label: string }
   | { action: "setGaps"; gaps: boolean }
   | { action: "paintPiece"; piece: number; places: Position[]; fills: boolean }
   | { action: "addPiece" }
@@ -103,11 +100,12 @@ export interface Progress {
 export interface Calls {
   examples: () => { examples: { name: string; text: string }[] };
   versioned: (text: string) => { text: string };
+  migrated: (text: string, leave: string[]) => { text: string };
   view: (text: string, piece: number, orientation: number) => View;
   edit: (text: string, edit: Edit) => { text: string };
-  next: (work: Work, seen: string[]) => Found;
-  best: (work: Work) => Found;
-  count: (work: Work, isDistinct: boolean) => { count: string; reason: string | null };
+  next: (text: string, seen: string[]) => Found;
+  best: (text: string) => Found;
+  count: (text: string, isDistinct: boolean) => { count: string; reason: string | null };
 }
 
 export type Request = { module: WebAssembly.Module } | { call: keyof Calls; args: unknown[] };

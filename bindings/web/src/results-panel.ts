@@ -114,8 +114,8 @@ export class Results {
     const found = await this.run("Searching", "Stopped before the search was finished.", () => {
       this.list([]);
       block("stage").replaceChildren();
-      const { work } = this.editor;
-      return call === "next" ? this.engine.call(call, work, []) : this.engine.call(call, work);
+      const { text } = this.editor.work;
+      return call === "next" ? this.engine.call(call, text, []) : this.engine.call(call, text);
     });
     if (!found) return;
     if (!found.solution) return this.showNone(found);
@@ -127,7 +127,7 @@ export class Results {
     if (this.shown + 1 < this.solutions.length) return this.show(this.shown + 1);
     const seen = this.solutions.map((solution) => solution.key);
     const found = await this.run("Searching", "Stopped. There may be more solutions.", () =>
-      this.engine.call("next", this.editor.work, seen),
+      this.engine.call("next", this.editor.work.text, seen),
     );
     if (!found) return;
     if (found.solution) return this.show(this.solutions.push(found.solution) - 1);
@@ -138,7 +138,7 @@ export class Results {
 
   private async count(isDistinct: boolean): Promise<void> {
     const answer = await this.run("Counting", "Stopped. The count was not finished.", () =>
-      this.engine.call("count", this.editor.work, isDistinct),
+      this.engine.call("count", this.editor.work.text, isDistinct),
     );
     if (!answer) return;
     const total = counted(BigInt(answer.count), isDistinct ? "distinct solution" : "solution");

@@ -3,17 +3,15 @@
  * another replaces nothing. `sessionStorage` has what this tab shows, changed or not.
  */
 
-import type { Work } from "./protocol";
-import { asWork } from "./work";
+import { asStored, type Stored } from "./stored";
 
-const VERSION = 1;
 const PREFIX = "polycover.puzzle.";
 const TAB = "polycover.tab";
 
-/** Work, and its key among the kept puzzles if it is one. */
+/** A text, and its key among the kept puzzles if it is one. */
 export interface Opened {
   id: string | null;
-  work: Work;
+  stored: Stored;
 }
 
 export interface Kept extends Opened {
@@ -24,11 +22,14 @@ export interface Kept extends Opened {
 }
 
 /** A record that is damaged, or of a later version, is left where it is. */
-function read(storage: () => Storage, key: string): (Record<string, unknown> & { work: Work }) | undefined {
+function read(
+  storage: () => Storage,
+  key: string,
+): (Record<string, unknown> & { stored: Stored }) | undefined {
   try {
     const record = JSON.parse(storage().getItem(key) ?? "{}") as Record<string, unknown>;
-    const work = asWork(record);
-    return record.version === VERSION && work ? { ...record, work } : undefined;
+    const stored = asStored(record);
+    return stored && { ...record, stored };
   } catch {
     return undefined;
   }
@@ -36,7 +37,9 @@ function read(storage: () => Storage, key: string): (Record<string, unknown> & {
 
 export function kept(id: string): Kept | undefined {
   const record = read(() => localStorage, PREFIX + id);
-  return record && { id, work: record.work, title: String(record.title), changed: Number(record.changed) };
+  return (
+    record && { id, stored: record.stored, title: String(record.title), changed: Number(record.changed) }
+  );
 }
 
 /** The latest first. */
@@ -50,19 +53,19 @@ export function allKept(): Kept[] {
   }
 }
 
-export function keep({ id, work, title, changed }: Kept): void {
-  localStorage.setItem(PREFIX + id, JSON.stringify({ version: VERSION, ...work, title, changed }));
+export function keep({ id, stored, title, changed }: Kept): void {
+  localStorage.setItem(PREFIX + id, JSON.stringify({ ...stored, title, changed }));
 }
 
 export function forget(id: string): void {
   localStorage.removeItem(PREFIX + id);
 }
 
-export function keepInTab({ id, work }: Opened): void {
-  sessionStorage.setItem(TAB, JSON.stringify({ version: VERSION, ...work, id }));
+export function keepInTab({ id, stored }: Opened): void {
+  sessionStorage.setItem(TAB, JSON.stringify({ ...stored, id }));
 }
 
 export function inTab(): Opened | undefined {
   const record = read(() => sessionStorage, TAB);
-  return record && { id: typeof record.id === "string" ? record.id : null, work: record.work };
+  return record && { id: typeof record.id === "string" ? record.id : null, stored: record.stored };
 }

@@ -1,13 +1,28 @@
 /** The two tabs, the text with its line numbers, and what is wrong with it. */
 
-import { block, button, byId, make, sentence } from "./dom";
+import { block, button, byId, make, notify, sentence } from "./dom";
 import type { Editor } from "./editor";
+import { MOST_CHARACTERS } from "./stored";
 
 export function setUpText(editor: Editor): void {
   const area = byId("text", HTMLTextAreaElement);
   let isFresh = false;
+  // Whoever replaces most of the text has another puzzle in mind, and the old one stays among the kept ones.
+  let isAnother = false;
 
-  area.oninput = (): void => editor.type(area.value);
+  area.onbeforeinput = (): void => {
+    isAnother = 2 * (area.selectionEnd - area.selectionStart) > area.value.length;
+  };
+  area.oninput = (): void => {
+    if (area.value.length > Math.max(MOST_CHARACTERS, editor.work.text.length)) {
+      area.value = editor.work.text;
+      notify(
+        "That text is too large for a browser, so the puzzle is unchanged. Give it to the polycover command.",
+      );
+    } else {
+      editor.type(area.value, isAnother);
+    }
+  };
   area.onscroll = (): void => void (block("lines").scrollTop = area.scrollTop);
   button("draw-tab").onclick = (): void => showTab("draw");
   button("text-tab").onclick = (): void => showTab("text");

@@ -5,9 +5,8 @@ import type { Editor } from "./editor";
 import { type Engine, Failure } from "./engine";
 import type { Keeper } from "./keeper";
 import { fromFragment, toFragment } from "./link";
-import type { Work } from "./protocol";
 import { allKept } from "./storage";
-import { MOST_BYTES } from "./work";
+import { MOST_CHARACTERS, textOf } from "./stored";
 
 const EMPTY_BOARDS: Record<string, string> = {
   square: 'board = "5x6"',
@@ -19,35 +18,39 @@ const EMPTY_BOARDS: Record<string, string> = {
 /** Sets up the toolbar, and opens the first puzzle. */
 export async function setUpToolbar(editor: Editor, engine: Engine, keeper: Keeper): Promise<void> {
   const { examples } = await engine.call("examples");
-  const openExample = (name: string): void => {
-    const text = examples.find((example) => example.name === name)?.text ?? "";
-    keeper.open({ text, leave: today(name) });
+  const openExample = async (name: string): Promise<void> => {
+    let text = examples.find((example) => example.name === name)?.text ?? "";
+    for (const label of today(name))
+      ({ text } = await engine.call("edit", text, { action: "toggleLeft", label }));
+    keeper.open(text);
   };
-  const openOwn = (): void => void (keeper.restore() || openExample("pentominoes"));
+  const openOwn = async (): Promise<void> => {
+    if (!(await keeper.restore())) await openExample("pentominoes");
+  };
 
   fillMenu(
     select("examples"),
     examples.map(({ name }) => [name, name]),
   );
-  menu(select("examples"), openExample);
+  menu(select("examples"), (name) => void openExample(name).catch(report));
   menu(select("new"), (lattice) => {
-    keeper.open({ text: `version = 1\n${EMPTY_BOARDS[lattice] ?? ""}\n`, leave: [] });
+    keeper.open(`version = 1\n${EMPTY_BOARDS[lattice] ?? ""}\n`);
     // Where that button shows, the drawing is below the solution.
     if (button("solve-below").offsetParent) button("draw-tab").scrollIntoView();
   });
   button("open").onclick = (): void => input("file").click();
   input("file").onchange = (): void => {
     const file = input("file").files?.[0];
-    if (file) readFile(file).then((work) => keeper.open(work), report);
+    if (file) readFile(file).then((text) => keeper.open(text), report);
     input("file").value = "";
   };
   button("save").onclick = (): void => void save(editor, engine).catch(report);
   button("share").onclick = (): void => void share(editor).catch(report);
-  onhashchange = (): void => void (location.hash ? follow(keeper).catch(report) : openOwn());
+  onhashchange = (): void => void (location.hash ? follow(keeper, engine) : openOwn()).catch(report);
 
   if (!location.hash) return openOwn();
-  await follow(keeper).catch((error: unknown) => {
-    openOwn();
+  await follow(keeper, engine).catch(async (error: unknown) => {
+    await openOwn();
     report(error);
   });
 }
@@ -59,14 +62,14 @@ function today(example: string): string[] {
   return { calendar: date, weekdays: [...date, part({ weekday: "short" })] }[example] ?? [];
 }
 
-async function follow(keeper: Keeper): Promise<void> {
-  keeper.visit(await fromFragment(location.hash));
+async function follow(keeper: Keeper, engine: Engine): Promise<void> {
+  keeper.visit(await textOf(await fromFragment(location.hash), engine));
   if (allKept().length > 0) notify("This puzzle came from a link. Your own are under “Your puzzles”.");
 }
 
-async function readFile(file: File): Promise<Work> {
+async function readFile(file: File): Promise<string> {
   const refusal = (cause: string): Failure => new Failure(`could not open ${file.name}: ${cause}`);
-  if (file.size > MOST_BYTES)
+  if (file.size > MOST_CHARACTERS)
     throw refusal("it is too large for a browser; give it to the polycover command");
   if (file.name.endsWith(".xmpuzzle")) throw refusal("only the polycover command reads BurrTools files");
   // Unlike `file.text()`, this follows a byte-order mark.
@@ -77,7 +80,7 @@ async function readFile(file: File): Promise<Work> {
   const text = reader.result.replace(/\r\n?/g, "\n");
   const damaged = text.split("\n").findIndex((line) => line.includes("\ufffd") || line.includes("\0"));
   if (damaged >= 0) throw refusal(`line ${damaged + 1} is not UTF-8 text; save the file as UTF-8`);
-  return { text, leave: [] };
+  return text;
 }
 
 async function save(editor: Editor, engine: Engine): Promise<void> {
@@ -86,14 +89,12 @@ async function save(editor: Editor, engine: Engine): Promise<void> {
   const { isPuzzle } = await engine.call("view", work.text, 0, 0);
   const { text } = isPuzzle ? await engine.call("versioned", work.text) : work;
   download(isPuzzle ? "puzzle.toml" : "problem.txt", "application/octet-stream", text);
-  if (work.leave.length > 0)
-    notify("A file does not say which cells are left uncovered. Name them with --leave.");
 }
 
 async function share(editor: Editor): Promise<void> {
   await editor.edited();
   const link = input("link");
-  link.value = new URL(await toFragment(editor.work), location.href).href;
+  link.value = new URL(await toFragment(editor.work.text), location.href).href;
   button("copy").textContent = "Copy";
   // Only a secure page has a clipboard; on any other the link is selected, ready to be copied.
   button("copy").hidden = !isSecureContext;

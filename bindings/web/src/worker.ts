@@ -1,19 +1,19 @@
 /** Runs the engine, one call at a time. */
 
 import * as engine from "../generated/engine.js";
-import type { Calls, Reply, Request, Work } from "./protocol";
+import type { Calls, Reply, Request } from "./protocol";
 
-let open: { work: string; session: engine.Session } | undefined;
+let open: { text: string; session: engine.Session } | undefined;
 
 function reply(message: Reply): void {
   postMessage(message);
 }
 
 /** A puzzle's model, and its listing, are kept until another puzzle comes. */
-function session(work: Work): engine.Session {
-  if (open?.work !== JSON.stringify(work)) {
+function session(text: string): engine.Session {
+  if (open?.text !== text) {
     open?.session.free();
-    open = { work: JSON.stringify(work), session: new engine.Session(work.text, work.leave) };
+    open = { text, session: new engine.Session(text) };
   }
   return open.session;
 }
@@ -21,11 +21,12 @@ function session(work: Work): engine.Session {
 const calls: { [Name in keyof Calls]: (...args: Parameters<Calls[Name]>) => string } = {
   examples: engine.examples,
   versioned: engine.versioned,
+  migrated: engine.migrated,
   view: engine.view,
   edit: (text, edit) => engine.edit(text, JSON.stringify(edit)),
-  next: (work, seen) => session(work).next(seen),
-  best: (work) => session(work).best(),
-  count: (work, isDistinct) => session(work).count(isDistinct),
+  next: (text, seen) => session(text).next(seen),
+  best: (text) => session(text).best(),
+  count: (text, isDistinct) => session(text).count(isDistinct),
 };
 
 Object.assign(globalThis, { reportProgress: (progress: string) => reply({ progress }) });

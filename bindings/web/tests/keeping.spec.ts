@@ -16,16 +16,48 @@ test("work survives a reload, and a new tab", async ({ page, context, visitor })
   await expect(other.text).toHaveValue(DOMINOES);
 });
 
-test("two tabs that change one puzzle both keep theirs", async ({ page, context, visitor }) => {
-  await visitor.type(DOMINOES);
-  const other = new Visitor(await context.newPage());
-  await other.arrive();
-  await other.type(`name = "there"\n${DOMINOES}`);
-  await visitor.type(`name = "here"\n${DOMINOES}`);
-  await expect(page.locator("#kept option")).toHaveText(["Your puzzles", /^here/, /^there/]);
+test("a second tab never overwrites what the first has stored", async ({ page, context, visitor }) => {
+  const [here, there] = [page, await context.newPage()].map((own) => new Visitor(own)) as [Visitor, Visitor];
+  await visitor.type(`name = "first"\n${DOMINOES}`);
+  await there.arrive();
+  await there.append("# there\n");
+  const stored = () =>
+    page.evaluate(() => Object.values(localStorage).map((own) => JSON.parse(own).text.slice(-8)));
+  await expect.poll(async () => (await stored()).sort()).toEqual(["# there\n", '= "any"\n']);
+  await here.append("# here!\n");
+  await expect.poll(async () => (await stored()).sort()).toEqual(["# here!\n", "# there\n"]);
   page.once("dialog", (dialog) => dialog.accept());
-  await visitor.press("Remove from your puzzles");
-  await expect(page.locator("#kept option")).toHaveText(["Your puzzles", /^there/]);
+  await here.press("Remove from your puzzles");
+  await expect.poll(stored).toEqual(["# there\n"]);
+});
+
+test("a paste over the text replaces no kept puzzle, and one that is too large is refused", async ({
+  page,
+  visitor,
+}) => {
+  const titles = page.locator("#kept option");
+  await visitor.type(`name = "old"\n${DOMINOES}`);
+  await visitor.type(`name = "new"\n${DOMINOES}`);
+  await expect(titles).toHaveText(["Your puzzles", /^new/, /^old/]);
+  await visitor.press("Undo");
+  await visitor.append("# more\n");
+  await expect(titles).toHaveText(["Your puzzles", /^old/, /^new/]);
+  await visitor.type("#".repeat(1_000_001));
+  await visitor.shows("notice", "too large");
+  await expect(visitor.text).toHaveValue(/"old"/);
+});
+
+test("a saved file has the cells that are left uncovered", async ({ visitor }) => {
+  await visitor.type(`labels = "a b c d e f g h"\n${DOMINOES}`);
+  await visitor.press("Draw");
+  await visitor.page.getByLabel("Uncover").check();
+  for (const cell of [0, 4]) await visitor.edits(() => visitor.cell("board", cell).click());
+  const input = await visitor.saves("Save file");
+  expect(
+    execFileSync(process.env.POLYCOVER ?? "polycover", ["count", "-"], { input })
+      .toString()
+      .trim(),
+  ).toBe("3");
 });
 
 test("a link holds the puzzle, and destroys no work even when it is changed", async ({ page, visitor }) => {
@@ -62,28 +94,37 @@ test("a damaged link gets a message, and the visitor's own work", async ({ page,
     await visitor.shows("notice", "This link is damaged");
     await expect(visitor.text).toHaveValue(DOMINOES);
   }
-  await visitor.arrive(good.replace("v1", "v2"));
+  await visitor.arrive(good.replace("v1", "v3"));
   await visitor.shows("notice", "later version");
 });
 
-test("links and stored work of version 1 keep opening", async ({ page, visitor }) => {
-  await visitor.arrive(sample("link.txt"));
-  await expect(visitor.text).toHaveValue(/Sample link/);
-  await visitor.counts("3");
-  await page.evaluate(
-    (stored) => {
-      for (const [area, records] of Object.entries(stored as Record<string, object>)) {
-        const storage = window[area as "localStorage"];
-        for (const [key, record] of Object.entries(records)) storage.setItem(key, JSON.stringify(record));
-      }
-    },
-    JSON.parse(sample("stored.json")),
+for (const version of [1, 2])
+  test(`links and stored work of version ${version} keep opening`, async ({ page, visitor }) => {
+    await visitor.arrive(sample(`link-${version}.txt`));
+    await expect(visitor.text).toHaveValue(/Sample link/);
+    await visitor.counts("3");
+    await page.evaluate(
+      (stored) => {
+        for (const [area, records] of Object.entries(stored as Record<string, object>)) {
+          const storage = window[area as "localStorage"];
+          for (const [key, record] of Object.entries(records)) storage.setItem(key, JSON.stringify(record));
+        }
+      },
+      JSON.parse(sample(`stored-${version}.json`)),
+    );
+    await visitor.arrive();
+    await expect(visitor.text).toHaveValue(/Sample tab/);
+    await page.getByLabel("Your puzzles").selectOption({ index: 1 });
+    await expect(visitor.text).toHaveValue(/Sample kept/);
+    await visitor.counts("3");
+  });
+
+test("a shape of version 1 is still a list of cells", async ({ visitor }) => {
+  await visitor.arrive(
+    fragment(JSON.stringify({ text: DOMINOES.replace('"##"', "[[1, 1], [1, 0]]"), leave: [] })),
   );
-  await visitor.arrive();
-  await expect(visitor.text).toHaveValue(/Sample tab/);
-  await page.getByLabel("Your puzzles").selectOption({ index: 1 });
-  await expect(visitor.text).toHaveValue(/Sample kept/);
-  await visitor.counts("3");
+  await expect(visitor.text).toHaveValue(/cells = /);
+  await visitor.counts("5");
 });
 
 test("storage that is damaged or full is no obstacle", async ({ page, visitor }) => {

@@ -30,6 +30,13 @@ export class Visitor {
     await this.settled();
   }
 
+  async append(text: string) {
+    await this.press("Text");
+    await this.text.press("Control+End");
+    await this.page.keyboard.insertText(text);
+    await this.settled();
+  }
+
   get text() {
     return this.page.locator("#text");
   }

@@ -2,7 +2,8 @@
 
 mod session;
 
-use polycover::{Error, Example, Format, Model, Puzzle, Source, draft};
+use polycover::draft::{self, is_puzzle};
+use polycover::{Error, Example, Model, Puzzle, Remedy, Source};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -10,21 +11,26 @@ fn fault(error: &Error) -> Value {
     // The page shows the line itself, so the message's copy of it is left out.
     let is_excerpt =
         |line: &&str| line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).starts_with('|');
-    let message =
+    let mut message =
         Vec::from_iter(error.to_string().lines().filter(|line| !is_excerpt(line)).map(String::from));
+    message.extend(error.remedy().and_then(advice).map(String::from));
     json!({ "message": message.join("; "), "line": error.line() })
+}
+
+/// The page has no settings, so it advises a change of the text, or the command.
+fn advice(remedy: Remedy) -> Option<&'static str> {
+    match remedy {
+        Remedy::SayHeader | Remedy::SayWhetherHeader => Some("begin with a row of names, such as `a,b`"),
+        Remedy::NameFormat | Remedy::ReadAs(_) => Some("the polycover command can be told the format"),
+        Remedy::LoadAll => Some("the polycover command answers many at once"),
+        Remedy::NameLattice => Some("name it with the key `lattice`"),
+        Remedy::MakeOptional => Some("`0:1|item` in the first line makes an item optional"),
+        _ => None,
+    }
 }
 
 fn answer(result: polycover::Result<Value>) -> String {
     result.unwrap_or_else(|error| json!({ "fault": fault(&error) })).to_string()
-}
-
-/// Whether a text is meant for a puzzle, and not for a bare model or a sudoku.
-fn is_puzzle(text: &str) -> bool {
-    let has_key = text
-        .lines()
-        .any(|line| line.split_once('=').is_some_and(|(key, _)| key.trim().chars().all(char::is_alphabetic)));
-    has_key || text.trim().is_empty() || Format::detect(text).is_ok_and(|format| format == Format::Puzzle)
 }
 
 /// Those that are one exact-cover problem.
@@ -39,6 +45,11 @@ pub fn examples() -> String {
 #[wasm_bindgen]
 pub fn versioned(text: &str) -> String {
     answer(Ok(json!({ "text": draft::versioned(text) })))
+}
+
+#[wasm_bindgen]
+pub fn migrated(text: &str, leave: Vec<String>) -> String {
+    answer(Ok(json!({ "text": draft::migrated(text, &leave) })))
 }
 
 /// What can be drawn of a text, or why nothing can; and any mistake in it.

@@ -9,7 +9,7 @@ use polycover::{
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::{answer, is_puzzle};
+use crate::answer;
 
 /// A quarter of what WebAssembly can address. Phones give a page little more.
 const MEMORY_LIMIT: u64 = 1 << 30;
@@ -65,14 +65,13 @@ fn one(problem: &Problem, search: impl FnOnce(Solver) -> Result<Option<Solution>
 #[wasm_bindgen]
 impl Session {
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str, leave: Vec<String>) -> Self {
+    pub fn new(text: &str) -> Self {
         let puzzle = || {
-            let puzzle =
-                leave.iter().try_fold(Puzzle::from_toml(text)?, |puzzle, label| puzzle.leave(label))?;
+            let puzzle = Puzzle::from_toml(text)?;
             draft::check_size(&puzzle).and_then(|()| puzzle.tiler()).map(Problem::from)
         };
         Self {
-            problem: if is_puzzle(text) { puzzle() } else { Source::new("text", text).load() },
+            problem: if draft::is_puzzle(text) { puzzle() } else { Source::new("text", text).load() },
             listing: None,
         }
     }
