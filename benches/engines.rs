@@ -6,7 +6,7 @@ mod common;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode};
-use polycover::{Measurement, Rule, Solver, Strategy, Task};
+use polycover::{Measurement, Rule, Solver, Task};
 
 /// A strategy that takes more ticks than this on a problem sits it out.
 const PATIENCE: u64 = 500_000_000;
