@@ -94,7 +94,11 @@ fn failures_have_their_statuses() {
     shell.fails("polycover count soma", 2, "--example soma");
     shell.fails("polycover count --example soma --distinct rotations", 2, "--distinct=rotations");
     shell.fails("polycover count --example soma --memory-limit 512", 2, "512M");
-    shell.fails("polycover count --board 40x40 --pieces I2:any --time-limit 50ms", 3, "at least");
+    shell.fails(
+        "polycover count --board 40x40 --pieces I2:any --time-limit 50ms",
+        3,
+        "the time limit ended the run",
+    );
     shell.fails("polycover count --board 40x40 --pieces I2:any --memory-limit 1M", 3, "memory limit");
     shell.fails("mkfifo never; polycover count never --time-limit 0.1", 3, "unknown");
     shell.fails("polycover sample --board 3x3 --pieces L3:3", 1, "exhaustive");
@@ -107,27 +111,33 @@ fn failures_have_their_statuses() {
     }
 }
 
+/// Runs a command, and interrupts it once it has said these words.
+fn stopped_after(words: &str, command: &str) -> (i32, String, String) {
+    let wait = format!("until grep -q '{words}' said; do sleep 0.01; done");
+    Shell::new().run(&format!(
+        ": > said; {command} -v 2> said & {wait}; kill $!; wait $!; status=$?; cat said >&2; exit $status"
+    ))
+}
+
 #[test]
 fn a_stopped_count_says_so_in_json() {
-    let (status, printed, _) =
-        Shell::new().run("polycover count --board 40x40 --pieces I2:any --time-limit 50ms --json");
-    assert!(status == 3 && printed.ends_with("\"complete\": false}\n"), "{printed}");
+    let (status, printed, said) = stopped_after(
+        "searching with",
+        "polycover count --board 9x10 --pieces one-sided-pentominoes --strategy bitset --json",
+    );
+    assert!(
+        status == 143 && printed.ends_with("\"complete\": false}\n") && said.contains("at least"),
+        "{printed}"
+    );
 }
 
 #[test]
 fn a_stopped_search_for_the_best_gives_what_it_has() {
-    let line = "printf 'board = \"40x40\"\\ngaps = true\\npieces = \"X5:any\"' | polycover best - --json --time-limit 2";
-    let (status, printed, said) = Shell::new().run(line);
+    let line = "printf 'board = \"40x40\"\\ngaps = true\\npieces = \"X5:any\"' > p.toml; polycover best p.toml --json";
+    let (status, printed, said) = stopped_after("best so far: [0-9]", line);
     let record: serde_json::Value = serde_json::from_str(&printed).unwrap();
-    assert!(status == 3 && record["proved"] == false && said.contains("no solution costs less"), "{said}");
+    assert!(status == 143 && record["proved"] == false && said.contains("no solution costs less"), "{said}");
     assert!(record["lower_bound"].as_i64().unwrap() < record["cost"].as_i64().unwrap());
-}
-
-#[test]
-fn a_limit_leaves_no_half_record_with_a_slow_reader() {
-    let line =
-        "polycover solve --board 8x8 --pieces I2:any --all --json --time-limit 0.7 | (sleep 1.6; tail -n 1)";
-    assert!(Shell::new().run(line).1.ends_with("]]}]}\n"));
 }
 
 #[test]

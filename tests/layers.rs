@@ -27,8 +27,8 @@ const LAYERS: &[(&str, &[&str])] = &[
 /// Each may use those before it.
 const BASE: &[&str] =
     &["escape", "files", "limits", "count", "solution", "error", "sort", "sync", "job", "tuning"];
-/// All that the command may use besides the public names.
-const PLUMBING: &[&str] = &["escape", "sync", "files"];
+/// All that the command may use besides the public names. Its charts draw the rows of `bench`.
+const PLUMBING: &[&str] = &["escape", "sync", "files", "sort", "bench", "render"];
 
 /// A module's path from the root of its crate.
 type Name = Vec<String>;
@@ -243,7 +243,7 @@ fn each_concern_stays_in_its_place() {
     });
     // The others only carry it there.
     let carriers = ["", "solver", "solver/strategy", "solver/facade", "solver/request", "bench/measurement"];
-    assert_only(&["Strategy"], &|user| user == "solver/portfolio/plan" || carriers.contains(&user));
+    assert_only(&["Strategy"], &|user| user == "solver/plan" || carriers.contains(&user));
     assert_eq!(library.users(&["cfg!(test)"]), [""; 0]);
 }
 

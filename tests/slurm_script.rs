@@ -10,6 +10,7 @@ fn folder_of_five() -> Shell {
         r#"polycover split --example soma --jobs 5 --out jobs; mkdir bin
         printf '#!/bin/sh\necho "$0" "$@" | cut -d " " -f 2- >> calls\n' | tee bin/scontrol > bin/work
         echo 'trap "exit 143" TERM; touch started; while [ -n "$LONG" ]; do sleep 0.05; done' >> bin/work
+        printf '#!/bin/sh\ncase $1 in 0.*) ;; *) touch timer;; esac; exec /bin/sleep $1\n' > bin/sleep
         printf '#!/bin/sh\necho $LEFT\n' > bin/squeue; chmod +x bin/*"#,
     );
     shell
@@ -73,7 +74,11 @@ fn a_task_requeues_for_its_time_limit_and_for_nothing_else() {
         ("UNLIMITED", "kill -USR1 $!", "requeue 7_2"),
         ("0:01", "kill -USR1 $!", "requeue 7_2"),
         // With a short limit the warning comes at once, and the work must go on.
-        ("0:58", "kill -USR1 $!; sleep 0.3; kill -TERM $!", "work --job 2 -- jobs"),
+        (
+            "0:58",
+            "kill -USR1 $!; until test -e timer; do sleep 0.01; done; kill -TERM $!",
+            "work --job 2 -- jobs",
+        ),
     ] {
         let line = format!(
             "rm -f calls started; LONG=1 LEFT={left} SLURM_ARRAY_JOB_ID=7 SLURM_ARRAY_TASK_ID=2 {SCRIPT} &

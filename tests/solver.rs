@@ -14,7 +14,7 @@ fn decisions(solver: Solver) -> (Solver, Arc<Mutex<String>>) {
     let heard = notes.clone();
     let listen = move |event: Event| {
         if let Event::Decision(decision) = event {
-            heard.lock().unwrap().push_str(decision);
+            heard.lock().unwrap().extend([decision, "\n"]);
         }
     };
     (solver.observe(listen), notes)
@@ -60,14 +60,19 @@ fn colours_agree_with_the_baseline() {
 #[test]
 fn auto_sweeps_scrambled_boards_and_finds_symmetry() {
     for (text, count, decision) in [
-        (common::scrambled_tiling("14x14", "I2:any", 1), "112202208776036178000000", "chose sweep"),
-        (common::scrambled_tiling("16x16", "T4:any", 1), "1668091536", "chose sweep"),
+        (common::scrambled_tiling("14x14", "I2:any", 1), "112202208776036178000000", "sweep"),
+        (common::scrambled_tiling("16x16", "T4:any", 1), "1668091536", "sweep"),
         (common::scrambled_tiling("6x10", "pentominoes", 1), "9356", "symmetries: 4;"),
         (common::queens(13), "73712", "symmetries: 8;"),
     ] {
         let (solver, notes) = decisions(Solver::new(&model(&text)));
         assert_eq!(solver.count().unwrap().to_string(), count);
-        assert!(notes.lock().unwrap().contains(decision), "{notes:?}");
+        let notes = notes.lock().unwrap();
+        let winner = notes.lines().find(|line| line.ends_with("answered")).unwrap();
+        assert!(
+            winner.starts_with(decision) || decision.ends_with(';') && notes.contains(decision),
+            "{notes}"
+        );
     }
 }
 

@@ -28,14 +28,14 @@ pub struct Comparison(IndexMap<(String, Task), Vec<Runs>>);
 type Runs = (String, Vec<Measurement>);
 
 /// The rows of one problem.
-pub(super) struct Block<'a> {
+pub(crate) struct Block<'a> {
     pub problem: &'a str,
     pub task: Task,
     pub rows: Vec<Row<'a>>,
 }
 
 /// The runs of one strategy on one problem.
-pub(super) struct Row<'a> {
+pub(crate) struct Row<'a> {
     pub strategy: &'a str,
     pub runs: usize,
     /// The first run that did not finish, or else the one in the middle.
@@ -89,7 +89,7 @@ impl Comparison {
         lines.collect()
     }
 
-    pub(super) fn blocks(&self) -> Vec<Block<'_>> {
+    pub(crate) fn blocks(&self) -> Vec<Block<'_>> {
         let blocks = self.0.iter().map(|((problem, task), rows)| Block {
             problem,
             task: *task,
@@ -101,7 +101,7 @@ impl Comparison {
 
 impl Outcome {
     /// As it stands in a table.
-    pub(super) fn word(&self) -> String {
+    pub(crate) fn word(&self) -> String {
         match self {
             Self::Count(count) => count.to_string(),
             Self::Solvable(true) => "solved".into(),
@@ -171,7 +171,7 @@ fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
 }
 
 /// A time to three figures.
-pub(super) fn time(seconds: f64) -> String {
+pub(crate) fn time(seconds: f64) -> String {
     let (number, unit) = if seconds < 0.9995 { (seconds * 1e3, "ms") } else { (seconds, "s") };
     let decimals = usize::from(number < 99.95) + usize::from(number < 9.995);
     format!("{number:.decimals$} {unit}")

@@ -1,7 +1,6 @@
-//! Comparing ways to search: measuring a run, and showing many runs as a table, as JSON and as a chart.
+//! Comparing ways to search: measuring a run, and showing many runs as a table and as JSON.
 
-mod chart;
-mod comparison;
+pub(crate) mod comparison;
 #[allow(missing_docs, reason = "they are no part of the public API")]
 pub mod generators;
 mod json;

@@ -1,7 +1,7 @@
 //! The search engines. They know nothing of names, files, geometry, clocks or threads.
 //!
 //! To add one, write a folder with a type that implements [`Engine`], and add that to [`ENGINES`].
-//! The tests and the portfolio take it from there.
+//! A refuter goes in [`REFUTERS`] instead. The tests and the scheduler take it from there.
 
 mod bitset;
 pub(crate) mod branch_bound;
@@ -38,7 +38,7 @@ pub(crate) const ENGINES: &[&dyn Engine] = &[
 ];
 
 /// Finders that soon settle one kind of problem, with a proof, and give up on the rest. Only `auto` has them.
-pub(crate) const REFUTERS: &[&Method] = &[&refute::MATCHING, &refute::CONGRUENCES, &refute::RELAXATION];
+pub(crate) const REFUTERS: &[&FinderKind] = &[&refute::MATCHING, &refute::CONGRUENCES, &refute::RELAXATION];
 
 #[cfg(not(feature = "gpu"))]
 pub(crate) fn open_gpu() -> Result<(String, NewSweep), Unsuited> {

@@ -4,7 +4,7 @@
 //! from two corners along rows or layers. Such orders are tried, beside the model's own.
 
 use super::neighbours::{FAR, Graph};
-use super::ranks::{beginnings, spans};
+use super::ranks::beginnings;
 use crate::model::matrix::Matrix;
 use crate::sort;
 use crate::tuning::{Order, Tuning};
@@ -91,22 +91,4 @@ pub(super) fn log_states(matrix: &Matrix, sizes: &[u32], ranks: &[u32]) -> f64 {
         total = high + (low - high).exp().ln_1p();
     }
     total
-}
-
-/// How many times as long an order is as the stretch of it in which a usual item is in play. In a long one, states
-/// soon forget how they came about, and merge.
-pub(crate) fn length_in_frontiers(matrix: &Matrix, ranks: &[u32]) -> f64 {
-    let spans = spans(matrix, ranks);
-    let length = spans.iter().map(|span| span.end).max().unwrap_or(0);
-    let mut stays = Vec::from_iter(
-        spans.iter().zip(matrix.column_sizes()).map(|(span, size)| (span.len(), size as usize)),
-    );
-    crate::sort::by_key(&mut stays, |stay| std::cmp::Reverse(stay.0));
-    // Up to a fifth of the entries may be of hubs, which stay throughout.
-    let mut passed = 0;
-    let usual = stays.iter().find(|stay| {
-        passed += stay.1;
-        5 * passed > matrix.entries().len()
-    });
-    f64::from(length) / usual.map_or(1, |stay| stay.0.max(1)) as f64
 }

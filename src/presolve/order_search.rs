@@ -11,6 +11,19 @@ use crate::tuning::Order;
 /// The ticks for each entry and edge that making an order and scoring it take.
 const TRIAL_COST: usize = 100;
 
+/// About the ticks that [`better_order`] takes at least, since it always makes one trial.
+pub(crate) fn least_reordering_ticks(matrix: &Matrix, tuning: &Order) -> u64 {
+    if is_too_dense(matrix, tuning) {
+        0
+    } else {
+        2 * TRIAL_COST as u64 * (matrix.entries().len() as u64 + pairs(matrix))
+    }
+}
+
+fn is_too_dense(matrix: &Matrix, tuning: &Order) -> bool {
+    pairs(matrix) > tuning.most_pairs_per_item * matrix.items.len() as u64
+}
+
 /// Ranks that promise far fewer states than these, if they are found in about so many ticks. Each round tries other orders.
 pub(crate) fn better_order(
     matrix: &Matrix,
@@ -19,7 +32,7 @@ pub(crate) fn better_order(
     round: u32,
     tuning: &Order,
 ) -> Option<Vec<u32>> {
-    if matrix.items.len() < 3 || pairs(matrix) > tuning.most_pairs_per_item * matrix.items.len() as u64 {
+    if matrix.items.len() < 3 || is_too_dense(matrix, tuning) {
         return None;
     }
     let ticks = ticks.min(tuning.most_ticks);

@@ -11,4 +11,5 @@ mod terminal;
 mod xml;
 
 pub use picture::Picture;
+#[cfg(feature = "cli")]
 pub(crate) use xml::Escaped;

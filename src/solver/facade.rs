@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::portfolio::{OwnSearch, Task};
+use super::own_search::OwnSearch;
+use super::plan::Task;
 use super::request::Request;
 use super::runtime::{self, Event, Progress, Statistics, Stopper};
 use super::solutions::Solutions;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use num_bigint::BigUint;
 
 use super::facade::Solver;
-use super::portfolio::Task;
+use super::plan::Task;
 use super::request::Request;
 use super::runtime::files::{Disk, ListingFile, envelope, refused};
 use super::solutions::Solutions;

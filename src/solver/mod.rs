@@ -1,12 +1,21 @@
-//! The public face of the search, over three layers: tasks, the portfolio and the runtime.
+//! The public face of the search, and the layers behind it.
+//!
+//! A `task` puts the `methods` of its `lineup` in a `schedule`. A method runs an engine through a `driver`, on the
+//! threads and by the clock of the `runtime`.
 
 mod assumptions;
+mod context;
+mod driver;
 mod facade;
 mod folder;
-mod portfolio;
+mod lineup;
+mod methods;
+mod own_search;
+mod plan;
 mod replay;
 mod request;
 mod runtime;
+mod schedule;
 mod solutions;
 mod strategy;
 mod symmetries;
@@ -16,8 +25,8 @@ mod tests;
 
 pub use facade::Solver;
 pub use folder::JobFolder;
-pub(crate) use portfolio::{OwnSearch, Settled};
-pub(crate) use portfolio::{Task, is_able};
+pub(crate) use own_search::{OwnSearch, Settled};
+pub(crate) use plan::{Task, is_able};
 pub(crate) use runtime::files::read as read_file;
 pub use runtime::{Event, Progress, Refutation, Statistics, Stopper};
 pub use solutions::Solutions;

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use foldhash::HashMap;
 
-use super::portfolio::Context;
+use super::context::Context;
 use super::task::{Listing, Query};
 use crate::error::Result;
 use crate::model::Solution;

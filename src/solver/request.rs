@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use super::assumptions::Assumptions;
-use super::portfolio::{Context, NewOwnSearch, Plan, Task, choose};
+use super::context::Context;
+use super::own_search::NewOwnSearch;
+use super::plan::{Plan, Task, choose};
 use super::runtime::{self, Event, Runtime, Settings};
 use super::strategy::Strategy;
 use super::symmetries::Symmetries;
@@ -79,7 +81,7 @@ impl Request {
             symmetries: self.symmetries.clone(),
             classes: classes.map(Symmetries::whole_group).transpose()?,
             is_unsolvable: self.is_unsolvable,
-            own_search: self.own_search.clone().filter(|_| decided.is_none() && !plan.refuters.is_empty()),
+            own_search: self.own_search.clone().filter(|_| decided.is_none() && plan.is_portfolio),
         };
         if let Some(decided) = decided {
             let mut class_symmetries = query.classes.iter().flat_map(|classes| classes.permutations());

@@ -69,7 +69,7 @@ pub(crate) struct Open {
     pub jobs: Vec<SavedJob>,
     /// The count and the jobs are only a share of the matrix's solutions.
     pub is_share: bool,
-    /// Advice for the portfolio: a sweep was sending the jobs' solutions, and the ticks of search so far.
+    /// Advice for the methods: a sweep was sending the jobs' solutions, and the ticks of search so far.
     pub is_swept: bool,
     pub ticks: u64,
 }
@@ -87,7 +87,7 @@ pub(crate) struct Best {
     /// Each node's bound and decisions. A decision is 0 to force or 1 to exclude, and an option; or 2
     /// for together or 3 for apart, and two items.
     pub nodes: Vec<(i64, Vec<[u32; 3]>)>,
-    /// Advice for the portfolio: symmetry has been dealt with, and where the rounds stand.
+    /// Advice for the methods: symmetry has been dealt with, and where the rounds stand.
     pub is_symmetric: bool,
     pub rounds: Rounds,
 }

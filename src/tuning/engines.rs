@@ -25,6 +25,14 @@ thresholds! {
         most_ticks: f64 = 3e8,
         /// Times fewer states that an order must promise than the one in use. The promise is rough.
         least_gain: f64 = 1.5,
+        /// Ticks for each entry that a sweep takes before it looks for symmetries or a better order, which start it afresh.
+        first_design_per_entry: u64 = 100,
+        /// Times its ticks so far that a sweep must still have to go for a fresh start to be worth it.
+        least_restart_gain: f64 = 5.0,
+        /// Times as many ticks after which a sweep looks for an order again.
+        replanning_growth: u64 = 6,
+        /// Share of its forecast that a sweep or an elimination may spend on each look for a better order.
+        replanning_share: f64 = 0.02,
     }
 }
 
@@ -88,10 +96,10 @@ thresholds! {
         failures: u64 = 200,
         /// Further failures for each level of depth, for the same reason.
         failures_per_level: u64 = 4,
-        /// Clashes of a usual option from which its turn is shorter than a plain one, in proportion. It removes each.
+        /// Clashes of a usual option from which this finder's weight falls below 1, in proportion. It removes each one.
         few_clashes: f64 = 5000.0,
-        /// The least share of a plain turn that it gets.
-        least_share: f64 = 0.25,
+        /// The least that this finder's weight falls to.
+        least_weight: f64 = 0.25,
     }
 }
 
@@ -144,11 +152,11 @@ thresholds! {
         least_room: usize = 1 << 16,
         /// Bytes by which that may pass the limit. It is within what a run is allowed anyway.
         most_excess: usize = 1 << 20,
-        /// The turn of the search with a table of dead frontiers, as a multiple of a plain one.
-        dead_share: f64 = 1.5,
-        /// Its turn grows by this power of what the table saves. Where states meet at all, as in tilings, the search tends to win.
+        /// The first weight of the search with a table of dead frontiers.
+        dead_weight: f64 = 1.5,
+        /// That weight grows by this power of what the table saves. Where states meet at all, as in tilings, the search tends to win.
         dead_gain_power: i32 = 16,
-        /// The most that its turn is multiplied by.
+        /// The most that the weight is multiplied by.
         most_dead_promise: f64 = 8.0,
         /// Bytes in that table. A larger one is slower to read than most states are to search again.
         most_dead_bytes: usize = 1 << 26,
@@ -162,8 +170,8 @@ thresholds! {
 thresholds! {
     /// The beam search. Scores are in units of one pair of neighbours that are both still open.
     Beam {
-        /// Its turn, as a multiple of a plain one, before its progress is known.
-        share: f64 = 2.0,
+        /// The beam's weight before its progress is known.
+        weight: f64 = 2.0,
         /// States that the first pass keeps in a layer.
         first_width: f64 = 4.0,
         /// Times that each pass is as wide as the last.
@@ -309,6 +317,23 @@ thresholds! {
         /// Share of the first half that may come after an item which is left open, times the logarithm of the options for
         /// each item. Those layers are larger than usual, the more so with more options. Measured on boards.
         most_open_share: f64 = 0.7,
+        /// Share of a method's forecast that may go to finding symmetries.
+        detection_share: f64 = 0.1,
+        /// Ticks that finding symmetries may always take, which small problems need.
+        least_detection: f64 = 4e6,
+        /// Ticks that finding symmetries takes at most. What a second does not find is seldom there.
+        most_detection: f64 = 1e9,
+        /// Spare bytes that using symmetry needs: the largest group, and its jobs.
+        bytes: u64 = 32 << 20,
+        /// Further bytes for each option: the graph that detection refines.
+        bytes_per_option: u64 = 200,
+    }
+}
+
+impl Symmetry {
+    /// The ticks for finding symmetries before work that would take so many without them.
+    pub fn detection_ticks(&self, plain_ticks: f64) -> u64 {
+        (plain_ticks * self.detection_share).clamp(self.least_detection, self.most_detection) as u64
     }
 }
 
@@ -339,12 +364,12 @@ thresholds! {
 thresholds! {
     /// Clause learning.
     Learning {
-        /// Its turn, as a multiple of a plain one, where options clash with few others.
-        share: f64 = 5.0,
-        /// Clashes of a usual option from which that share falls in proportion. Each is a literal to assign and explain.
-        few_clashes: f64 = 400.0,
-        /// The least that it falls to.
-        least_share: f64 = 0.2,
+        /// The weight of clause learning where options clash with few others.
+        weight: f64 = 25.0,
+        /// Clashes of a usual option from which that weight falls in proportion. Each is a literal to assign and explain.
+        few_clashes: f64 = 30.0,
+        /// The least that the weight falls to.
+        least_weight: f64 = 0.6,
         /// Share of the variables within which their first order is random.
         first_noise: f64 = 0.03,
         /// What is left of an activity after each conflict.
@@ -369,17 +394,17 @@ thresholds! {
 thresholds! {
     /// Proofs that there is no solution.
     Refutation {
-        /// The turn of matching, as a multiple of a plain one. Where it applies at all, it settles the problem.
-        matching_share: f64 = 100.0,
+        /// The weight of matching. Where it applies at all, it settles the problem.
+        matching_weight: f64 = 100.0,
         /// Items above which the relaxation is not tried, since each pivot passes over all of them.
         most_rows: usize = 50_000,
-        /// The relaxation's turn at first, as a multiple of a plain one.
-        relaxation_share: f64 = 8.0,
+        /// The relaxation's first weight.
+        relaxation_weight: f64 = 8.0,
         /// Entries from which that falls in proportion, down to a fifth. Each pivot may pass over them all.
         many_entries: f64 = 500_000.0,
         /// Dead ends after which a dive begins again from the top.
         dive_failures: u32 = 20,
-        /// What is left of the relaxation's turn after each such dive. One that works at all seldom needs many.
+        /// What is left of the relaxation's weight after each such dive. One that works at all seldom needs many.
         dive_decay: f64 = 0.5,
         /// What is left of that share once it has first been solved, which often settles the problem.
         late_promise: f64 = 0.125,
@@ -387,8 +412,8 @@ thresholds! {
         early_ticks: u64 = 6_000_000,
         /// Items above which congruences are not tried. Their square is the bytes that those take.
         most_congruence_items: usize = 4096,
-        /// Their turn, as a multiple of a plain one.
-        congruence_share: f64 = 4.0,
+        /// The weight of the congruences.
+        congruence_weight: f64 = 4.0,
         /// Options for each item from which they are taken in a scattered order. Their own order keeps weightings sparse.
         scattered_options: u64 = 16,
         /// Congruences among which the simplest is looked for.

@@ -1,4 +1,4 @@
-//! Thresholds of the runtime, the portfolio, the tasks and the adapters.
+//! Thresholds of the runtime, the scheduler, the tasks and the adapters.
 
 use std::time::Duration;
 
@@ -29,6 +29,8 @@ thresholds! {
         queued_batches: usize = 8,
         /// Bytes that a run takes whatever its problem: tables, stacks and buffers.
         overhead_bytes: u64 = 4 << 20,
+        /// Share of the spare memory that a sweep's tables may take. The allocator keeps some of what is freed.
+        sweep_memory_share: f64 = 0.75,
         /// Bytes that a system which does not tell is taken to have.
         assumed_machine_bytes: u64 = 8 << 30,
         /// Time between reports of progress: as often as a person reads them.
@@ -47,132 +49,74 @@ thresholds! {
 }
 
 thresholds! {
-    /// The turns of the depth-first search, the sweep and the finders.
-    Portfolio {
-        /// Ticks of plain search before anything else is worth setting up.
-        warm_up: u64 = 300_000,
-        /// Starts of a job that the warm-up gets besides, so that a large problem gets past its start.
-        warm_up_starts: u64 = 3,
-        /// Warm-ups in the first turn of the search for a first solution.
-        first_turn_warm_ups: u64 = 10,
-        /// Further ticks for each entry in that turn: enough for a few descents.
-        finding_per_entry: u64 = 40,
-        /// The second turn, which all finders get, as a share of the first.
-        second_turn: f64 = 0.3,
-        /// Times that each later turn is as long as the last. With little growth, little is wasted after the winning turn.
-        turn_growth: f64 = 1.3,
-        /// Ticks for each entry that simplifying and ordering a problem take.
-        preparing_per_entry: u64 = 100,
-        /// Ticks for each byte of the model that an adapter's own search has to itself: about what building that takes.
-        own_start_per_byte: u64 = 2,
-        /// Its turn after that, as a multiple of a plain one. It knows more than any other.
-        own_share: f64 = 15.0,
-        /// Options of a first solution, near each other, that a listing frees first.
-        vicinity: usize = 100,
-        /// Turns in a row without a solution after which it leaves that first one's surroundings for a race.
-        vain_turns: u32 = 5,
-        /// Seeds that one kind of finder runs with, on as many threads.
-        most_seeds: usize = 64,
-        /// Ticks of starting jobs above which no plain search comes before the finders.
-        most_opening: u64 = 30_000_000,
-        /// Ticks of turns that the finders have to themselves before a race is set up, which cannot pause.
-        race_start: u64 = 5_000_000,
-        /// Further ticks for each entry.
-        race_start_per_entry: u64 = 200,
-        /// Times all turns so far within which the search's forecast puts its end in reach.
-        race_reach: f64 = 30.0,
-        /// The race's turn then, as a multiple of a plain one, if it searches on bitsets from the top.
-        race_share_in_reach: f64 = 6.0,
-        /// Its turn if it does neither. Then it is much like the finder with restarts.
-        least_race_share: f64 = 0.3,
-        /// Ticks that a count may find nothing for before the finders get turns.
-        first_doubt: u64 = 100_000_000,
-        /// Ticks in the last of the count's turns after which they do. What they have not settled by then, they seldom will.
-        last_doubt: u64 = 8_000_000_000,
-        /// Share of such a turn that each finder gets, and of one in a search for the best that has found nothing.
-        doubt_share: f64 = 0.03,
-        /// Ticks that looking for a short reason takes at most, once a search has found nothing.
-        explaining: u64 = 3_000_000,
-        /// Ticks for each entry that its rival must take before a sweep is worth planning, if the tree
-        /// is shallow: few states merge there.
-        planning_per_entry_shallow: f64 = 30_000.0,
-        /// The same if the tree is deep or the order is long: about what finding an order costs.
-        planning_per_entry_deep: f64 = 1500.0,
-        /// Forks on one path that make a tree deep.
-        deep_forks: usize = 12,
-        /// Share of its rival's ticks that a sweep gets whatever its forecast, which is at its worst while
-        /// the first layers grow.
-        sweep_trust: f64 = 0.007,
-        /// That share if the two forecasts are equal. It falls as the sweep's rises, which is seldom 30 times too high.
-        trust_at_par: f64 = 2.0,
-        /// The most that it comes to.
-        most_trust: f64 = 0.03,
-        /// The same if the order is long.
-        most_trust_if_long: f64 = 0.3,
-        /// Times as long as a usual item is in play, from which an order is long. For pentominoes, that is nine rows.
-        long_order: f64 = 2.2,
-        /// Ticks in a turn of a count from which the search's forecast is made again, by probes.
-        first_reforecast: u64 = 50_000_000,
-        /// Times that forecast within which the sweep's must be for that. Past it, the search's own ticks soon tell.
-        most_forecast_error: f64 = 30.0,
-        /// Share of such a turn that this takes.
-        reforecast_share: f64 = 0.04,
-        /// Ticks that it takes at most.
-        most_reforecast: u64 = 500_000_000,
-        /// Ticks for each entry that a sweep takes before it looks for symmetries or a better order, which start it afresh.
-        plain_sweep_per_entry: u64 = 100,
-        /// Times its ticks so far that it must still have to go for that to be worth it.
-        least_restart_gain: f64 = 5.0,
-        /// Times as many ticks after which it looks for an order again.
-        replanning_growth: u64 = 6,
-        /// Share of its forecast that each look may take, if that is less than it has taken so far.
-        replanning_share: f64 = 0.02,
-        /// Items in a usual option up to which a count tries elimination at once, as in a graph's matchings.
-        sparse_option_length: usize = 2,
-        /// Otherwise, times the ticks of planning a sweep that a turn must reach first.
-        dense_elimination_delay: f64 = 8.0,
-        /// Elimination's ticks in all, as a multiple of the race's turn, while even its worst case is forecast to win.
-        elimination_share_ahead: f64 = 8.0,
-        /// Its ticks otherwise, or up to a whole turn while the race has far to go. Where few states are reached, that worst case is far too high.
-        elimination_share_behind: f64 = 0.01,
-        /// That least share if the search is hopeless, and the problem is no grid. On a grid, a sweep wins.
-        elimination_share_irregular: f64 = 0.4,
-        /// Ticks for each entry below which looking for smaller separators would not get through one try.
-        replanning_per_entry: u64 = 500,
-        /// Share of the spare memory that a sweep's tables may take. The allocator keeps some of what is freed.
-        sweep_memory_share: f64 = 0.75,
-        /// Times that symmetry is assumed to speed a search up, until the group is known.
-        assumed_symmetry_gain: f64 = 16.0,
-        /// Share of the search's forecast that goes to finding symmetries.
-        detection_share: f64 = 0.1,
-        /// Ticks for that at least, which small problems need.
-        least_detection: f64 = 4e6,
-        /// Ticks for that at most. What a second does not find is seldom there.
-        most_detection: f64 = 1e9,
-        /// Spare bytes that using symmetry needs: the largest group, and its jobs.
-        symmetry_bytes: u64 = 32 << 20,
-        /// Further bytes for each option: the graph that detection refines.
-        symmetry_bytes_per_option: u64 = 200,
-        /// Ticks that no use of symmetry could bring within reach: thirty years.
-        hopeless: f64 = 1e18,
-        /// Solutions that a listing sends before it sets up symmetry, so that the first come at once.
-        opening_solutions: usize = 32,
-        /// The same for classes. It is more, since telling them apart later may be slow.
-        opening_classes: usize = 2000,
-        /// Options in all those solutions, which are remembered.
-        opening_options: usize = 1 << 24,
+    /// The scheduler's loop.
+    Schedule {
+        /// Ticks in the shortest time slice. Changing methods takes a few percent of that.
+        shortest_slice: u64 = 200_000,
+        /// Ticks in the longest time slice, since finders can report and save only between slices.
+        longest_slice: u64 = 250_000_000,
+        /// A method's slice as a share of its ticks so far. A method can run ahead of its share by that much.
+        slice_growth: f64 = 0.125,
+        /// The least that forecasts can multiply a weight by. A wrong forecast slows the winner down by at most this factor.
+        least_weight: f64 = 0.02,
+        /// The lag, as the scheduler defines it, from which a method has that least weight.
+        sure_lag: f64 = 0.5,
+        /// Ticks before methods run side by side. An easy problem starts no thread, and gets the same solution every time.
+        solo_ticks: u64 = 8_000_000,
     }
 }
 
 thresholds! {
-    /// The turns of a search for the cheapest solutions.
+    /// The methods' own weights and stages.
+    Methods {
+        /// Ticks of plain search before any set-up. They settle a tiny problem, and give a first forecast for a larger one.
+        warm_up: u64 = 300_000,
+        /// Ticks that the plain search and the first finder each get to find one solution, before any set-up.
+        first_look: u64 = 1_000_000,
+        /// Further ticks of that first look for each entry: enough for a few descents.
+        first_look_per_entry: u64 = 40,
+        /// The order that a problem's group of symmetries is assumed to have until it is known.
+        assumed_symmetries: f64 = 16.0,
+        /// Ticks of a search so short that its warm-up forecasts it well.
+        short_search: f64 = 1e7,
+        /// The power of their agreement, from 0 to 1, by which probes may lower a forecast. At 0, they are always believed.
+        probe_doubt: f64 = 0.3,
+        /// A sweep's first forecast, as a multiple of its set-up.
+        least_sweep: f64 = 8.0,
+        /// The most that a sweep's layers are assumed to grow. Early layers often suggest hundreds, and are seldom right.
+        most_assumed_growth: f64 = 8.0,
+        /// Clashes of a usual option, times the symmetries, at which the search has the weight 1 in `solve`.
+        usual_clashes: f64 = 200.0,
+        /// The least and the most weight that clashes and symmetries give the search in `solve`.
+        search_weights: [f64; 2] = [0.3, 8.0],
+        /// Ticks of probes that forecast the search, as a share of the ticks that its rivals have taken.
+        probing_share: f64 = 0.2,
+        /// Times the ticks so far within which the end of a search is in reach, and raises its weight in `solve`.
+        reach: f64 = 100.0,
+        /// The most that being in reach multiplies that weight by.
+        most_reach: f64 = 4.0,
+        /// Share of its forecast that a search runs as a trial, before a listing or a sample is left to it.
+        trial_share: f64 = 0.05,
+        /// Ticks after which a trial that has met solutions takes over a listing, whatever the forecasts.
+        longest_trial: u64 = 500_000_000,
+        /// Share of its memory that a sweep may hold while it is sure to lose, or is losing and will not fit.
+        losing_memory_share: f64 = 0.05,
+        /// Ticks for which a count or a sample may find nothing before the finders and refuters join it.
+        refuting_delay: u64 = 100_000_000,
+        /// Ticks of such a count after which their weights have halved.
+        refuting_time: f64 = 8e9,
+    }
+}
+
+thresholds! {
+    /// The search for the cheapest solutions.
     Optimiser {
-        /// Ticks in the first turn: enough for branch and bound to finish an easy problem alone.
-        first_turn: u64 = 20_000_000,
-        /// Further ticks for each entry, for the root's relaxation.
-        first_turn_per_entry: u64 = 200,
-        /// Ticks at which turns stop growing, since the heuristics do not pause to report or save.
-        longest_turn: u64 = 4_000_000_000,
+        /// Ticks in the first slice of branch and bound: enough to finish an easy problem alone.
+        first_slice: u64 = 20_000_000,
+        /// Further ticks of that slice for each entry, for the root's relaxation.
+        first_slice_per_entry: u64 = 200,
+        /// Ticks at which slices stop doubling, since the helpers do not pause to report or save.
+        longest_slice: u64 = 4_000_000_000,
         /// Bytes of waiting nodes above which the search goes depth first to the end.
         open_list_bytes: u64 = 256 << 20,
         /// Time for handing over the incumbents of a stopped run. The dearer of millions are left out.
@@ -181,21 +125,15 @@ thresholds! {
         round_growth: f64 = 8.0,
         /// Ticks of branch and bound before cuts are tried. A search that ends sooner would not repay them.
         cuts_after: u64 = 100_000_000,
-        /// Share of a turn that the heuristics get at first. It grows while they find better solutions.
-        first_heuristic_share: f64 = 0.25,
-        /// The same for the finders.
-        first_finder_share: f64 = 1.0,
-        /// Times as much that they get where the relaxation beats the area bound, and so guides branch and bound well.
+        /// The heuristics' first weight. It grows while they find better solutions.
+        first_heuristic_weight: f64 = 0.25,
+        /// The factor on the finders' weight where the relaxation beats the area bound, and so guides branch and bound well.
         finder_weight_with_relaxation: f64 = 0.1,
-        /// The least that theirs shrinks to.
-        least_finder_share: f64 = 0.02,
-        /// The least that it shrinks to, so that they never stop.
-        least_heuristic_share: f64 = 0.06,
+        /// The least that the weights of the heuristics and the finders fall to, so that they never stop.
+        least_helper_weight: f64 = 0.05,
         /// Ticks for each entry in one descent to a solution. A heuristic can find nothing in fewer.
         descent_per_entry: u64 = 40,
-        /// First turns after which symmetry is looked for, since using it starts the search afresh.
-        symmetry_after_turns: u64 = 4,
-        /// Further ticks before that for each entry.
+        /// Ticks for each entry, besides four first slices, before symmetry is looked for. Using it starts the search afresh.
         symmetry_per_entry: u64 = 1000,
         /// Ticks for each entry that one more job costs: a relaxation of its own.
         job_per_entry: u64 = 500,
@@ -231,8 +169,20 @@ thresholds! {
         easy_component_time: Duration = Duration::from_millis(10),
         /// Options in all the solutions of a branch that sampling lists, rather than counts in halves.
         listed_options: u64 = 1 << 19,
-        /// Times the search's forecast that a sweep for sampling may take.
-        sampling_sweep_gain: f64 = 1.0,
+        /// Solutions that a listing sends before it sets up symmetry, so that the first come at once.
+        opening_solutions: usize = 32,
+        /// The same for a listing of classes. It is more, since telling classes apart later may be slow.
+        opening_classes: usize = 2000,
+        /// Options in all the solutions of that opening, which are remembered.
+        opening_options: usize = 1 << 24,
+        /// Options of a first solution, near each other, that the opening frees first.
+        vicinity: usize = 100,
+        /// Slices in a row without a solution after which the opening ends.
+        empty_slices: u32 = 5,
+        /// Ticks of a listing that no use of symmetry could bring to an end: thirty years. It just goes on from its opening.
+        endless_listing: f64 = 1e18,
+        /// Ticks that looking for a short reason takes at most, once a search has found nothing.
+        explaining: u64 = 10_000_000,
         /// A problem with fewer entries gets a first search with next to no set-up, which is most of its time otherwise.
         small_entries: usize = 4000,
         /// Ticks for that search: about what the usual set-up takes.
@@ -301,12 +251,5 @@ thresholds! {
         most_filtering_cells: usize = 24,
         /// Pairs that fit, for each cell of the holes, up to which they are listed. Past that, they are found on demand.
         fits_per_cell: usize = 128,
-    }
-}
-
-impl Portfolio {
-    /// The ticks for finding symmetries before work that would take so many without them.
-    pub fn detection_ticks(&self, plain_ticks: f64) -> u64 {
-        (plain_ticks * self.detection_share).clamp(self.least_detection, self.most_detection) as u64
     }
 }

@@ -19,7 +19,7 @@ pub(crate) struct Problem<'m> {
     /// that falls on it, when that is spread evenly over such items. These are the area bound's duals.
     pub(super) shares: Vec<f64>,
     pub(super) is_coloured: Vec<bool>,
-    /// Further rows for the relaxation, once they have been found. They are set between turns.
+    /// Further rows for the relaxation, once they have been found. They are set between time slices.
     pub(super) cuts: OnceLock<Cuts>,
 }
 

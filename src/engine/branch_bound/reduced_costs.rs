@@ -7,6 +7,7 @@
 use super::node::{Domain, Node};
 use super::problem::Problem;
 
+#[derive(Clone)]
 pub(crate) struct ReducedCosts {
     /// The dual bound and the reduced costs are whole numbers of this fraction of a unit of cost.
     scale: i128,

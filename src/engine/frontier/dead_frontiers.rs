@@ -6,13 +6,13 @@
 use super::key::Key;
 use super::layout::{StateLayout, with_words};
 use super::transitions::{SKIP, Transitions};
-use crate::engine::roles::{Budget, Finder, FinderSetup, Method, Outcome, in_steps};
+use crate::engine::roles::{Budget, Finder, FinderKind, FinderSetup, Outcome, in_steps};
 use crate::presolve::find_order;
 
-pub(super) const METHOD: Method = Method {
-    description: "the top-left rule and a table of dead frontiers",
+pub(super) const METHOD: FinderKind = FinderKind {
+    name: "dead frontiers",
     start_per_entry: 400,
-    share: |_, tuning| tuning.frontier.dead_share,
+    weight: |_, tuning| tuning.frontier.dead_weight,
     new: start,
 };
 

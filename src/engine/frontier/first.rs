@@ -5,7 +5,9 @@ use super::key::Key;
 use super::layout::{StateLayout, with_words};
 use super::transitions::{SKIP, Transitions};
 use crate::engine::meter::{JOB_START_COST, Meter, Trail, search_residual};
-use crate::engine::roles::{Engine, Host, Method, NewSearch, Report, Scratch, Search, SearchSetup, Unsuited};
+use crate::engine::roles::{
+    Engine, FinderKind, Host, NewSearch, Report, Scratch, Search, SearchSetup, Unsuited,
+};
 use crate::engine::sparse;
 use crate::job::Job;
 use crate::model::matrix::Matrix;
@@ -23,7 +25,7 @@ impl Engine for First {
         Some(|setup| Ok(Box::new(FirstSearch::new(setup)?)))
     }
 
-    fn finder(&self) -> Option<&'static Method> {
+    fn finder(&self) -> Option<&'static FinderKind> {
         Some(&dead_frontiers::METHOD)
     }
 }

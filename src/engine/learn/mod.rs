@@ -9,7 +9,7 @@ mod propagation;
 mod search;
 mod trail;
 
-use super::roles::{Engine, Method};
+use super::roles::{Engine, FinderKind};
 
 pub(super) struct Learn;
 
@@ -18,14 +18,14 @@ impl Engine for Learn {
         "learn"
     }
 
-    fn finder(&self) -> Option<&'static Method> {
-        Some(&Method {
-            description: "clause learning",
+    fn finder(&self) -> Option<&'static FinderKind> {
+        Some(&FinderKind {
+            name: "clause learning",
             start_per_entry: 60,
-            share: |matrix, tuning| {
+            weight: |matrix, tuning| {
                 let tuning = &tuning.learning;
-                (tuning.share * tuning.few_clashes / matrix.mean_clashes())
-                    .clamp(tuning.least_share, tuning.share)
+                (tuning.weight * tuning.few_clashes / matrix.mean_clashes())
+                    .clamp(tuning.least_weight, tuning.weight)
             },
             new: |setup| Box::new(search::Learner::new(setup)),
         })

@@ -4,28 +4,28 @@ mod congruences;
 mod matching;
 mod relaxation;
 
-use super::roles::Method;
+use super::roles::FinderKind;
 
-pub(super) const MATCHING: Method = Method {
-    description: "augmenting paths",
+pub(super) const MATCHING: FinderKind = FinderKind {
+    name: "matching",
     start_per_entry: 0,
-    share: |_, tuning| tuning.refutation.matching_share,
+    weight: |_, tuning| tuning.refutation.matching_weight,
     new: |setup| Box::new(matching::Matching::new(setup.problem)),
 };
 
-pub(super) const CONGRUENCES: Method = Method {
-    description: "congruences",
+pub(super) const CONGRUENCES: FinderKind = FinderKind {
+    name: "congruences",
     start_per_entry: 0,
-    share: |_, tuning| tuning.refutation.congruence_share,
+    weight: |_, tuning| tuning.refutation.congruence_weight,
     new: |setup| Box::new(congruences::Congruences::new(setup.problem, setup.tuning)),
 };
 
-pub(super) const RELAXATION: Method = Method {
-    description: "the linear relaxation",
+pub(super) const RELAXATION: FinderKind = FinderKind {
+    name: "relaxation",
     start_per_entry: 20,
-    share: |matrix, tuning| {
+    weight: |matrix, tuning| {
         let tuning = &tuning.refutation;
-        tuning.relaxation_share * (tuning.many_entries / matrix.entries().len() as f64).clamp(0.2, 1.0)
+        tuning.relaxation_weight * (tuning.many_entries / matrix.entries().len() as f64).clamp(0.2, 1.0)
     },
     new: |setup| Box::new(relaxation::Relaxation::new(setup)),
 };

@@ -6,15 +6,21 @@ use crate::model::matrix::Matrix;
 use crate::presolve::{Graph, Proof, Residual};
 use crate::tuning::Tuning;
 
-/// A way to look for one solution, and what a portfolio needs to know before it sets that up.
-pub(crate) struct Method {
-    /// In words for the user.
-    pub description: &'static str,
+/// A way to look for one solution, and what the scheduler needs to know before it sets a finder up.
+pub(crate) struct FinderKind {
+    /// Its name for the user.
+    pub name: &'static str,
     /// About the ticks that setting up takes, for each entry. The caller charges them.
     pub start_per_entry: u64,
-    /// The ticks that it deserves on a problem, as a multiple of a plain turn.
-    pub share: fn(&Matrix, &Tuning) -> f64,
+    /// Its first weight on a problem; see the scheduler. A depth-first search has a weight of about 1.
+    pub weight: fn(&Matrix, &Tuning) -> f64,
     pub new: for<'m> fn(FinderSetup<'m>) -> Box<dyn Finder + 'm>,
+}
+
+impl FinderKind {
+    pub fn start_ticks(&self, matrix: &Matrix) -> u64 {
+        self.start_per_entry * matrix.entries().len() as u64
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +45,7 @@ pub(crate) trait Finder: Send {
         0
     }
 
-    /// The factor by which its progress so far changes its share.
+    /// The factor by which its progress so far changes its weight.
     fn promise(&self) -> f64 {
         1.0
     }

@@ -6,7 +6,7 @@ mod search;
 mod sweep;
 
 pub(crate) use budget::Budget;
-pub(crate) use finder::{Finder, FinderSetup, Method, Outcome, in_steps};
+pub(crate) use finder::{Finder, FinderKind, FinderSetup, Outcome, in_steps};
 pub(crate) use search::{Branch, Host, Report, Scratch, Search, SearchSetup};
 pub(crate) use sweep::{
     CostLimit, CountingSweep, Halt, Halves, Index, LayeredSweep, NewSweep, Resources, Shares, Sweep,
@@ -24,7 +24,7 @@ pub(crate) trait Engine: Sync {
     }
 
     /// To find one solution, or prove that there is none.
-    fn finder(&self) -> Option<&'static Method> {
+    fn finder(&self) -> Option<&'static FinderKind> {
         None
     }
 

@@ -16,7 +16,7 @@ pub(super) use search::{Subsolver, Variant, search};
 
 use self::brancher::Brancher;
 use super::meter::{residual_start_cost, search_residual};
-use super::roles::{Engine, Host, Method, NewSearch, Report, Scratch, Search, SearchSetup};
+use super::roles::{Engine, FinderKind, Host, NewSearch, Report, Scratch, Search, SearchSetup};
 use crate::job::Job;
 
 pub(super) struct Sparse;
@@ -30,12 +30,12 @@ impl Engine for Sparse {
         Some(|setup| Ok(Box::new(SparseSearch { setup, rule: None })))
     }
 
-    fn finder(&self) -> Option<&'static Method> {
-        Some(&Method {
-            description: "sparse, by restarts and dom/wdeg weights",
+    fn finder(&self) -> Option<&'static FinderKind> {
+        Some(&FinderKind {
+            name: "restarts",
             start_per_entry: 10,
-            share: |matrix, tuning| {
-                (tuning.restarts.few_clashes / matrix.mean_clashes()).clamp(tuning.restarts.least_share, 1.0)
+            weight: |matrix, tuning| {
+                (tuning.restarts.few_clashes / matrix.mean_clashes()).clamp(tuning.restarts.least_weight, 1.0)
             },
             new: |setup| Box::new(Restarts::new(setup.problem, setup.seed, setup.tuning)),
         })

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Case, TINY, Unlimited, cases};
-use crate::engine::{ENGINES, FinderSetup, Method, Outcome, REFUTERS};
+use crate::engine::{ENGINES, FinderKind, FinderSetup, Outcome, REFUTERS};
 use crate::oracle;
 use crate::presolve::{Prepared, Residual, reduce};
 
@@ -20,17 +20,17 @@ fn setup(problem: &Residual, seed: u64) -> FinderSetup<'_> {
 }
 
 /// One that has no outcome after so many stops is taken to have given up.
-fn run(method: &Method, setup: FinderSetup, stops: usize) -> Outcome {
+fn run(method: &FinderKind, setup: FinderSetup, stops: usize) -> Outcome {
     let mut finder = (method.new)(setup);
     let steps = std::iter::repeat_with(|| finder.advance(1, &Unlimited::default()));
     steps.take(stops).flatten().next().unwrap_or(Outcome::GaveUp)
 }
 
 /// Checks what a method says of every case. Returns the cases that it solved, refuted, and gave up on with a solution and without.
-fn tally(method: &Method, stops: usize) -> [usize; 4] {
+fn tally(method: &FinderKind, stops: usize) -> [usize; 4] {
     let mut tally = [0; 4];
     for (seed, Case { name, matrix, solutions }) in (0..).zip(cases().chain(&*STRUCTURED)) {
-        let name = format!("{name}, {}", method.description);
+        let name = format!("{name}, {}", method.name);
         let Some(problem) = reduce(matrix, &[]) else {
             assert!(solutions.is_empty(), "{name}");
             continue;
@@ -71,14 +71,14 @@ fn a_finder_gives_a_solution_just_when_there_is_one() {
 fn a_refuter_is_never_wrong() {
     for method in REFUTERS {
         let [_, refuted, ..] = tally(method, 500);
-        assert!(refuted > 80, "{}: {refuted}", method.description);
+        assert!(refuted > 80, "{}: {refuted}", method.name);
     }
 }
 
 #[test]
 fn matching_settles_every_graph_and_dives_solve_most() {
     let graphs = || STRUCTURED.iter().step_by(4).filter_map(|case| Some((reduce(&case.matrix, &[])?, case)));
-    let outcomes = |method: &'static Method| {
+    let outcomes = |method: &'static FinderKind| {
         graphs().map(move |(problem, case)| (run(method, setup(&problem, 0), 500), case))
     };
     assert!(outcomes(REFUTERS[0]).all(|(outcome, _)| !matches!(outcome, Outcome::GaveUp)));
@@ -100,10 +100,10 @@ fn planted_solutions_are_never_denied() {
             match run(method, FinderSetup { graph: graph.as_ref(), ..setup(&problem, seed) }, 3000) {
                 Outcome::Found(job) => {
                     let options = Vec::from_iter(whole.widen(restorer.restore(job.forced().collect())));
-                    assert!(oracle::is_solution(&matrix, &options), "seed {seed}, {}", method.description);
+                    assert!(oracle::is_solution(&matrix, &options), "seed {seed}, {}", method.name);
                     *solved += 1;
                 }
-                Outcome::NoSolution(_) => panic!("seed {seed}, {}", method.description),
+                Outcome::NoSolution(_) => panic!("seed {seed}, {}", method.name),
                 Outcome::GaveUp => {}
             }
         }

@@ -20,11 +20,10 @@ pub(super) type Flush = Box<dyn Fn() -> Result<Bookmark> + Send>;
 type Words<'w> = &'w mut dyn FnMut(u64);
 
 /// A sweep's states, to be saved after the record.
-#[derive(Clone, Copy)]
 pub(crate) struct Snapshot<'a> {
     /// The fingerprint of its matrix.
     pub key: &'a str,
-    pub write: &'a dyn Fn(Words),
+    pub write: Box<dyn Fn(Words) + 'a>,
 }
 
 /// For a run with no checkpoint, this finds nothing and keeps nothing.
@@ -218,6 +217,7 @@ impl Checkpointer {
             }
             let inherited = active.inherited.as_mut();
             active.record.snapshot = snapshot
+                .as_ref()
                 .map(|snapshot| snapshot.key.into())
                 .or(inherited.as_ref().map(|sweep| sweep.key.clone()));
             envelope::write(active.disk, &active.path, KIND, &active.record, |out| {

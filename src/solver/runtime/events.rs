@@ -1,6 +1,6 @@
 //! What a run tells its observer.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -68,6 +68,8 @@ pub(crate) struct Events {
     observer: Option<Observer>,
     model: Model,
     has_given_reason: Cell<bool>,
+    /// Each method that has had a slice, with its ticks and how it ended. It is kept only for an observer.
+    methods: RefCell<Vec<(&'static str, u64, &'static str)>>,
     /// Its nodes and symmetries. The other fields are filled in at the end.
     statistics: Arc<Mutex<Statistics>>,
 }
@@ -75,7 +77,13 @@ pub(crate) struct Events {
 impl Events {
     pub(super) fn new(observer: Option<Observer>, model: &Model) -> Self {
         let statistics = Arc::new(Statistics { symmetries: 1, ..Statistics::default() }.into());
-        Self { observer, model: model.clone(), has_given_reason: false.into(), statistics }
+        Self {
+            observer,
+            model: model.clone(),
+            has_given_reason: false.into(),
+            methods: RefCell::default(),
+            statistics,
+        }
     }
 
     /// For a part of the run that says nothing, but whose work counts.
@@ -114,6 +122,30 @@ impl Events {
         lock(&self.statistics).nodes += nodes;
     }
 
+    pub fn add_ticks(&self, method: &'static str, ticks: u64) {
+        let mut methods = self.methods.borrow_mut();
+        match methods.iter_mut().find(|row| row.0 == method) {
+            Some(row) => row.1 += ticks,
+            None => methods.extend(self.observer.is_some().then_some((method, ticks, "unfinished"))),
+        }
+    }
+
+    pub fn set_ending(&self, method: &'static str, ending: &'static str) {
+        self.methods.borrow_mut().iter_mut().filter(|row| row.0 == method).for_each(|row| row.2 = ending);
+    }
+
+    /// Tells of what each method got and did, a row at a time.
+    fn tell_methods(&self) {
+        let methods = self.methods.borrow();
+        let all = methods.iter().map(|row| row.1).sum::<u64>().max(1) as f64;
+        if !methods.is_empty() {
+            self.note(format_args!("{:<18}{:>14}{:>7}  ending", "method", "ticks", "share"));
+        }
+        for &(name, ticks, ending) in methods.iter() {
+            self.note(format_args!("{name:<18}{ticks:>14}{:>6.0}%  {ending}", 100.0 * ticks as f64 / all));
+        }
+    }
+
     pub fn add_group(&self, order: usize) {
         let mut statistics = lock(&self.statistics);
         statistics.symmetries = statistics.symmetries.max(order);
@@ -123,6 +155,7 @@ impl Events {
     pub(super) fn end(&self, complete: impl FnOnce(Statistics) -> Statistics) {
         if let Some(observer) = &self.observer {
             let statistics = complete(*lock(&self.statistics));
+            self.tell_methods();
             observer(Event::Ended { statistics });
         }
     }

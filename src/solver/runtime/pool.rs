@@ -52,7 +52,7 @@ impl Pool<'_> {
     }
 }
 
-/// What the workers share during one turn.
+/// What the workers share during one time slice.
 struct Turn<'a> {
     pool: Pool<'a>,
     ticks: u64,
@@ -81,7 +81,7 @@ impl<'a> Turn<'a> {
             state.count.0 += u128::from(report.found) * worker.images.len() as u128;
             state.nodes += report.nodes;
             state.share = report.share;
-            // The leader's job stays on top for the next turn. In a listing, that is where solutions have come from.
+            // The leader's job stays on top for the next slice. In a listing, that is where solutions have come from.
             let place = if is_leader || !self.must_end() { state.jobs.len() } else { 0 };
             state.jobs.splice(place..place, report.rest);
         }
@@ -91,7 +91,7 @@ impl<'a> Turn<'a> {
     /// Waits for a plain job. The leader goes on depth first; the others take the largest parts.
     fn take(&self, is_leader: bool) -> Option<(Job, Busy<'_, &'a mut SearchState>)> {
         self.queue.take(|state, _| {
-            // However soon the alarm rings, a turn gets some work done.
+            // However soon the alarm rings, a slice gets some work done.
             if self.must_end() && (self.spent.load(Relaxed) > 0 || self.pool.deadline.must_stop()) {
                 return Break(None);
             }

@@ -30,6 +30,7 @@ pub struct Progress {
 pub(crate) type ProgressCallback = Arc<dyn Fn(&Progress) + Send + Sync>;
 
 /// Where the method that is at work stands.
+#[derive(Default)]
 pub(crate) struct Standing {
     /// Its times and share are left to the reporter.
     pub progress: Progress,

@@ -22,7 +22,7 @@ pub(crate) struct SearchState {
     pub is_share: bool,
     /// Its jobs are the rest of a listing that a sweep was sending.
     pub is_swept: bool,
-    /// What the threads have learnt, from one turn to the next.
+    /// What the threads have learnt, from one time slice to the next.
     pub scratches: Vec<Scratch>,
 }
 
@@ -38,10 +38,13 @@ impl SearchState {
         Self::new(vec![Job::default()], key)
     }
 
-    /// A low guess at the ticks to come. A search whose first branches die young sees little of a
-    /// huge tree, but the many forks on the path where it stopped show its size.
-    pub fn least_ticks_left(&self) -> f64 {
-        100.0 * self.jobs.iter().map(|job| 2f64.powi(job.forks().min(500) as i32)).sum::<f64>()
+    /// A first guess at the ticks that a short search of a whole problem would take to the end. A search whose first branches
+    /// die young sees little of a huge tree, but the many forks on the path where it stopped show the size.
+    pub fn forecast(&self) -> f64 {
+        let by_forks =
+            100.0 * self.jobs.iter().map(|job| 2f64.powi(job.forks().min(500) as i32)).sum::<f64>();
+        let share = if self.is_done() { 1.0 } else { self.share };
+        (self.ticks as f64 / share).max(by_forks).min(1e300)
     }
 
     pub fn is_done(&self) -> bool {

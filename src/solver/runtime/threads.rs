@@ -1,4 +1,4 @@
-//! Starting threads. A run has a *leader*, which makes every decision, and *helpers*, which join it for a turn.
+//! Starting threads. A run has a *leader*, which makes every decision, and *helpers*, which join it for a time slice.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};

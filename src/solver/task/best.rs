@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
+use super::optimise::optimise;
 use super::query::Query;
 use crate::error::Result;
 use crate::model::{Model, Solution};
 use crate::presolve::Simplified;
-use crate::solver::portfolio::{Context, Instance, optimise};
+use crate::solver::context::{Context, Instance};
 
 /// Merging interchangeable items keeps only one of each set of equal solutions, and changes the options' numbers. So it
 /// is for one solution, and a run that saves nothing.
@@ -16,8 +17,7 @@ pub(crate) fn best(context: &Context, query: &Query, wanted: usize) -> Result<Ve
     let Some(whole) = instance.residual(context)? else {
         return optimise(context, &instance, None, model, wanted);
     };
-    let may_merge =
-        wanted == 1 && !context.plan.refuters.is_empty() && !context.runtime.checkpoint.is_active();
+    let may_merge = wanted == 1 && context.plan.is_portfolio && !context.runtime.checkpoint.is_active();
     let costs = || whole.origin.iter().map(|&option| model.cost(option as usize)).collect();
     let Some(merged) = may_merge.then(|| Simplified::merged(&whole.matrix, costs())).flatten() else {
         return optimise(context, &instance, Some(whole), model, wanted);

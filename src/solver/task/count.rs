@@ -10,12 +10,13 @@ use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::model::matrix::Matrix;
 use crate::presolve::reduce;
-use crate::solver::portfolio::{
-    Context, Goal, Instance, Race, Searcher, count_by_race, count_by_sweeps, count_part,
-};
+use crate::solver::context::{Context, Instance};
+use crate::solver::driver::{Searcher, count_by_sweeps, count_part};
+use crate::solver::lineup;
+use crate::solver::methods::{Answer, Shared};
+use crate::solver::plan::Task;
 use crate::solver::runtime::SearchState;
 use crate::store::{Decimal, Open};
-use crate::symmetry::Group;
 
 /// Wherever it is stopped, a count has a partial count, if only 0.
 pub(crate) fn count(context: &Context, query: &Query) -> Result<Count> {
@@ -135,25 +136,25 @@ fn count_from(
         };
         return count_by_sweeps(context, instance, state);
     }
-    let is_resumed = saved.is_some() || checkpoint.has_snapshot();
     let searcher = Searcher::new(context, instance)?;
     let saved = match saved {
-        // The warm-up and the sweep would count all of the matrix.
-        Some(mut share) if share.is_share => {
-            return searcher.advance(&mut share, None, u64::MAX).map(|()| share.count);
-        }
+        // Any other method would count all of the matrix.
+        Some(mut share) if share.is_share => return searcher.finish(&mut share, None).map(|()| share.count),
         saved => saved,
     };
-    let warm_up = searcher.warm_up()?;
-    if warm_up.is_done() {
-        return Ok(warm_up.count);
+    let shared = Shared {
+        searcher: Some(&searcher),
+        instance: Some(instance),
+        key,
+        saved: saved.into(),
+        ..Shared::new(context, Task::Count, &whole)
+    };
+    let answer = lineup::schedule(&shared).run();
+    match answer.map_err(|error| error.map_partial(|_| shared.found.take()))? {
+        Some(Answer::Counted(count)) => Ok(count),
+        Some(Answer::Swept(sweeper)) => Ok(sweeper.count()),
+        _ => unreachable!("the search never gives up, and a count has no other answers"),
     }
-    let mut race = Race::new(&searcher, &whole, key, &warm_up, Goal::Count(Some((instance, &whole))));
-    if let Some(state) = saved {
-        // A count needs only the number of each job's images.
-        race.resume(Group::default(), state);
-    }
-    count_by_race(race, warm_up.count == 0 && !is_resumed)
 }
 
 fn multiply(context: &Context, components: Vec<Matrix>) -> Result<Count> {

@@ -9,7 +9,7 @@ use super::query::Query;
 use crate::error::Result;
 use crate::model::matrix::Matrix;
 use crate::presolve::{Residual, components};
-use crate::solver::portfolio::{Context, Instance};
+use crate::solver::context::{Context, Instance};
 use crate::symmetry::fixed_by;
 
 pub(super) struct Term<'a> {

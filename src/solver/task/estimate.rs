@@ -10,7 +10,8 @@ use super::query::Query;
 use super::trials::{SweepForecast, estimators, hard_factors, sweep_forecast};
 use crate::count::Count;
 use crate::error::Result;
-use crate::solver::portfolio::{Context, Instance, Samples, Searcher};
+use crate::solver::context::{Context, Instance};
+use crate::solver::driver::{Samples, Searcher};
 use crate::symmetry;
 
 /// A forecast of a count; see [`Solver::estimate`](crate::Solver::estimate).

@@ -5,6 +5,7 @@ mod count;
 mod decomposition;
 mod estimate;
 mod list;
+mod optimise;
 mod query;
 mod sample;
 mod sample_tree;
@@ -22,9 +23,9 @@ pub(super) use small::{count_small, solve_small};
 pub(super) use solve::solve;
 pub(super) use split::split;
 
-use super::portfolio::Context;
 use super::runtime::Outlet;
 use crate::error::{Error, Result};
+use crate::solver::context::Context;
 
 /// A task that sends solutions as it goes.
 #[derive(Clone, Copy)]

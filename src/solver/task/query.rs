@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::model::Model;
-use crate::solver::portfolio::{Instance, NewOwnSearch};
+use crate::solver::context::Instance;
+use crate::solver::own_search::NewOwnSearch;
 use crate::solver::symmetries::Symmetries;
 use crate::store::{self, Checkpoint};
 use crate::symmetry::Group;

@@ -11,13 +11,15 @@ use super::count::count_instance;
 use super::query::Query;
 use super::sample_tree::Tree;
 use crate::engine::{Budget, Index};
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::job::{Job, Step};
 use crate::model::Solution;
 use crate::presolve::{Residual, components, reduce};
-use crate::solver::portfolio::{
-    Challenger, Context, Finders, Finding, Goal, Instance, Race, Searcher, Traced, Verdict,
-};
+use crate::solver::context::{Context, Instance};
+use crate::solver::driver::{Searcher, Traced};
+use crate::solver::lineup;
+use crate::solver::methods::{Answer, Shared};
+use crate::solver::plan::Task;
 use crate::solver::runtime::{Outlet, SearchState};
 use crate::symmetry::Group;
 
@@ -42,8 +44,7 @@ pub(crate) fn sample(context: &Context, query: &Query, seed: u64, outlet: Outlet
     let instance = query.instance();
     let Some(whole) = instance.residual(context)? else { return Ok(()) };
     let Some((mut count, mut numbering)) =
-        number(context, &instance, &whole, Goal::Trace(&instance, &whole))?
-            .filter(|numbered| numbered.0 != BigUint::ZERO)
+        number(context, &instance, &whole, true)?.filter(|numbered| numbered.0 != BigUint::ZERO)
     else {
         return Ok(());
     };
@@ -52,8 +53,7 @@ pub(crate) fn sample(context: &Context, query: &Query, seed: u64, outlet: Outlet
         deadline.check()?;
         if matches!(&numbering, Numbering::Traced(traced, most) if traced.tracer.ticks() > *most) {
             drop(numbering);
-            (count, numbering) =
-                number(context, &instance, &whole, Goal::Index)?.expect("it has had a solution");
+            (count, numbering) = number(context, &instance, &whole, false)?.expect("it has had a solution");
         }
         let rank = below(&count, &mut rng);
         let options = match &mut numbering {
@@ -80,80 +80,57 @@ pub(crate) fn sample(context: &Context, query: &Query, seed: u64, outlet: Outlet
     }
 }
 
-/// The count and a numbering; `None` if there is a proof of no solution.
+/// The count and a numbering; `None` if there is a proof of no solution. Only if it `may_trace` does a sweep count.
 fn number<'a>(
     context: &'a Context,
     instance: &'a Instance,
     whole: &'a Residual,
-    goal: Goal<'a>,
+    may_trace: bool,
 ) -> Result<Option<(BigUint, Numbering<'a>)>> {
     let Context { plan, runtime } = context;
-    let tuning = runtime.tuning;
+    let tuning = &runtime.tuning.tasks;
     let searcher = plan.search.map(|_| Searcher::new(context, instance)).transpose()?;
-    let warm_up = searcher.as_ref().map(Searcher::warm_up).transpose()?;
-    let race = searcher
-        .as_ref()
-        .zip(warm_up.as_ref())
-        .map(|(searcher, warm_up)| Race::new(searcher, whole, None, warm_up, Goal::Index));
-    let search_ticks = race.as_ref().map_or(f64::INFINITY, Race::search_ticks);
-    let mut is_in_doubt = !plan.refuters.is_empty() && warm_up.is_some_and(|warm_up| warm_up.count == 0);
-    let mut is_refuted = |most: u64| {
-        let ticks = most.min((tuning.portfolio.doubt_share * search_ticks) as u64);
-        let is_due = is_in_doubt && ticks >= Finders::first_turn(context, whole);
-        let finding = if is_due { Finders::settle(context, whole, ticks)? } else { None };
-        is_in_doubt &= finding.is_none();
-        Result::Ok(matches!(finding, Some(Finding::NoSolution)))
+    let shared = Shared {
+        searcher: searcher.as_ref(),
+        instance: may_trace.then_some(instance),
+        ..Shared::new(context, Task::Sample, whole)
     };
-    if is_refuted(tuning.portfolio.first_doubt)? {
-        return Ok(None);
-    }
-
-    // Where states merge, or components multiply, a count is far quicker than the search.
-    let mut is_searched = components(&whole.matrix).is_none();
-    let mut sweep = Challenger::new(context, &whole.matrix, goal, true);
-    match sweep.take_turn(tuning.tasks.sampling_sweep_gain * search_ticks)? {
-        Verdict::Finished(sweeper) if sweeper.is_counting() => {
+    let answer = lineup::schedule(&shared).run()?;
+    let search_ticks = shared.plain_forecast.get() / runtime.tuning.methods.assumed_symmetries;
+    match (answer, &searcher) {
+        (Some(Answer::Counted(_)), _) => return Ok(None),
+        (Some(Answer::Swept(sweeper)), _) if sweeper.is_counting() => {
             runtime.events.note(format_args!("sampling by tracing back through the layers of a count"));
-            let most = search_ticks.min(tuning.tasks.most_tracing * sweeper.ticks() as f64) as u64;
+            let most = search_ticks.min(tuning.most_tracing * sweeper.ticks() as f64) as u64;
             return match sweeper.into_traced() {
                 Some(traced) => Ok(Some((traced.tracer.count().into(), Numbering::Traced(traced, most)))),
-                None => number(context, instance, whole, Goal::Index),
+                None => number(context, instance, whole, false),
             };
         }
-        Verdict::Finished(sweeper) => {
+        (Some(Answer::Swept(sweeper)), _) => {
             runtime.events.note(format_args!("sampling from the layers of a sweep"));
             let count = sweeper.count().0;
             if let Some(index) = sweeper.into_index()? {
                 return Ok(Some((count, Numbering::Layers(index))));
             }
-            is_searched = false;
         }
-        Verdict::Failed(error) => is_searched &= error.kind() == ErrorKind::Unsupported,
-        Verdict::Behind => {}
+        // Where states merge, or components multiply, counts are far quicker than the search.
+        (Some(Answer::Searching(group, mut state)), Some(searcher))
+            if !shared.has_sweep_overflowed.get() && components(&whole.matrix).is_none() =>
+        {
+            let spare_jobs =
+                search_ticks / (tuning.least_sampled_starts * searcher.engine.start_cost()) as f64;
+            if state.jobs.len() == 1 {
+                state.jobs =
+                    divide(instance, state.jobs.remove(0), tuning.sampled_jobs.min(spare_jobs as usize));
+            }
+            return count_each(searcher, context, instance, group, state).map(Some);
+        }
+        _ => {}
     }
-    drop(sweep);
-
-    let (Some(searcher), Some(race), true) = (&searcher, race, is_searched) else {
-        let count = count_instance(context, instance)?.0;
-        let tree = Tree::new(context, &instance.matrix, vec![(Vec::new(), count.clone())]);
-        return Ok(Some((
-            count,
-            Numbering::Jobs { group: Arc::default(), jobs: vec![(vec![0], BigUint::ZERO)], tree },
-        )));
-    };
-    if is_refuted(tuning.portfolio.last_doubt)? {
-        return Ok(None);
-    }
-    let (group, mut state) = race.begin_search(false)?;
-    let spare_jobs = search_ticks / (tuning.tasks.least_sampled_starts * searcher.engine.start_cost()) as f64;
-    if state.jobs.len() == 1 {
-        state.jobs = divide(
-            searcher.instance,
-            state.jobs.remove(0),
-            tuning.tasks.sampled_jobs.min(spare_jobs as usize),
-        );
-    }
-    count_each(searcher, context, instance, group, state).map(Some)
+    let count = count_instance(context, instance)?.0;
+    let tree = Tree::new(context, &instance.matrix, vec![(Vec::new(), count.clone())]);
+    Ok(Some((count, Numbering::Jobs { group: Arc::default(), jobs: vec![(vec![0], BigUint::ZERO)], tree })))
 }
 
 /// Cuts a plain job into up to so many more, along the options of its tightest item.
@@ -185,7 +162,7 @@ fn count_each<'a>(
     while let Some(job) = state.later.pop() {
         let before = state.count.0.clone();
         state.jobs.push(job.clone());
-        searcher.advance(&mut state, None, u64::MAX)?;
+        searcher.finish(&mut state, None)?;
         if state.count.0 > before {
             roots.push((job.steps, (&state.count.0 - &before) / job.images.len()));
             jobs.push((job.images, before));

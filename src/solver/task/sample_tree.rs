@@ -13,7 +13,7 @@ use crate::job::Step;
 use crate::model::matrix::Matrix;
 use crate::model::{Model, Solution};
 use crate::presolve::{Residual, reduce};
-use crate::solver::portfolio::{Context, Instance};
+use crate::solver::context::{Context, Instance};
 use crate::sync::lock;
 
 /// Binary trees over the solutions, which grow where draws go.

@@ -6,7 +6,7 @@ use crate::count::Count;
 use crate::engine::{Budget, Host, Report, Scratch, SearchSetup};
 use crate::job::Job;
 use crate::model::Solution;
-use crate::solver::portfolio::Context;
+use crate::solver::context::Context;
 
 /// Grants its ticks once.
 struct Moment {

@@ -3,14 +3,24 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use super::list::list_afresh;
+use num_bigint::BigUint;
+
 use super::query::Query;
 use crate::engine::{Finder, Outcome};
 use crate::error::{Error, Result, StopReason};
 use crate::model::Solution;
 use crate::model::matrix::Matrix;
-use crate::solver::portfolio::{Context, Finders, Finding, Instance, OwnFinder};
-use crate::solver::runtime::Sink;
+use crate::presolve::Residual;
+use crate::solver::context::{Context, Instance};
+use crate::solver::driver::{Searcher, list_by_sweeps};
+use crate::solver::lineup;
+use crate::solver::methods::{Answer, Shared, finder};
+use crate::solver::own_search::OwnFinder;
+use crate::solver::plan::Task;
+use crate::solver::runtime::{SearchState, Sink};
+
+/// About the ticks for each of its bytes that building a model takes.
+const BUILDING_COST: u64 = 2;
 
 /// With a seed, the search goes another way.
 pub(crate) fn solve(context: &Context, query: &Query, seed: Option<u64>) -> Result<Option<Solution>> {
@@ -31,8 +41,7 @@ pub(crate) fn solve(context: &Context, query: &Query, seed: Option<u64>) -> Resu
 /// An adapter's own search comes before the model is read, and is alone if there is no room for that.
 fn own_first(context: &Context, query: &Query, mut own: OwnFinder) -> Result<Option<Solution>> {
     let runtime = &context.runtime;
-    let tuning = &runtime.tuning.portfolio;
-    let head_start = tuning.warm_up + tuning.own_start_per_byte * query.model.bytes();
+    let head_start = runtime.tuning.methods.warm_up + BUILDING_COST * query.model.bytes();
     let ticks = if runtime.memory.has_room_for(&query.model) { head_start } else { u64::MAX };
     let method = own.search.description();
     match own.advance(ticks, &runtime.deadline) {
@@ -69,34 +78,61 @@ fn shuffled(context: &Context, query: &Query, seed: u64) -> Result<Option<Soluti
 fn solve_instance(context: &Context, instance: Instance, own: Option<OwnFinder>) -> Result<Option<Solution>> {
     let Context { plan, runtime } = context;
     let Some(whole) = instance.residual(context)? else { return Ok(None) };
-    if plan.search.is_none() && plan.sweep.is_none() {
-        return match Finders::settle(context, &whole, u64::MAX)? {
-            Some(Finding::Solution(job)) => Ok(Some(Solution::new(job.forced()))),
-            Some(Finding::NoSolution) => Ok(None),
-            None => Err(Error::stopped(StopReason::GaveUp)),
-        };
-    }
-    let first = OnceLock::new();
-    let deadline = &runtime.deadline;
+    // A search sends its solution to a sink, which ends the run.
+    let (first, deadline) = (OnceLock::new(), &runtime.deadline);
     let outlet = |batch: Vec<Solution>| {
         first.get_or_init(|| batch.into_iter().next());
         deadline.set_closed(true);
     };
-    let ended =
-        list_afresh(context, &instance, &whole, &Sink::opening(&outlet, None, 1, runtime.tuning), own);
-    if let Some(solution) = first.into_inner() {
-        return Ok(solution);
+    let sink = Sink::opening(&outlet, None, 1, runtime.tuning);
+    let ended = if plan.search.is_none() && plan.sweep.is_some() {
+        list_by_sweeps(context, &instance, SearchState::whole(None), &sink).map(|()| None)
+    } else {
+        run_methods(context, &instance, &whole, &sink, own)
+    };
+    let solution = first.into_inner().map_or(ended, Ok)?;
+    if solution.is_none() {
+        explain(context, &instance);
     }
-    ended?;
-    explain(context, &instance);
-    Ok(None)
+    Ok(solution)
 }
 
-/// Looks for a short reason why there is no solution. The answer stands, whatever becomes of that.
+/// `None` if there is no solution, or if the search has sent one to the sink.
+fn run_methods(
+    context: &Context,
+    instance: &Instance,
+    whole: &Residual,
+    sink: &Sink,
+    own: Option<OwnFinder>,
+) -> Result<Option<Solution>> {
+    let searcher = context.plan.search.map(|_| Searcher::new(context, instance)).transpose()?;
+    let shared = Shared {
+        searcher: searcher.as_ref(),
+        sink: Some(sink),
+        own: own.into(),
+        ..Shared::new(context, Task::Solve, whole)
+    };
+    let mut schedule = lineup::schedule(&shared);
+    loop {
+        match schedule.run()?.ok_or_else(|| Error::stopped(StopReason::GaveUp))? {
+            Answer::Found(job) => return Ok(Some(Solution::new(job.forced()))),
+            Answer::Swept(sweeper) if sweeper.count() != 0 => {
+                // With no memory to read a solution back, the other methods go on.
+                if let Some(index) = sweeper.into_index()? {
+                    return Ok(Some(Solution::new(whole.widen(index.solution(BigUint::ZERO)))));
+                }
+            }
+            _ => return Ok(None),
+        }
+    }
+}
+
+/// Has the refuters look for a short reason why there is no solution. The answer stands, whatever becomes of that.
 fn explain(context: &Context, instance: &Instance) {
     if context.runtime.events.wants_reason()
         && let Ok(Some(whole)) = instance.residual(context)
     {
-        let _ = Finders::explain(context, &whole);
+        let _ =
+            finder::run_only(context, &whole, &[finder::refuters], context.runtime.tuning.tasks.explaining);
     }
 }

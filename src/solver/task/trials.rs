@@ -8,7 +8,8 @@ use super::decomposition::{Factors, factorise};
 use crate::count::Count;
 use crate::error::Result;
 use crate::job::Job;
-use crate::solver::portfolio::{Challenger, Context, Goal, Instance, Searcher, TreeEstimator, Verdict};
+use crate::solver::context::{Context, Instance};
+use crate::solver::driver::{Goal, Searcher, Status, Sweeper, TreeEstimator};
 use crate::solver::runtime::SearchState;
 
 /// An instance's count as a product: a number for the components that take next to no time, and the others.
@@ -62,15 +63,18 @@ pub(super) fn sweep_forecast(
     let rival_seconds = if context.plan.search.is_some() { search_seconds } else { f64::INFINITY };
     let forecast = context.trial(trial, |context| {
         let start = context.runtime.deadline.now();
-        let mut challenger =
-            Challenger::new(context, &whole.matrix, Goal::Count(Some((instance, &whole))), true);
-        let verdict = challenger.take_turn(rival_seconds * 1e9);
-        let sweeper = match &verdict {
-            Ok(Verdict::Finished(sweeper)) => Some(&**sweeper),
-            Ok(_) => None,
-            Err(_) => challenger.begun().filter(|sweeper| sweeper.least_ticks_left() < rival_seconds * 1e9),
+        let most = rival_seconds * 1e9;
+        if context.plan.sweep.is_none() || most < Sweeper::set_up_ticks(&whole.matrix) as f64 {
+            return Ok(None);
+        }
+        let Ok(mut sweeper) = Sweeper::new(context, &whole.matrix, Goal::Count(Some((instance, &whole))))
+        else {
+            return Ok(None);
         };
-        Ok(sweeper.map(|sweeper| SweepForecast {
+        let is_ahead = sweeper
+            .finish(most)
+            .map_or_else(|_| sweeper.least_ticks_left() < most, |status| status == Status::Done);
+        Ok(is_ahead.then(|| SweepForecast {
             seconds: (context.runtime.deadline.now() - start).as_secs_f64() + sweeper.seconds_left(),
             may_outgrow_memory: sweeper.may_outgrow_memory(),
             divides_well: sweeper.divides_well(),

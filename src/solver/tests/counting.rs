@@ -98,7 +98,7 @@ fn they_match_in_little_memory_too() {
 
 static LITTLE_MEMORY: Tuning = {
     let mut tuning = TINY;
-    tuning.portfolio.sweep_memory_share = 0.1;
+    tuning.runtime.sweep_memory_share = 0.1;
     tuning
 };
 
@@ -162,7 +162,7 @@ fn such_a_count_can_be_stopped_killed_and_split() {
 static PATIENT: Tuning = {
     let mut tuning = TINY;
     tuning.tasks.split_trial = std::time::Duration::from_millis(2);
-    tuning.portfolio.least_detection = 1e8;
+    tuning.symmetry.least_detection = 1e8;
     tuning
 };
 
@@ -184,7 +184,7 @@ fn graphs_with_small_separators_take_few_ticks() {
         let count = |strategy, ticks| solver.clone().strategy(strategy).tick_limit(ticks).count().unwrap();
         assert_eq!(count(Strategy::Auto, 10_000_000), count(Strategy::Sweep, 1_000_000_000), "seed {seed}");
     }
-    notes.assert_has(4, &["chose elimination", "a narrower frontier"]);
+    notes.assert_has(4, &["answered", "a narrower frontier"]);
 }
 
 #[test]
@@ -194,4 +194,26 @@ fn short_runs_of_one_count_add_up_to_little_more_than_a_whole_one() {
     let scratch = tempfile::tempdir().unwrap();
     let slice = solver.checkpoint(scratch.path().join("saved")).tick_limit(whole.ticks / 8);
     assert_eq!((0..11).find_map(|_| slice.count().ok()), expected.ok());
+}
+
+#[test]
+fn a_sweep_that_was_parked_for_lack_of_memory_is_no_slower_than_a_fresh_one_once_there_is_more() {
+    let solver =
+        Solver::new(&Model::nameless(oracle::dominoes(14, 14))).strategy(Strategy::Sweep).use_symmetry(false);
+    let (expected, fresh) = limits::measured(&solver.clone().tick_limit(u64::MAX), Solver::count);
+    let (scratch, notes) = (tempfile::tempdir().unwrap(), Notes::default());
+    let solver = solver.checkpoint(scratch.path().join("saved"));
+    notes.of(cramped(solver.clone(), 150_000)).tick_limit(fresh.ticks / 2).count().unwrap_err();
+    notes.assert_has(1, &[PARKED]);
+    let (count, resumed) = limits::measured(&solver.tick_limit(u64::MAX), Solver::count);
+    assert!(count.unwrap() == expected.unwrap() && resumed.ticks <= fresh.ticks, "{resumed:?}, {fresh:?}");
+}
+
+#[test]
+fn a_sweep_that_cannot_win_neither_starves_the_search_nor_fills_the_disk() {
+    let scratch = tempfile::tempdir().unwrap();
+    let path = scratch.path().join("saved");
+    let solver = Solver::new(&Model::nameless(oracle::queens(20))).memory_limit(256 << 20).checkpoint(&path);
+    let stop = solver.tick_limit(500_000_000).count().unwrap_err();
+    assert!(*stop.partial_count().unwrap() != 0 && path.metadata().unwrap().len() < 1 << 20);
 }

@@ -10,7 +10,8 @@ use super::symmetric::distinct;
 use super::*;
 use crate::error::Error;
 use crate::solver::Stopper;
-use crate::solver::portfolio::{Samples, Searcher, Task};
+use crate::solver::driver::{Samples, Searcher};
+use crate::solver::plan::Task;
 use crate::symmetry::{self, Group};
 
 /// Problems of some thousands of nodes, with their solutions and a group of symmetries.

@@ -2,6 +2,7 @@
 //! process never loads a problem, since a child's peak memory starts from its parent's.
 
 mod cases;
+mod chart;
 mod child;
 mod printed;
 mod process;

@@ -12,7 +12,7 @@ use credits::Credits;
 use moves::Moves;
 use pass::{Ending, Pass};
 
-use crate::engine::roles::{Budget, Engine, Finder, FinderSetup, Method, Outcome, in_steps};
+use crate::engine::roles::{Budget, Engine, Finder, FinderKind, FinderSetup, Outcome, in_steps};
 
 pub(in crate::engine) struct Beam;
 
@@ -21,11 +21,11 @@ impl Engine for Beam {
         "beam"
     }
 
-    fn finder(&self) -> Option<&'static Method> {
-        Some(&Method {
-            description: "a beam search",
+    fn finder(&self) -> Option<&'static FinderKind> {
+        Some(&FinderKind {
+            name: "beam",
             start_per_entry: 10,
-            share: |_, tuning| tuning.beam.share,
+            weight: |_, tuning| tuning.beam.weight,
             new: |setup| Box::new(Search::new(setup)),
         })
     }

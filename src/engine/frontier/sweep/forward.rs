@@ -184,6 +184,8 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
                 }
             }
         };
+        // Each move is tested for a move after it, at a position that is much like this one. The costs below include a short test.
+        let fitting_cost = transitions.fitting_cost(self.position).saturating_sub(8);
         let mut sent = 0;
         loop {
             let taken = next.fetch_add(1, Relaxed);
@@ -211,7 +213,9 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
                 }
             }
             let move_cost = if self.table_bytes() > self.tuning.prefetch_bytes { 40 } else { 22 };
-            let spent = (25 * states + move_cost * (moves - moves_before)) * (N + self.limbs + 2) as u64 / 4;
+            let made = moves - moves_before;
+            let spent = (25 * states + move_cost * made) * (N + self.limbs + 2) as u64 / 4
+                + fitting_cost * (states + made);
             resources.budget().spend(spent);
             ticks += spent;
             if taken + 1 >= stretches || resources.must_pause() || self.is_full.load(Relaxed) {

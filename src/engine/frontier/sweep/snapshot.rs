@@ -21,12 +21,14 @@ use super::lists::hubs::{Hubs, INDEX_BITS, INDEX_MASK};
 use super::parking::{Level, Parking};
 use super::table::{Table, to_big};
 use crate::engine::frontier::key::Key;
-use crate::engine::roles::{Halt, Resources, Shares};
+use crate::engine::roles::{Halt, Resources, Shares, Sweep};
 use crate::sync::lock;
 
 const END: u64 = u64::MAX;
 /// The states that are read between looks at the budget and the memory.
 const BATCH: usize = 1 << 16;
+/// Memory is ample if it holds the saved states so many times. They filled about a third of it when they were parked.
+const AMPLE: usize = 8;
 
 struct Writer<'a>(&'a mut dyn FnMut(u64));
 
@@ -235,7 +237,7 @@ pub(super) fn restore<const N: usize>(
     (counter.hubs, counter.lists) = (None, Lists::default());
     restore_tables(counter, input)?;
     let Ok(mask) = input.key() else { return Ok(()) };
-    let (joins, is_parking) = (input.word()? != 0, input.word()? != 0);
+    let (joins, mut is_parking) = (input.word()? != 0, input.word()? != 0);
     counter.join.take_if(|_| !joins);
     counter.hubs = Hubs::new(&counter.layout, &counter.tables.transitions, mask).filter(|_| !joins);
     counter.shares = Shares { done: input.share()?, active: input.share()? };
@@ -246,8 +248,20 @@ pub(super) fn restore<const N: usize>(
             (0..input.size()?).map(|_| input.part(counter.hubs.as_ref())).collect::<Result<_, _>>()?;
         counter.levels.push(Level { parts, part_share, take });
     }
+    // Parked states lie in the order of the tables that they came from, so later tables need salts that no earlier run had.
+    let parts = counter.levels.iter().map(|level| level.parts.len() as u64);
+    let place = parts.chain([counter.tables.position.into(), counter.shares.done.to_bits()]);
+    counter.tables.salt = place.fold(counter.tables.salt, |salt, word| Key([word]).salted_hash(!salt));
     if active.position().is_some_and(|position| position < counter.tables.position) {
         return Err(Halt::Unreadable);
+    }
+    // Parts that are swept apart do not merge. So if there is now ample memory for all, they are put together again.
+    counter.count_parked_bytes();
+    if !counter.levels.is_empty() && AMPLE * (counter.bytes() + active.bytes()) < resources.bytes() {
+        active.states.extend(counter.tables.evacuate());
+        counter.levels.drain(..).flat_map(|level| level.parts).for_each(|part| active.append(part));
+        counter.tables.position = active.position().unwrap_or(counter.tables.transitions.end());
+        (counter.shares.active, is_parking) = (1.0 - counter.shares.done, false);
     }
     let unparked = if is_parking { std::mem::take(&mut active.states) } else { Vec::new() };
     counter.add(active);

@@ -1,8 +1,7 @@
-//! Giving a sweep its turns: its threads and memory, its snapshots, and a pause when it falls behind its rival.
+//! Running one sweep: its threads and memory, its forecast, and its snapshots.
 
 use std::sync::Arc;
 
-use super::context::Context;
 use super::sweep_design::{Design, Designer, Goal, Started};
 use super::sweep_forecast::History;
 use crate::count::Count;
@@ -10,28 +9,20 @@ use crate::engine::{Budget, Halt, Index, Resources, Sweep, Tracer};
 use crate::error::{Error, ErrorKind, Result, StopReason};
 use crate::model::matrix::Matrix;
 use crate::presolve::find_order;
+use crate::solver::context::Context;
 use crate::solver::runtime::{Deadline, Snapshot, Standing, Workers};
 use crate::symmetry::{Group, Shortcut};
 
+/// About the ticks for each entry that ordering the items and building a sweep's tables take.
+const SET_UP_COST: u64 = 300;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Status {
+pub(crate) enum Status {
     Done,
-    /// It is forecast to take longer than its rival.
-    Behind,
+    Unfinished,
+    /// A report or a save is due, or the run has ended.
+    Paused,
     OutOfMemory,
-}
-
-/// The method that a sweep must beat.
-#[derive(Clone, Copy)]
-pub(super) struct Rival {
-    /// Its forecast.
-    pub ticks: f64,
-    /// The share of that which the sweep may take while its own forecast is higher.
-    pub most_trust: f64,
-}
-
-impl Rival {
-    pub const NONE: Self = Self { ticks: f64::INFINITY, most_trust: 0.0 };
 }
 
 /// A random image of a random one of these solutions is a uniform solution of the instance.
@@ -91,10 +82,14 @@ impl Resources for Share<'_> {
 
 impl<'a> Sweeper<'a> {
     /// The bytes that a sweep of a matrix has for its tables.
-    pub(super) fn table_bytes(context: &Context, matrix: &Matrix) -> Result<usize> {
+    pub fn table_bytes(context: &Context, matrix: &Matrix) -> Result<usize> {
         let runtime = &context.runtime;
         let spare = runtime.memory.spare(matrix, 2).ok_or_else(|| Error::stopped(StopReason::Memory))?;
-        Ok((spare as f64 * runtime.tuning.portfolio.sweep_memory_share) as usize)
+        Ok((spare as f64 * runtime.tuning.runtime.sweep_memory_share) as usize)
+    }
+
+    pub fn set_up_ticks(matrix: &Matrix) -> u64 {
+        SET_UP_COST * matrix.entries().len() as u64
     }
 
     fn resources(context: &'a Context, matrix: &Matrix) -> Result<Share<'a>> {
@@ -107,13 +102,7 @@ impl<'a> Sweeper<'a> {
     }
 
     /// A sweep of a residual problem, from where the checkpoint has it if it does. The plan must have an engine for it.
-    /// It finds an order unless it is given one.
-    pub(super) fn new(
-        context: &'a Context,
-        matrix: &'a Matrix,
-        goal: Goal<'a>,
-        ranks: Option<Vec<u32>>,
-    ) -> Result<Self> {
+    pub fn new(context: &'a Context, matrix: &'a Matrix, goal: Goal<'a>) -> Result<Self> {
         let runtime = &context.runtime;
         let resources = Self::resources(context, matrix)?;
         let key = if matches!(goal, Goal::Count(_)) { runtime.checkpoint.key(matrix) } else { None };
@@ -122,15 +111,14 @@ impl<'a> Sweeper<'a> {
             return Self::resume(context, matrix, &mut std::iter::from_fn(snapshot));
         }
         let mut designer = Designer::new(context, matrix, goal);
-        let (design, started) =
-            designer.first(ranks.unwrap_or_else(|| find_order(matrix, runtime.tuning)), &resources)?;
+        let (design, started) = designer.first(find_order(matrix, runtime.tuning), &resources)?;
         Ok(Self { context, resources, designer, design, started, history: History::default(), ticks: 0, key })
     }
 
     /// Takes up a part that a count was [divided](Self::divide) into, from where the checkpoint has it if it does.
     pub(super) fn of_part(context: &'a Context, matrix: &'a Matrix, words: &[u64]) -> Result<Self> {
         if context.runtime.checkpoint.has_snapshot_of(matrix) {
-            Self::new(context, matrix, Goal::Count(None), None)
+            Self::new(context, matrix, Goal::Count(None))
         } else {
             Self::resume(context, matrix, &mut words.iter().copied())
         }
@@ -189,34 +177,48 @@ impl<'a> Sweeper<'a> {
         self.started.sweep()
     }
 
-    /// Sweeps on until it is done, is behind a rival that takes so many ticks, or has taken `most`.
-    pub(super) fn advance(&mut self, rival: Rival, most: u64) -> Result<Status> {
-        let runtime = &self.context.runtime;
+    /// Expands a layer or more: until so many ticks are spent, or the sweep is forecast to take longer than a rival.
+    pub fn advance(&mut self, ticks: u64, rival_forecast: f64) -> Result<Status> {
+        let deadline = &self.context.runtime.deadline;
+        let end = self.ticks.saturating_add(ticks);
         while self.sweep().position() < self.sweep().end() {
-            if self.is_behind(rival) || self.ticks() >= most {
-                return Ok(Status::Behind);
-            }
             self.redesign()?;
+            let position = self.sweep().position();
             match self.step() {
                 Ok(()) => {}
                 Err(Halt::DeviceFailed(cause)) => return Err(Error::new(ErrorKind::System, cause)),
                 Err(_) => return Ok(Status::OutOfMemory),
             }
-            if runtime.deadline.must_pause() {
-                self.pause()?;
+            let is_paused = deadline.must_pause();
+            let is_within_layer = is_paused && self.sweep().position() == position;
+            if self.sweep().position() == self.sweep().end() {
+                break;
+            } else if !is_within_layer && (self.ticks >= end || self.forecast() > rival_forecast) {
+                return Ok(Status::Unfinished);
+            } else if is_paused {
+                return Ok(Status::Paused);
             }
         }
         Ok(Status::Done)
     }
 
-    /// While its layers grow, its forecast may be far too high. So it gets a share of the rival's ticks on trust, the
-    /// larger the nearer that forecast is.
-    fn is_behind(&self, Rival { ticks, most_trust }: Rival) -> bool {
-        let tuning = &self.context.runtime.tuning.portfolio;
-        let ticks_left = self.ticks_left();
-        let trust = (tuning.trust_at_par * ticks / ticks_left).min(most_trust).max(tuning.sweep_trust);
-        let ticks_after = self.ticks() as f64 + self.sweep().states() as f64 * self.history.ticks_per_state();
-        ticks_left > ticks && ticks_after >= trust * ticks
+    /// Sweeps to the end, with pauses to report and to save. It is left unfinished once it is forecast to take more than so
+    /// many further ticks. Forecasts are poor in the first layers, so a small share of those ticks is spent in any case.
+    pub fn finish(&mut self, most: f64) -> Result<Status> {
+        let runtime = &self.context.runtime;
+        loop {
+            match self.advance(u64::MAX, most)? {
+                Status::Paused => {
+                    runtime.progress.forget_estimates();
+                    runtime.report(|_| self.standing());
+                    runtime.end_pause(self.snapshot(), |_| {})?;
+                }
+                Status::Unfinished if (self.ticks as f64) < runtime.tuning.schedule.least_weight * most => {
+                    runtime.deadline.check()?
+                }
+                status => return Ok(status),
+            }
+        }
     }
 
     fn step(&mut self) -> Result<(), Halt> {
@@ -258,33 +260,30 @@ impl<'a> Sweeper<'a> {
         Ok(())
     }
 
-    /// Reports and saves if that is due, and fails if the run has ended.
-    pub(super) fn pause(&self) -> Result<()> {
-        let runtime = &self.context.runtime;
-        let found = || if self.history.has_parked() { self.count() } else { Count::default() };
-        runtime.progress.forget_estimates();
-        runtime.report(|_| {
-            let standing = Standing::counting(found(), self.seconds_left() * runtime.workers.count() as f64);
-            // In its first layers, and just after a parking, there is nothing to go by.
-            let is_early = 20 * self.sweep().position() < self.sweep().end() && !self.history.has_parked();
-            Standing {
-                thread_seconds_left: standing.thread_seconds_left.filter(|&left| left > 0.0 && !is_early),
-                ..standing
-            }
-        });
-        let Some((sweep, key)) = self.started.counting().zip(self.key.as_deref()) else {
-            return runtime.end_pause(None, |_| {});
-        };
-        let write = &|write: &mut dyn FnMut(u64)| {
+    /// The solutions under the parts that are done, if the sweep has parked states.
+    pub fn found(&self) -> Count {
+        if self.history.has_parked() { self.count() } else { Count::default() }
+    }
+
+    pub fn standing(&self) -> Standing {
+        let threads = self.context.runtime.workers.count() as f64;
+        let standing = Standing::counting(self.found(), self.seconds_left() * threads);
+        // In the first layers, and just after a parking, there is nothing to go by.
+        let is_early = 20 * self.sweep().position() < self.sweep().end() && !self.history.has_parked();
+        Standing {
+            thread_seconds_left: standing.thread_seconds_left.filter(|&left| left > 0.0 && !is_early),
+            ..standing
+        }
+    }
+
+    /// `None` unless the sweep is a count with a checkpoint.
+    pub fn snapshot(&self) -> Option<Snapshot<'_>> {
+        let (sweep, key) = self.started.counting().zip(self.key.as_deref())?;
+        let write = move |write: &mut dyn FnMut(u64)| {
             self.header(&self.history).for_each(&mut *write);
             sweep.save(write);
         };
-        runtime.end_pause(Some(Snapshot { key, write }), |_| {})
-    }
-
-    /// Whether it has found a better order than a grid's.
-    pub fn is_reordered(&self) -> bool {
-        self.designer.has_reordered
+        Some(Snapshot { key, write: Box::new(write) })
     }
 
     /// Whether parts of this count would hardly repeat each other's work.
@@ -318,11 +317,31 @@ impl<'a> Sweeper<'a> {
         self.sweep().bytes()
     }
 
-    pub fn ticks_left(&self) -> f64 {
+    fn ticks_left(&self) -> f64 {
         self.history.ticks_left(self.sweep())
     }
 
-    /// The same if its layers grow no more.
+    /// The forecast that the sweep competes with. It is hopeful about the growth that is still to come, since that is the
+    /// least certain part. But a sweep that will not fit in memory must repeat work, about by the square of its excess.
+    pub fn forecast(&self) -> f64 {
+        let growth = self.history.growth(self.sweep());
+        let excess = if self.history.has_parked() { 1.0 } else { (self.memory_share() * growth).max(1.0) };
+        self.least_ticks_left()
+            * growth.min(self.context.runtime.tuning.methods.most_assumed_growth)
+            * excess.powi(2)
+    }
+
+    /// A low guess at the ticks that the next layer takes.
+    pub fn layer_ticks(&self) -> u64 {
+        (self.sweep().states() as f64 * self.history.ticks_per_state() / 2.0) as u64
+    }
+
+    /// The share of its memory that the sweep has filled.
+    pub fn memory_share(&self) -> f64 {
+        self.bytes() as f64 / self.resources.bytes.max(1) as f64
+    }
+
+    /// The ticks that are left if the layers grow no more.
     pub fn least_ticks_left(&self) -> f64 {
         self.ticks_left() / self.history.growth(self.sweep())
     }
@@ -332,7 +351,7 @@ impl<'a> Sweeper<'a> {
     }
 
     pub fn may_outgrow_memory(&self) -> bool {
-        self.sweep().bytes() as f64 * self.history.growth(self.sweep()) > self.resources.bytes as f64
+        self.memory_share() * self.history.growth(self.sweep()) > 1.0
     }
 
     pub fn count(&self) -> Count {
@@ -365,7 +384,7 @@ impl<'a> Sweeper<'a> {
     }
 
     /// Gives `take` the solutions of a finished sweep, cheapest first. `false` as for [`Self::into_index`].
-    pub(super) fn into_cheapest(self, costs: &[i64], take: &mut dyn FnMut(Vec<u32>) -> bool) -> Result<bool> {
+    pub fn into_cheapest(self, costs: &[i64], take: &mut dyn FnMut(Vec<u32>) -> bool) -> Result<bool> {
         let Started::Layered(sweep) = self.started else { return Ok(false) };
         match sweep.into_cheapest(costs, take, &self.resources) {
             Ok(()) => Ok(true),

@@ -1,21 +1,18 @@
 //! The search for the cheapest solutions.
 
-mod open_list;
-mod saving;
-mod turns;
+use std::cell::RefCell;
 
-use open_list::OpenList;
-use turns::{Optimiser, SymmetryUse};
-
-use super::context::{Context, Instance};
 use crate::count::Count;
 use crate::engine::Budget;
-use crate::engine::branch_bound::{
-    Globals, Heuristics, Incumbents, Node, NodeProcessor, Problem, ReducedCosts,
-};
+use crate::engine::branch_bound::{Globals, Incumbents, Problem, ReducedCosts};
 use crate::error::{ErrorKind, Result};
 use crate::model::{Model, Solution};
 use crate::presolve::Residual;
+use crate::solver::context::{Context, Instance};
+use crate::solver::lineup;
+use crate::solver::methods::optimiser::{self, Optimiser};
+use crate::solver::methods::{Answer, Shared};
+use crate::solver::plan::Task;
 use crate::solver::runtime::Deadline;
 
 /// So many of the cheapest solutions of an instance, whose costs are the model's. `whole` is its residual.
@@ -38,30 +35,17 @@ pub(crate) fn optimise(
     let Some(reduced) = ReducedCosts::by_area(&problem) else { return nothing() };
     let incumbents = Incumbents::new(wanted, problem.ceiling);
     let budget = WithinMemory { deadline: &runtime.deadline, incumbents: &incumbents, most_bytes: spare / 2 };
-    let root = Node::new(Vec::new(), reduced.bound(&problem));
-    let mut optimiser = Optimiser {
-        context,
-        instance,
-        model,
-        whole: &whole,
-        globals: Globals { problem: &problem, incumbents: &incumbents, budget: &budget, tuning },
-        open: OpenList::new(root, (spare / 4).min(tuning.optimiser.open_list_bytes) as usize),
-        reduced,
-        is_relaxed: false,
-        finder_share: tuning.optimiser.first_finder_share,
-        finder_turns: 0,
-        has_tried_cuts: false,
-        processors: (0..threads).map(|_| NodeProcessor::default()).collect(),
-        heuristics: (0..threads).map(|seed| Heuristics::new(seed as u64, tuning)).collect(),
-        heuristic_share: tuning.optimiser.first_heuristic_share,
-        symmetry: SymmetryUse::Unexamined,
-    };
+    let globals = Globals { problem: &problem, incumbents: &incumbents, budget: &budget, tuning };
+    let mut optimiser =
+        Optimiser::new(context, (instance, &whole, model), globals, reduced, (threads, spare));
     if let Some(saved) = runtime.checkpoint.record(|record| record.best.clone()).flatten() {
         optimiser.resume(&saved)?;
     }
 
-    let ended = optimiser.solve();
-    runtime.events.add_nodes(optimiser.processors.iter().map(|processor| processor.nodes).sum());
+    let optimiser = RefCell::new(optimiser);
+    let ended = run_methods(context, &whole, &optimiser);
+    let optimiser = optimiser.borrow();
+    runtime.events.add_nodes(optimiser.nodes());
     let stop = match ended {
         Err(error) if error.kind() != ErrorKind::Stopped => return Err(error),
         // A stop that came with the last node is too late to matter.
@@ -83,6 +67,21 @@ pub(crate) fn optimise(
         Some((error, lower_bound)) => Err(error.with_best(solutions, lower_bound)),
         None => Ok(solutions),
     }
+}
+
+/// Runs until the optimiser has no open node left.
+fn run_methods(context: &Context, whole: &Residual, optimiser: &RefCell<Optimiser>) -> Result<()> {
+    if !context.plan.branches_and_bounds {
+        return optimiser.borrow_mut().only_sweep();
+    }
+    let shared = Shared::new(context, Task::Best, whole);
+    let mut schedule = lineup::schedule(&shared);
+    optimiser::start(&shared, optimiser).into_iter().for_each(|method| schedule.add(1.0, method));
+    while let Some(Answer::Found(job)) = schedule.run()? {
+        optimiser.borrow().offer(&job);
+    }
+    optimiser.borrow_mut().close();
+    Ok(())
 }
 
 /// Stops at the deadline, or once the incumbents take too much memory.

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use crate::engine::{ENGINES, Method, NewSearch, NewSweep, REFUTERS, Rule, Unsuited, open_gpu};
+use crate::engine::{ENGINES, FinderKind, NewSearch, NewSweep, REFUTERS, Rule, Unsuited, open_gpu};
 use crate::error::{Error, ErrorKind, Result};
 use crate::escape::printable;
 use crate::solver::strategy::Strategy;
 
-/// What a run is for. Estimating or splitting a task has the plan of that task.
+/// What a run is for. Estimating or splitting a task has the plan of that task. The order is that of the lineup's columns.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Task {
     Count,
@@ -17,7 +17,7 @@ pub(crate) enum Task {
     Best,
 }
 
-/// The engines that a run may use. Where it has several, they take turns. It displays as the reason for them.
+/// The engines that a run may use. Where it has several, they share the time. It displays as the reason for them.
 #[derive(Clone)]
 pub(crate) struct Plan {
     strategy: Strategy,
@@ -30,12 +30,12 @@ pub(crate) struct Plan {
     pub sweep: Option<NewSweep>,
     /// The name of the device that the sweep has beside it.
     pub device: Option<String>,
-    pub finders: Vec<&'static Method>,
-    pub refuters: &'static [&'static Method],
+    pub finders: Vec<&'static FinderKind>,
+    pub refuters: &'static [&'static FinderKind],
     pub branches_and_bounds: bool,
     pub uses_symmetry: bool,
-    /// Whether a count may use [elimination](crate::engine::Elimination).
-    pub eliminates: bool,
+    /// Whether the run may use any method that helps, and not only those of one engine.
+    pub is_portfolio: bool,
     /// For the finders.
     pub seed: u64,
 }
@@ -58,7 +58,7 @@ pub(crate) fn choose(strategy: Strategy, task: Task) -> Result<Plan> {
         branches_and_bounds: engines().any(|engine| engine.branches_and_bounds()),
         // The baseline stays plain.
         uses_symmetry: strategy != Strategy::Links,
-        eliminates: strategy == Strategy::Auto,
+        is_portfolio: strategy == Strategy::Auto,
         seed: 0,
     };
     let is_exhaustive = plan.search.is_some() || plan.sweep.is_some();

@@ -2,15 +2,15 @@
 
 use num_bigint::BigUint;
 
-use super::context::{Context, Instance};
 use super::sweep_design::Goal;
-use super::sweeper::{Rival, Status, Sweeper};
+use super::sweeper::{Status, Sweeper};
 use crate::count::Count;
 use crate::engine::Budget;
 use crate::error::{Error, Result, StopReason};
 use crate::job::{Job, Step};
 use crate::model::matrix::Matrix;
 use crate::presolve::{Residual, reduce};
+use crate::solver::context::{Context, Instance};
 use crate::solver::runtime::{SearchState, Sink, Standing};
 
 /// The ticks that finding one option of a solution by its rank takes.
@@ -35,7 +35,7 @@ pub(crate) fn divide_count(
     bytes: usize,
 ) -> Result<Option<Vec<Vec<u64>>>> {
     let Some(whole) = instance.residual(context)? else { return Ok(None) };
-    Sweeper::new(context, &whole.matrix, Goal::Count(Some((instance, &whole))), None)?.divide(parts, bytes)
+    Sweeper::new(context, &whole.matrix, Goal::Count(Some((instance, &whole))))?.divide(parts, bytes)
 }
 
 /// Counts under one of the parts that a sweep of a matrix was [divided](Sweeper::divide) into, or goes on with that.
@@ -43,7 +43,7 @@ pub(crate) fn count_part(context: &Context, matrix: &Matrix, words: &[u64]) -> R
     let checkpoint = &context.runtime.checkpoint;
     let whole = reduce(matrix, &[]).ok_or_else(|| checkpoint.damaged())?;
     let mut sweeper = Sweeper::of_part(context, &whole.matrix, words)?;
-    match sweeper.advance(Rival::NONE, u64::MAX)? {
+    match sweeper.finish(f64::INFINITY)? {
         Status::Done => Ok(sweeper.count()),
         _ => Err(Error::stopped(StopReason::Memory)),
     }
@@ -74,8 +74,8 @@ fn sweep_jobs(
             Some(_) => Goal::Index,
             None => Goal::Count(job.steps.is_empty().then_some((instance, &rest))),
         };
-        let mut sweeper = Sweeper::new(context, &rest.matrix, goal, None)?;
-        let count = match (sweeper.advance(Rival::NONE, u64::MAX)?, sink) {
+        let mut sweeper = Sweeper::new(context, &rest.matrix, goal)?;
+        let count = match (sweeper.finish(f64::INFINITY)?, sink) {
             (Status::Done, Some(sink)) => send_all(context, sweeper, &rest, state, sink)?,
             (Status::Done, None) => Some(sweeper.count()),
             _ => None,
@@ -97,7 +97,7 @@ fn sweep_jobs(
 
 /// Sends the solutions of a finished sweep of the last job of `state`, which leaves the problem `rest`.
 /// Returns their number, unless there is no memory to number them.
-pub(super) fn send_all(
+pub(crate) fn send_all(
     context: &Context,
     sweeper: Sweeper,
     rest: &Residual,

@@ -67,6 +67,10 @@ pub(crate) struct TreeEstimator<'a> {
     rng: fastrand::Rng,
     /// The engine is tried with up to this many options left. It follows the successes and the failures.
     leaf_options: f64,
+    /// The ticks that the engine gets at the end of a probe.
+    leaf_ticks: u64,
+    /// Whether a tick counts as a nanosecond, whatever the clock says.
+    is_in_ticks: bool,
 }
 
 impl<'a> TreeEstimator<'a> {
@@ -79,7 +83,14 @@ impl<'a> TreeEstimator<'a> {
             teacher: Scratch::default(),
             rng: fastrand::Rng::with_seed(seed),
             leaf_options: tuning.forecast.first_leaf_options,
+            leaf_ticks: tuning.forecast.leaf_ticks,
+            is_in_ticks: false,
         }
+    }
+
+    /// Makes the estimator go by ticks, so that its forecasts are the same in every run.
+    pub fn in_ticks(self) -> Self {
+        Self { is_in_ticks: true, ..self }
     }
 
     /// Makes the engine behave as it does in a search that is under way.
@@ -91,6 +102,14 @@ impl<'a> TreeEstimator<'a> {
 
     /// Takes at least one sample of all the jobs together, and more until the deadline.
     pub fn estimate(&mut self, jobs: &[Job], deadline: &Deadline) -> Samples {
+        self.estimate_within(jobs, u64::MAX, deadline)
+    }
+
+    /// The same, but for at most about so many ticks.
+    pub fn estimate_within(&mut self, jobs: &[Job], ticks: u64, deadline: &Deadline) -> Samples {
+        let end = deadline.clock().ticks().saturating_add(ticks);
+        // A short estimate still needs a dozen probes or so.
+        self.leaf_ticks = (ticks / 16).clamp(self.tuning.leaf_ticks / 20, self.tuning.leaf_ticks);
         let plain: Vec<Job> =
             jobs.iter().flat_map(|job| job.clone().into_plain().take(self.tuning.most_plain_jobs)).collect();
         // A job with fewer choices made is likely to be larger.
@@ -102,7 +121,9 @@ impl<'a> TreeEstimator<'a> {
         let mut samples = Samples::default();
         // Draws are spread evenly over the odds, by the golden ratio.
         let mut draw = self.rng.f64();
-        while !plain.is_empty() && (samples.seconds.0.is_empty() || !deadline.must_stop()) {
+        while !plain.is_empty()
+            && (samples.seconds.0.is_empty() || !deadline.must_stop() && deadline.clock().ticks() < end)
+        {
             draw = (draw + 0.618_033_988_749_895).fract();
             let mut left = draw * total;
             let passes = |odds: &f64| {
@@ -204,7 +225,7 @@ impl<'a> TreeEstimator<'a> {
         if open as f64 > self.leaf_options {
             return None;
         }
-        let ticks = self.tuning.leaf_ticks + self.tuning.leaf_starts * self.search.start_cost();
+        let ticks = self.leaf_ticks + self.tuning.leaf_starts * self.search.start_cost();
         let (report, seconds) = self.run(&steps(), Some(ticks), deadline);
         if report.rest.is_some() {
             self.leaf_options = (0.85 * self.leaf_options).min(1.2 * open as f64);
@@ -226,7 +247,8 @@ impl<'a> TreeEstimator<'a> {
             (report, ticks)
         });
         let own = report.spent.max(100) as f64;
-        (report, time.as_secs_f64() * own / (own + self.search.start_cost() as f64))
+        let seconds = time.as_secs_f64() * own / (own + self.search.start_cost() as f64);
+        (report, if self.is_in_ticks { own / 1e9 } else { seconds })
     }
 }
 

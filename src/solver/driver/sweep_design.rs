@@ -3,11 +3,11 @@
 
 use std::sync::Arc;
 
-use super::context::{Context, Instance};
-use crate::engine::{CostLimit, CountingSweep, LayeredSweep, Resources, Sweep, SweepSetup, Unsuited};
+use crate::engine::{Budget, CostLimit, CountingSweep, LayeredSweep, Resources, Sweep, SweepSetup, Unsuited};
 use crate::error::Result;
 use crate::model::matrix::Matrix;
-use crate::presolve::{Residual, better_order};
+use crate::presolve::{Residual, better_order, least_reordering_ticks};
+use crate::solver::context::{Context, Instance};
 use crate::symmetry::{Group, Shortcut};
 
 /// The first word of a design of version 2. One of version 1 is the ranks alone.
@@ -90,24 +90,14 @@ pub(super) struct Designer<'a> {
     rounds: u32,
     due: u64,
     has_tried_symmetry: bool,
-    pub has_reordered: bool,
     /// That of the last shortcut.
     pub group: Arc<Group>,
 }
 
 impl<'a> Designer<'a> {
     pub fn new(context: &'a Context, matrix: &'a Matrix, goal: Goal<'a>) -> Self {
-        let due = context.runtime.tuning.portfolio.plain_sweep_per_entry * matrix.entries().len() as u64;
-        Self {
-            context,
-            matrix,
-            goal,
-            rounds: 0,
-            due,
-            has_tried_symmetry: false,
-            has_reordered: false,
-            group: Arc::default(),
-        }
+        let due = context.runtime.tuning.order.first_design_per_entry * matrix.entries().len() as u64;
+        Self { context, matrix, goal, rounds: 0, due, has_tried_symmetry: false, group: Arc::default() }
     }
 
     fn is_for_trace(&self) -> bool {
@@ -197,7 +187,7 @@ impl<'a> Designer<'a> {
     pub fn improve(&mut self, design: &Design, ticks: u64, ticks_left: f64) -> Result<Option<Design>> {
         let Self { context, matrix, .. } = *self;
         let runtime = &context.runtime;
-        let tuning = &runtime.tuning.portfolio;
+        let tuning = &runtime.tuning.order;
         if ticks < self.due || ticks_left < tuning.least_restart_gain * ticks as f64 {
             return Ok(None);
         }
@@ -205,14 +195,17 @@ impl<'a> Designer<'a> {
         self.due = tuning.replanning_growth * ticks.max(1);
         let effort = (tuning.replanning_share * ticks_left).min(ticks as f64);
         let better = better_order(matrix, &design.ranks, effort, self.rounds, &runtime.tuning.order);
+        let least = least_reordering_ticks(matrix, tuning);
+        runtime.deadline.spend(if least > 0 { least.max(effort as u64) } else { 0 });
         if better.is_some() {
-            self.has_reordered = true;
             runtime.events.note(format_args!("the sweep has found an order with a narrower frontier"));
         } else if self.has_tried_symmetry {
             return Ok(None);
         }
-        let shortcut =
-            self.shortcut(better.as_ref().unwrap_or(&design.ranks), tuning.detection_ticks(ticks_left))?;
+        let shortcut = self.shortcut(
+            better.as_ref().unwrap_or(&design.ranks),
+            runtime.tuning.symmetry.detection_ticks(ticks_left),
+        )?;
         let is_new = better.is_some() || shortcut.is_some();
         Ok(is_new.then(|| Design { ranks: better.unwrap_or_else(|| design.ranks.clone()), shortcut }))
     }

@@ -1,4 +1,4 @@
-//! Branch and bound, primal heuristics and a sweep take turns that double, and share their incumbents.
+//! What the methods of a search for the cheapest solutions share, and the work that each of them does on it.
 
 use std::sync::Mutex;
 
@@ -10,40 +10,44 @@ use crate::error::{Error, ErrorKind, Result, StopReason};
 use crate::job::{Job, Step};
 use crate::model::Model;
 use crate::presolve::{Coverage, Residual};
-use crate::solver::portfolio::challenger::{Challenger, Verdict};
-use crate::solver::portfolio::context::{Context, Instance};
-use crate::solver::portfolio::finders::{Finders, Finding, Preparation};
-use crate::solver::portfolio::sweep_design::Goal;
-use crate::solver::runtime::{Progress, Standing};
+use crate::solver::context::{Context, Instance};
+use crate::solver::driver::{Goal, Status, Sweeper};
+use crate::solver::methods::finder;
+use crate::solver::runtime::Progress;
 use crate::store::Best;
 use crate::symmetry;
 use crate::sync::lock;
 
-pub(super) struct Optimiser<'a> {
-    pub context: &'a Context,
-    pub instance: &'a Instance<'a>,
+pub(crate) struct Optimiser<'a> {
+    context: &'a Context,
+    instance: &'a Instance<'a>,
     /// The instance, with its costs.
-    pub model: &'a Model,
-    pub whole: &'a Residual,
-    pub globals: Globals<'a>,
-    pub open: OpenList,
+    model: &'a Model,
+    whole: &'a Residual,
+    globals: Globals<'a>,
+    open: OpenList,
     /// The best reduced costs for the whole problem.
-    pub reduced: ReducedCosts,
+    reduced: ReducedCosts,
     /// Whether the root's relaxation is solved.
-    pub is_relaxed: bool,
-    /// One for each thread.
-    pub processors: Vec<NodeProcessor>,
-    pub heuristics: Vec<Heuristics>,
-    /// The heuristics' share of a turn.
-    pub heuristic_share: f64,
-    /// Likewise the finders', once there is an incumbent.
-    pub finder_share: f64,
-    pub finder_turns: u64,
-    pub has_tried_cuts: bool,
-    pub symmetry: SymmetryUse,
+    is_relaxed: bool,
+    /// One of each for each thread.
+    processors: Vec<NodeProcessor>,
+    heuristics: Vec<Heuristics>,
+    /// These two weights rise while their methods find cheaper solutions, and fall while they do not.
+    pub(super) heuristic_weight: f64,
+    finder_weight: f64,
+    finder_attempts: u64,
+    /// The bound that areas alone give, and its reduced costs.
+    by_area: ReducedCosts,
+    pub(super) may_sweep: bool,
+    /// The slices that the branch and bound has finished, and the ticks that the last was meant to take.
+    pub(super) slices: u32,
+    pub(super) last_slice: u64,
+    has_tried_cuts: bool,
+    symmetry: SymmetryUse,
 }
 
-pub(super) enum SymmetryUse {
+enum SymmetryUse {
     Unexamined,
     /// Jobs that leave out the images under symmetry, until the search has taken long enough to switch to them.
     Waiting {
@@ -54,61 +58,60 @@ pub(super) enum SymmetryUse {
     Settled,
 }
 
-/// How a sweep for the cheapest solutions ended.
-enum Swept {
-    Finished,
-    Behind,
-    Failed(Error),
-}
+impl<'a> Optimiser<'a> {
+    /// `by_area` has the first reduced costs. The search has so many threads, and so many spare bytes.
+    pub fn new(
+        context: &'a Context,
+        (instance, whole, model): (&'a Instance<'a>, &'a Residual, &'a Model),
+        globals: Globals<'a>,
+        by_area: ReducedCosts,
+        (threads, spare): (usize, u64),
+    ) -> Self {
+        let tuning = context.runtime.tuning;
+        let root = Node::new(Vec::new(), by_area.bound(globals.problem));
+        Self {
+            context,
+            instance,
+            model,
+            whole,
+            globals,
+            open: OpenList::new(root, (spare / 4).min(tuning.optimiser.open_list_bytes) as usize),
+            reduced: by_area.clone(),
+            is_relaxed: false,
+            processors: (0..threads).map(|_| NodeProcessor::default()).collect(),
+            heuristics: (0..threads).map(|seed| Heuristics::new(seed as u64, tuning)).collect(),
+            heuristic_weight: tuning.optimiser.first_heuristic_weight,
+            finder_weight: 1.0,
+            finder_attempts: 0,
+            by_area,
+            may_sweep: context.plan.sweep.is_some(),
+            slices: 0,
+            last_slice: 0,
+            has_tried_cuts: false,
+            symmetry: SymmetryUse::Unexamined,
+        }
+    }
 
-impl Optimiser<'_> {
-    pub fn solve(&mut self) -> Result<()> {
-        let Context { plan, runtime } = self.context;
-        if !plan.branches_and_bounds {
-            return self.only_sweep();
-        }
-        let tuning = &runtime.tuning.optimiser;
-        let mut ticks = tuning.first_turn + tuning.first_turn_per_entry * self.entries();
-        let mut may_sweep = plan.sweep.is_some();
-        // Sweeps for the best are not saved, so a resumed run does not begin with one.
-        let mut last_sweep = self.open.ticks;
-        let prepared = Preparation::new();
-        let mut finders =
-            (!plan.refuters.is_empty()).then(|| Finders::new(self.context, self.whole, &prepared));
-        while let Some(bound) = self.branch(ticks)? {
-            let Progress { best_cost, lower_bound, .. } = self.progress();
-            let [best, least] =
-                [best_cost, lower_bound].map(|cost| cost.map_or("none".into(), |cost| cost.to_string()));
-            runtime.events.note(format_args!("branch and bound: lower bound {least}; best so far: {best}"));
-            self.pause()?;
-            self.search_cores(ticks / 4);
-            if self.open.ticks >= tuning.cuts_after && self.add_cuts() {
-                self.search_cores(ticks / 2);
-            }
-            self.run_heuristics(self.bound().unwrap_or(bound), ticks);
-            finders.take_if(|_| self.globals.incumbents.least_cost().is_some());
-            if let Some(own) = &mut finders
-                && self.find_first(own, ticks)?
-            {
-                finders = None;
-            }
-            if !plan.refuters.is_empty() {
-                self.find_cheap(ticks)?;
-            }
-            let rival_ticks = self.open.ticks / 2;
-            if may_sweep
-                && rival_ticks >= last_sweep
-                && !runtime.deadline.must_stop()
-                && self.bound().is_some()
-            {
-                may_sweep =
-                    matches!(self.sweep(self.globals.incumbents.limit(), rival_ticks as f64)?, Swept::Behind);
-                last_sweep = self.open.ticks - self.open.ticks / 8;
-            }
-            self.use_symmetry(rival_ticks)?;
-            ticks = (2 * ticks).min(tuning.longest_turn.max(ticks));
-        }
-        Ok(())
+    pub fn nodes(&self) -> u64 {
+        self.processors.iter().map(|processor| processor.nodes).sum()
+    }
+
+    /// The ticks of the next slice of the branch and bound. Each is twice as long as the last.
+    pub(super) fn next_slice(&self) -> u64 {
+        let tuning = &self.context.runtime.tuning.optimiser;
+        let first = tuning.first_slice + tuning.first_slice_per_entry * self.entries();
+        (2 * self.last_slice).min(tuning.longest_slice).max(first)
+    }
+
+    /// Takes a finder's solution.
+    pub fn offer(&self, job: &Job) {
+        let own = |option: u32| self.whole.origin.partition_point(|&other| other < option) as u32;
+        self.globals.incumbents.offer(self.globals.problem, job.forced().map(own).collect());
+    }
+
+    /// Notes that there is no further solution.
+    pub fn close(&mut self) {
+        self.open.raise(i64::MAX);
     }
 
     /// The least cost of a solution that is still to be found; `None` once the search is over.
@@ -150,62 +153,45 @@ impl Optimiser<'_> {
         self.whole.matrix.entries().len() as u64
     }
 
-    fn pause(&self) -> Result<()> {
-        let runtime = &self.context.runtime;
-        runtime.report(|_| Standing { progress: self.progress(), thread_seconds_left: None });
-        runtime.end_pause(None, |checkpoint| {
-            checkpoint.record(|record| record.best = Some(self.record()));
-        })
-    }
-
-    /// A turn of branch and bound. Returns the lower bound, unless the search is over.
-    fn branch(&mut self, ticks: u64) -> Result<Option<i64>> {
+    /// Branches and bounds for so many ticks, and returns `false` if a pause comes first. Once that has taken long enough to repay
+    /// them, it also tries cuts and symmetry.
+    pub(super) fn branch(&mut self, ticks: u64) -> Result<bool> {
         let runtime = &self.context.runtime;
         let deadline = &runtime.deadline;
         let Globals { problem, budget, .. } = self.globals;
         let end = self.open.ticks.saturating_add(ticks);
-        loop {
-            self.open.advance(&runtime.workers, &mut self.processors, self.globals, end, &|| {
-                deadline.must_pause()
-            });
-            if self.open.ticks >= end || budget.must_stop() || self.bound().is_none() {
-                break;
-            }
-            self.pause()?;
-        }
+        self.open
+            .advance(&runtime.workers, &mut self.processors, self.globals, end, &|| deadline.must_pause());
         for root in self.processors.iter_mut().filter_map(|processor| processor.root.take()) {
             self.is_relaxed = true;
             if root.bound(problem) >= self.reduced.bound(problem) {
                 self.reduced = root;
             }
         }
-        let Some(bound) = self.bound() else { return Ok(None) };
-        if budget.must_stop() {
-            deadline.check().and(Err(Error::stopped(StopReason::Memory)))
-        } else {
-            Ok(Some(bound))
+        if self.bound().is_none() {
+            return Ok(true);
+        } else if budget.must_stop() && !deadline.must_stop() {
+            return Err(Error::stopped(StopReason::Memory));
+        } else if self.open.ticks < end || deadline.must_stop() {
+            return Ok(false);
         }
+        self.last_slice = self.next_slice();
+        self.slices += 1;
+        let Progress { best_cost, lower_bound, .. } = self.progress();
+        let [best, least] =
+            [best_cost, lower_bound].map(|cost| cost.map_or("none".into(), |cost| cost.to_string()));
+        runtime.events.note(format_args!("branch and bound: lower bound {least}; best so far: {best}"));
+        if self.open.ticks >= runtime.tuning.optimiser.cuts_after && self.add_cuts() {
+            self.search_cores(self.last_slice / 2)?;
+        }
+        self.use_symmetry(self.open.ticks / 2).map(|()| true)
     }
 
-    /// The finders' share of a turn, while there is no incumbent. Returns whether they have settled the problem.
-    fn find_first(&mut self, finders: &mut Finders, turn: u64) -> Result<bool> {
-        let share = self.context.runtime.tuning.portfolio.doubt_share;
-        match finders.take_turn((turn as f64 * share) as u64 + 1)? {
-            None => return Ok(false),
-            Some(Finding::NoSolution) => self.open.raise(i64::MAX),
-            Some(Finding::Solution(job)) => {
-                let own = |option: u32| self.whole.origin.partition_point(|&other| other < option) as u32;
-                self.globals.incumbents.offer(self.globals.problem, job.forced().map(own).collect());
-            }
-        }
-        Ok(true)
-    }
-
-    /// Searches under targets that rise from the lower bound, for as long as each search ends within a turn.
-    fn search_cores(&mut self, turn: u64) {
+    /// Searches under targets that rise from the lower bound, for as long as each search ends within the ticks.
+    pub(super) fn search_cores(&mut self, ticks: u64) -> Result<()> {
         let globals = self.globals;
         let leader = &mut self.heuristics[0];
-        let end = leader.processor.ticks + turn;
+        let end = leader.processor.ticks + ticks;
         let mut stride = 0;
         while let Some(bound) = self.open.bound(globals.incumbents).filter(|_| self.is_relaxed)
             && let Some(ticks) = end.checked_sub(leader.processor.ticks)
@@ -214,41 +200,56 @@ impl Optimiser<'_> {
             self.open.raise(globals.problem.round_up(reached));
             stride = (2 * stride + globals.problem.granularity).min(1 << 56);
         }
+        Ok(())
     }
 
-    /// The finders' share of a turn, for a solution at the lower bound or, every other time, halfway to the incumbent.
-    fn find_cheap(&mut self, turn: u64) -> Result<()> {
+    /// Whether relaxing does no better than areas. Then branch and bound has little to go by, and the finders matter more.
+    fn is_bound_by_area(&self) -> bool {
+        let problem = self.globals.problem;
+        let bound = self.bound().filter(|_| !self.is_relaxed).unwrap_or(self.reduced.bound(problem));
+        self.by_area.bound(problem) >= bound
+    }
+
+    pub(super) fn finder_weight(&self) -> f64 {
+        let Context { plan, runtime } = self.context;
+        match (plan.is_portfolio, self.is_bound_by_area()) {
+            (false, _) => 0.0,
+            (true, true) => self.finder_weight,
+            (true, false) => self.finder_weight * runtime.tuning.optimiser.finder_weight_with_relaxation,
+        }
+    }
+
+    /// Has the finders look for a solution at the lower bound or, every other time, halfway to the incumbent.
+    pub(super) fn find_cheap(&mut self, ticks: u64) -> Result<()> {
         let Globals { problem, incumbents, tuning, .. } = self.globals;
-        // Where relaxing does no better than areas, branch and bound has little to go by. The area bound's
-        // reduced costs are also the rounder numbers.
-        let by_area =
-            ReducedCosts::by_area(problem).filter(|area| area.bound(problem) >= self.reduced.bound(problem));
-        let weight = if by_area.is_some() { 1.0 } else { tuning.optimiser.finder_weight_with_relaxation };
-        let ticks = (turn as f64 * self.finder_share * weight) as u64;
+        // The area bound's reduced costs are the rounder numbers.
+        let reduced = if self.is_bound_by_area() { &self.by_area } else { &self.reduced };
         let (Some(bound), Some(before)) = (self.bound(), incumbents.least_cost()) else { return Ok(()) };
-        if bound >= before || ticks < tuning.portfolio.preparing_per_entry * self.entries() {
+        if bound >= before || ticks < finder::PRESOLVE_COST * self.entries() {
             return Ok(());
         }
-        let target = if self.finder_turns.is_multiple_of(2) {
+        let target = if self.finder_attempts.is_multiple_of(2) {
             bound
         } else {
             problem.round_down(bound.midpoint(before - 1)).max(bound)
         };
-        self.finder_turns += 1;
-        if let Some(target) =
-            Target::new(problem, by_area.as_ref().unwrap_or(&self.reduced), target, &tuning.branch_bound)
-        {
+        self.finder_attempts += 1;
+        if let Some(target) = Target::new(problem, reduced, target, &tuning.branch_bound) {
             let mut context = self.context.silent();
-            context.plan.seed = self.finder_turns;
-            context.plan.refuters = &[];
-            match Finders::settle(&context, &target.problem, ticks) {
-                Ok(Some(Finding::Solution(job))) => incumbents.offer(problem, target.widen(job.forced())),
+            context.plan.seed = self.finder_attempts;
+            match finder::run_only(
+                &context,
+                &target.problem,
+                &[finder::start_quick, finder::presolve, finder::finders],
+                ticks,
+            ) {
+                Ok(Some(job)) => incumbents.offer(problem, target.widen(job.forced())),
                 Err(error) if error.kind() != ErrorKind::Stopped => return Err(error),
                 _ => {}
             }
         }
-        self.finder_share *= if incumbents.least_cost() == Some(before) { 0.8 } else { 1.5 };
-        self.finder_share = self.finder_share.clamp(tuning.optimiser.least_finder_share, 1.0);
+        self.finder_weight *= if incumbents.least_cost() == Some(before) { 0.8 } else { 1.5 };
+        self.finder_weight = self.finder_weight.clamp(tuning.optimiser.least_helper_weight, 1.0);
         Ok(())
     }
 
@@ -272,17 +273,19 @@ impl Optimiser<'_> {
         true
     }
 
-    /// The heuristics' share of a turn.
-    fn run_heuristics(&mut self, bound: i64, turn: u64) {
+    /// Dives, and searches the neighbourhoods of the incumbent.
+    pub(super) fn run_heuristics(&mut self, ticks: u64) -> Result<()> {
+        let Some(bound) = self.bound() else { return Ok(()) };
         let globals = self.globals;
         let Globals { problem, incumbents, budget, tuning } = globals;
         let reduced = &self.reduced;
         let before = incumbents.least_cost();
-        let ticks = (turn as f64 * self.heuristic_share) as u64 / self.heuristics.len() as u64;
+        let ticks = ticks / self.heuristics.len() as u64;
         let descent = tuning.optimiser.descent_per_entry * self.entries();
         let leader = &mut self.heuristics[0];
         if before.is_none() && !leader.find_any(globals, reduced, ticks / 4 + descent) {
-            return self.open.raise(i64::MAX);
+            self.close();
+            return Ok(());
         }
         // Where the bound is tight, as it often is in a packing, a solution is all that is missing.
         if bound == reduced.bound(problem)
@@ -293,7 +296,7 @@ impl Optimiser<'_> {
             self.open.raise(bound + problem.granularity);
         }
 
-        let Some(start) = self.open.nodes().min_by_key(|node| node.bound) else { return };
+        let Some(start) = self.open.nodes().min_by_key(|node| node.bound) else { return Ok(()) };
         let start = Mutex::new(self.is_relaxed.then(|| start.clone()));
         let dive_ticks = if incumbents.least_cost().is_none() { ticks } else { ticks / 3 };
         self.context.runtime.workers.for_each(&mut self.heuristics, |heuristics| {
@@ -304,26 +307,41 @@ impl Optimiser<'_> {
             heuristics.search_neighbourhoods(globals, reduced, bound, ticks);
         });
         let was_in_vain = incumbents.least_cost() == before && (before.is_some() || !self.is_relaxed);
-        self.heuristic_share *= if was_in_vain { 0.5 } else { 1.5 };
-        self.heuristic_share = self.heuristic_share.clamp(tuning.optimiser.least_heuristic_share, 1.0);
+        self.heuristic_weight *= if was_in_vain { 0.5 } else { 1.5 };
+        self.heuristic_weight = self.heuristic_weight.clamp(tuning.optimiser.least_helper_weight, 1.0);
+        Ok(())
     }
 
-    /// Sweeps for the solutions up to a cost, if that looks quicker than the rival's ticks.
-    fn sweep(&mut self, target: i64, rival_ticks: f64) -> Result<Swept> {
-        let Globals { problem, incumbents, .. } = self.globals;
-        if !Challenger::is_worth_planning(self.context, problem.matrix, true, rival_ticks) {
-            return Ok(Swept::Behind);
+    /// Sweeps for all solutions that are still wanted, if that looks like ending within so many ticks.
+    pub(super) fn try_sweep(&mut self, ticks: u64) -> Result<()> {
+        if ticks < 5 * Sweeper::set_up_ticks(&self.whole.matrix) {
+            return Ok(());
         }
+        match self.sweep(self.globals.incumbents.limit(), ticks as f64) {
+            Err(error)
+                if error.kind() == ErrorKind::Unsupported
+                    || error.stop_reason() == Some(StopReason::Memory) =>
+            {
+                self.may_sweep = false;
+                Ok(())
+            }
+            ended => ended,
+        }
+    }
+
+    /// Sweeps for the solutions up to a cost, and raises the lower bound past that, unless it would take more than so many ticks.
+    fn sweep(&mut self, target: i64, most: f64) -> Result<()> {
+        let Globals { problem, incumbents, .. } = self.globals;
         let (options, reduced_costs) = self.reduced.within_gap(target).unzip();
         if let Some(core) = Coverage::of(problem.matrix, []).and_then(|coverage| coverage.residual(options)) {
             let gap = self.reduced.gap(target).clamp(0, u64::MAX.into()) as u64;
             let goal = Goal::Cheapest(CostLimit { reduced_costs, gap });
-            let sweeper =
-                match Challenger::new(self.context, &core.matrix, goal, true).take_turn(rival_ticks)? {
-                    Verdict::Finished(sweeper) => sweeper,
-                    Verdict::Behind => return Ok(Swept::Behind),
-                    Verdict::Failed(error) => return Ok(Swept::Failed(error)),
-                };
+            let mut sweeper = Sweeper::new(self.context, &core.matrix, goal)?;
+            match sweeper.finish(most)? {
+                Status::Done => {}
+                Status::OutOfMemory => return Err(Error::stopped(StopReason::Memory)),
+                _ => return Ok(()),
+            }
             self.context.runtime.events.note(format_args!("a sweep over (min, +) finished"));
             let costs: Vec<i64> = core.origin.iter().map(|&option| problem.costs[option as usize]).collect();
             let mut take = |options: Vec<u32>| {
@@ -333,21 +351,19 @@ impl Optimiser<'_> {
                 is_wanted
             };
             if !sweeper.into_cheapest(&costs, &mut take)? {
-                return Ok(Swept::Failed(Error::stopped(StopReason::Memory)));
+                return Err(Error::stopped(StopReason::Memory));
             }
         }
         self.open.raise(problem.round_up(target + 1));
-        Ok(Swept::Finished)
+        Ok(())
     }
 
     /// Sweeps under a rising target, since few states are within reach of a low one.
-    fn only_sweep(&mut self) -> Result<()> {
+    pub fn only_sweep(&mut self) -> Result<()> {
         let Globals { problem, incumbents, .. } = self.globals;
         let mut stride = self.reduced.quantile(problem.matrix.items.len());
         while let Some(bound) = self.bound() {
-            if let Swept::Failed(error) = self.sweep(incumbents.limit().min(bound + stride), f64::INFINITY)? {
-                return Err(error);
-            }
+            self.sweep(incumbents.limit().min(bound + stride), f64::INFINITY)?;
             stride = 2 * stride + problem.granularity;
         }
         Ok(())
@@ -359,8 +375,7 @@ impl Optimiser<'_> {
         let runtime = &self.context.runtime;
         let tuning = &runtime.tuning.optimiser;
         let entries = self.entries();
-        let is_due =
-            ticks >= tuning.symmetry_after_turns * tuning.first_turn + tuning.symmetry_per_entry * entries;
+        let is_due = ticks >= 4 * tuning.first_slice + tuning.symmetry_per_entry * entries;
         if !is_due || self.globals.incumbents.capacity() > 1 || runtime.deadline.must_stop() {
             return Ok(());
         }

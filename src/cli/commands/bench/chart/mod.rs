@@ -5,14 +5,14 @@ mod cactus;
 mod canvas;
 
 use self::canvas::Canvas;
-use super::comparison::Comparison;
+use crate::Comparison;
 
 /// The most problems that get bars.
 const FEW_PROBLEMS: usize = 4;
 
 impl Comparison {
     /// A chart, as an SVG document. Up to four problems get a bar for each row, and more get a cactus plot for
-    /// each task. What it looks like may change between releases.
+    /// each task. What it looks like may change between releases. It needs the feature `cli`.
     pub fn svg(&self) -> String {
         let mut blocks = self.blocks();
         blocks.iter_mut().for_each(|block| block.rows.retain(|row| !row.is_unconfirmed()));

@@ -77,9 +77,8 @@ impl<'a> Instance<'a> {
 
     /// Its symmetries: those that were declared, or else those found in so many ticks.
     pub fn group(&self, Context { plan, runtime }: &Context, ticks: u64) -> Result<Arc<Group>> {
-        let tuning = &runtime.tuning.portfolio;
-        let bytes =
-            tuning.symmetry_bytes + tuning.symmetry_bytes_per_option * self.matrix.option_count() as u64;
+        let tuning = &runtime.tuning.symmetry;
+        let bytes = tuning.bytes + tuning.bytes_per_option * self.matrix.option_count() as u64;
         if !plan.uses_symmetry {
             Ok(Arc::default())
         } else if runtime.memory.spare(&self.matrix, 4).is_none_or(|spare| spare <= bytes) {
