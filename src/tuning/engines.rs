@@ -96,7 +96,7 @@ thresholds! {
         failures: u64 = 200,
         /// Further failures for each level of depth, for the same reason.
         failures_per_level: u64 = 4,
-        /// Clashes of a usual option from which this finder's weight falls below 1, in proportion. It removes each one.
+        /// Clashes of a usual option from which the weights of this finder and of the search fall, in proportion. Both remove each one.
         few_clashes: f64 = 5000.0,
         /// The least that this finder's weight falls to.
         least_weight: f64 = 0.25,
@@ -153,7 +153,7 @@ thresholds! {
         /// Bytes by which that may pass the limit. It is within what a run is allowed anyway.
         most_excess: usize = 1 << 20,
         /// The first weight of the search with a table of dead frontiers.
-        dead_weight: f64 = 1.5,
+        dead_weight: f64 = 2.5,
         /// That weight grows by this power of what the table saves. Where states meet at all, as in tilings, the search tends to win.
         dead_gain_power: i32 = 16,
         /// The most that the weight is multiplied by.

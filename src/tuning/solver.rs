@@ -77,7 +77,7 @@ thresholds! {
         first_look_per_entry: u64 = 40,
         /// The order that a problem's group of symmetries is assumed to have until it is known.
         assumed_symmetries: f64 = 16.0,
-        /// Ticks of a search so short that its warm-up forecasts it well.
+        /// Ticks of a search so short that its warm-up forecasts it well. A search that takes longer to start gets no first look.
         short_search: f64 = 1e7,
         /// The power of their agreement, from 0 to 1, by which probes may lower a forecast. At 0, they are always believed.
         probe_doubt: f64 = 0.3,

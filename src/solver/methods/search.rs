@@ -69,9 +69,10 @@ impl<'a> Search<'a> {
 
     /// Whether the plain search is the first look for one solution. Where jobs are slow to start, a finder is better at that.
     fn is_first_look(&self) -> bool {
-        self.shared.task == Task::Solve
-            && self.group.is_none()
-            && (self.searcher.engine.is_dense() || self.shared.context.plan.finders.is_empty())
+        let Shared { context, task, .. } = self.shared;
+        let starts_soon = self.searcher.engine.is_dense()
+            && self.searcher.warm_up_ticks() as f64 <= context.runtime.tuning.methods.short_search;
+        *task == Task::Solve && self.group.is_none() && (starts_soon || context.plan.finders.is_empty())
     }
 
     /// The ticks for which the search stays plain.
@@ -228,8 +229,10 @@ impl<'a> Method<Answer<'a>> for Search<'a> {
         let symmetries = self.group.as_ref().map_or(tuning.assumed_symmetries, |group| group.order() as f64);
         let [least, most] = tuning.search_weights;
         let suitability = (clashes * symmetries / tuning.usual_clashes).sqrt().clamp(least, most);
-        reach.clamp(1.0, tuning.most_reach) * suitability
-            / if self.searcher.engine.is_dense() { 1.0 } else { 2.0 }
+        // Where the clashes are very many, each choice is slow even on bitsets.
+        let speed = (context.runtime.tuning.restarts.few_clashes / clashes).min(1.0)
+            / if self.searcher.engine.is_dense() { 1.0 } else { 2.0 };
+        reach.clamp(1.0, tuning.most_reach) * suitability * speed
     }
 
     /// The first solution may come long before the end, so a search for one has no forecast. Until there are probes, the
