@@ -7,7 +7,7 @@ use super::schedule::{FIRST, Schedule};
 ///
 /// `Solve` looks for one solution, and is also the first stage of a listing. `List` and `Sample` choose between the search and
 /// the sweep. In the other tasks, the finders and refuters run only while no solution is known, since they may prove that
-/// there is none. `Best` adds [its own methods](super::methods::optimiser).
+/// there is none, or give `Best` its first. `Best` adds [its own methods](super::methods::optimiser).
 #[rustfmt::skip]
 const LINEUP: &[(Start, [f64; 5])] = &[
     //                     Count  Solve  List  Sample  Best

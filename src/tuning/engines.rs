@@ -190,11 +190,11 @@ thresholds! {
         credit_decay: f32 = 0.9,
         /// The random part of a score, which breaks ties.
         noise: f32 = 0.3,
-        /// Options short of a solution at which a pass leaves its share as it is. Nearer ones raise it.
+        /// Options short of a solution at which a pass leaves the beam's weight as it is. Nearer ones raise it.
         usual_shortfall: f64 = 4.0,
-        /// Width from which its share falls. Most of what it finds at all, it finds with less.
+        /// Width from which the beam's weight falls. Most of what it finds at all, it finds with less.
         usual_width: f64 = 30.0,
-        /// The most that its progress may multiply its share by.
+        /// The most that its progress may multiply its weight by.
         most_promise: f64 = 4.0,
         /// The least.
         least_promise: f64 = 0.2,
@@ -406,7 +406,7 @@ thresholds! {
         dive_failures: u32 = 20,
         /// What is left of the relaxation's weight after each such dive. One that works at all seldom needs many.
         dive_decay: f64 = 0.5,
-        /// What is left of that share once it has first been solved, which often settles the problem.
+        /// What is left of the relaxation's weight once it has first been solved, which often settles the problem.
         late_promise: f64 = 0.125,
         /// Ticks after which that holds even if it has not.
         early_ticks: u64 = 6_000_000,

@@ -21,7 +21,7 @@ thresholds! {
         solo_quanta: u64 = 20,
         /// Quanta that a job runs before it shares its work, so that sharing is a small part of the time.
         unshared_quanta: u64 = 4,
-        /// Starts of a job that it runs for besides, for the same reason.
+        /// Further such ticks, as a multiple of the cost of starting a job.
         unshared_starts: u64 = 10,
         /// Options in a batch of solutions: enough to hide the cost of passing it to the caller's thread.
         batch_options: usize = 1 << 12,
@@ -57,7 +57,7 @@ thresholds! {
         longest_slice: u64 = 250_000_000,
         /// A method's slice as a share of its ticks so far. A method can run ahead of its share by that much.
         slice_growth: f64 = 0.125,
-        /// The least that forecasts can multiply a weight by. A wrong forecast slows the winner down by at most this factor.
+        /// The least that forecasts can multiply a weight by. A wrong forecast slows the winner down by about its inverse.
         least_weight: f64 = 0.02,
         /// The lag, as the scheduler defines it, from which a method has that least weight.
         sure_lag: f64 = 0.5,
@@ -121,7 +121,7 @@ thresholds! {
         open_list_bytes: u64 = 256 << 20,
         /// Time for handing over the incumbents of a stopped run. The dearer of millions are left out.
         time_after_stop: Duration = Duration::from_millis(30),
-        /// Times the last round that each should take. Measured; 3 and 15 are not much worse.
+        /// How many times as long as the last one each round should take. Measured; 3 and 15 are not much worse.
         round_growth: f64 = 8.0,
         /// Ticks of branch and bound before cuts are tried. A search that ends sooner would not repay them.
         cuts_after: u64 = 100_000_000,
@@ -145,7 +145,7 @@ thresholds! {
     Forecast {
         /// Ticks that the engine gets at the end of a probe. More give fewer probes, and fewer give noisier ones.
         leaf_ticks: u64 = 400_000,
-        /// Starts of a job that it gets besides.
+        /// Further such ticks, as a multiple of the cost of starting a job.
         leaf_starts: u64 = 5,
         /// Open options with which the engine is first tried. That then follows the successes and failures.
         first_leaf_options: f64 = 200.0,
@@ -191,7 +191,7 @@ thresholds! {
         most_tracing: f64 = 20.0,
         /// Jobs that a search for sampling is cut into, so that a draw has to count only a small one again.
         sampled_jobs: usize = 64,
-        /// Starts of a job that each of those should take at least.
+        /// The least that each of those should take, as a multiple of the cost of starting a job.
         least_sampled_starts: u64 = 10,
         /// Solutions in the first batch of an iterator that has no thread. Each later batch is twice as long.
         first_replay: usize = 16,

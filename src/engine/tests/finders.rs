@@ -81,8 +81,10 @@ fn matching_settles_every_graph_and_dives_solve_most() {
     let outcomes = |method: &'static FinderKind| {
         graphs().map(move |(problem, case)| (run(method, setup(&problem, 0), 500), case))
     };
-    assert!(outcomes(REFUTERS[0]).all(|(outcome, _)| !matches!(outcome, Outcome::GaveUp)));
-    let missed = outcomes(REFUTERS[2])
+    assert!(
+        outcomes(&crate::engine::refute::MATCHING).all(|(outcome, _)| !matches!(outcome, Outcome::GaveUp))
+    );
+    let missed = outcomes(&crate::engine::refute::RELAXATION)
         .filter(|(outcome, case)| matches!(outcome, Outcome::GaveUp) && !case.solutions.is_empty());
     assert!(missed.count() < 5);
 }

@@ -60,6 +60,7 @@ impl<'a> Method<Answer<'a>> for Eliminator<'a> {
         let Shared { context, whole, sweep_bytes, .. } = self.shared;
         let runtime = &context.runtime;
         let Some((_, most_ticks)) = self.planned else {
+            runtime.deadline.spend(self.planning_ticks());
             self.plan(0);
             return Ok(if self.planned.is_some() {
                 Step::Unfinished

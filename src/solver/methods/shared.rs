@@ -15,7 +15,7 @@ use crate::solver::schedule::Method;
 use crate::symmetry::Group;
 
 pub(crate) enum Answer<'a> {
-    /// The number of solutions. Only a count gets one that is not 0.
+    /// The number of solutions. Only a count gets one that is not 0. In `Best`, 0 means that no cheaper solution is left.
     Counted(Count),
     /// A finder's solution; see [`Outcome::Found`](crate::engine::Outcome::Found).
     Found(Job),

@@ -130,6 +130,7 @@ impl Events {
         }
     }
 
+    /// Methods of one name, such as the seeds of a finder, share a row. It has the ending of the last to leave.
     pub fn set_ending(&self, method: &'static str, ending: &'static str) {
         self.methods.borrow_mut().iter_mut().filter(|row| row.0 == method).for_each(|row| row.2 = ending);
     }
@@ -138,11 +139,15 @@ impl Events {
     fn tell_methods(&self) {
         let methods = self.methods.borrow();
         let all = methods.iter().map(|row| row.1).sum::<u64>().max(1) as f64;
+        let width = methods.iter().map(|row| row.0.len()).fold(18, usize::max);
         if !methods.is_empty() {
-            self.note(format_args!("{:<18}{:>14}{:>7}  ending", "method", "ticks", "share"));
+            self.note(format_args!("{:<width$}{:>14}{:>7}  ending", "method", "ticks", "share"));
         }
         for &(name, ticks, ending) in methods.iter() {
-            self.note(format_args!("{name:<18}{ticks:>14}{:>6.0}%  {ending}", 100.0 * ticks as f64 / all));
+            self.note(format_args!(
+                "{name:<width$}{ticks:>14}{:>6.0}%  {ending}",
+                100.0 * ticks as f64 / all
+            ));
         }
     }
 

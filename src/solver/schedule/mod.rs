@@ -96,7 +96,7 @@ pub(crate) enum Step<A> {
     /// A report or a save is due, or the run has ended. The method gets the rest of its slice afterwards.
     Paused,
     Answered(A),
-    /// The method cannot settle this problem, for this reason.
+    /// The method leaves without an answer. The text is its ending in the table.
     GaveUp(&'static str),
 }
 
