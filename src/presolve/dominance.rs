@@ -22,7 +22,7 @@ pub(super) fn undominated(matrix: &Matrix, tuning: &tuning::Presolve) -> Vec<u32
             kept.push(option);
         }
     }
-    comparable.sort_unstable();
+    crate::sort::by(&mut comparable, Ord::cmp);
     let mut marks = vec![None; matrix.items.len()];
     for alike in comparable.chunk_by(|a, b| a.0 == b.0) {
         if let [(.., option)] = alike {

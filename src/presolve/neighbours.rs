@@ -129,7 +129,7 @@ fn most_similar(matrix: &Matrix, is_known_hub: fn(Item) -> bool, kept: usize) ->
             .map(like)
             .filter(|like| like.1 as usize != item && is_compared(like.1 as usize))
             .collect();
-        likes.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        crate::sort::by(&mut likes, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         likes[..likes.len().min(kept)].to_vec()
     };
     (0..roots.len()).map(similar).collect()

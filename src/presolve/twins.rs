@@ -45,7 +45,7 @@ fn likely_classes(matrix: &Matrix, cost: &dyn Fn(u32) -> i64) -> Vec<Vec<usize>>
         }
     }
     let mut items = Vec::from_iter((0..).zip(hashes).filter_map(|(item, hash)| Some((hash?, item))));
-    items.sort_unstable();
+    crate::sort::by(&mut items, Ord::cmp);
     let alike = items.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1);
     let mut classes = Vec::from_iter(alike.map(|alike| Vec::from_iter(alike.iter().map(|item| item.1))));
     crate::sort::by_key(&mut classes, |class| std::cmp::Reverse(class.len()));

@@ -108,7 +108,7 @@ impl<'a> Tree<'a> {
             lock(&found).extend(batch)
         })?;
         let mut solutions: Vec<Solution> = std::mem::take(&mut lock(&found));
-        solutions.sort_unstable();
+        crate::sort::by(&mut solutions, Ord::cmp);
         let widened = |solution: &Solution| {
             let forced = steps.iter().filter_map(|step| step.forced());
             forced.chain(solution.options().iter().map(|&option| rest.origin[option])).collect()
