@@ -321,14 +321,17 @@ impl<'a> Sweeper<'a> {
         self.history.ticks_left(self.sweep())
     }
 
-    /// The forecast that the sweep competes with. It is hopeful about the growth that is still to come, since that is the
-    /// least certain part. But a sweep that will not fit in memory must repeat work, about by the square of its excess.
+    /// The ticks that are left if memory is ample. This is hopeful about the growth still to come, which is the least certain part.
+    pub fn likely_ticks_left(&self) -> f64 {
+        let most_growth = self.context.runtime.tuning.methods.most_assumed_growth;
+        self.least_ticks_left() * self.history.growth(self.sweep()).min(most_growth)
+    }
+
+    /// The forecast that the sweep competes with. A sweep that will not fit in memory must repeat work, about by the square of its excess.
     pub fn forecast(&self) -> f64 {
         let growth = self.history.growth(self.sweep());
         let excess = if self.history.has_parked() { 1.0 } else { (self.memory_share() * growth).max(1.0) };
-        self.least_ticks_left()
-            * growth.min(self.context.runtime.tuning.methods.most_assumed_growth)
-            * excess.powi(2)
+        self.likely_ticks_left() * excess.powi(2)
     }
 
     /// A low guess at the ticks that the next layer takes.

@@ -73,7 +73,7 @@ pub(super) fn sweep_forecast(
         };
         let is_ahead = sweeper
             .finish(most)
-            .map_or_else(|_| sweeper.least_ticks_left() < most, |status| status == Status::Done);
+            .map_or_else(|_| sweeper.likely_ticks_left() < most, |status| status == Status::Done);
         Ok(is_ahead.then(|| SweepForecast {
             seconds: (context.runtime.deadline.now() - start).as_secs_f64() + sweeper.seconds_left(),
             may_outgrow_memory: sweeper.may_outgrow_memory(),
