@@ -14,7 +14,7 @@ const LINEUP: &[(Start, [f64; 5])] = &[
     (search::start,        [1.0,  1.0,   1.0,  1.0,    0.0]),
     (sweep::start,         [1.0,  0.3,   1.0,  1.0,    0.0]),
     (elimination::start,   [1.0,  0.0,   0.0,  0.0,    0.0]),
-    (finder::start_own,    [0.0,  30.0,  0.0,  0.0,    0.0]),
+    (finder::start_own,    [0.0,  45.0,  0.0,  0.0,    0.0]),
     (finder::start_quick,  [0.05, FIRST, 0.0,  0.05,   0.03]),
     (finder::refuters,     [0.01, 1.0,   0.0,  0.01,   0.015]),
     (finder::presolve,     [0.05, 8.0,   0.0,  0.05,   0.1]),

@@ -96,7 +96,7 @@ thresholds! {
         failures: u64 = 200,
         /// Further failures for each level of depth, for the same reason.
         failures_per_level: u64 = 4,
-        /// Clashes of a usual option from which the weights of this finder and of the search fall, in proportion. Both remove each one.
+        /// Clashes of a usual option from which this finder's weight falls below 1, in proportion. It removes each one.
         few_clashes: f64 = 5000.0,
         /// The least that this finder's weight falls to.
         least_weight: f64 = 0.25,

@@ -75,9 +75,11 @@ thresholds! {
         first_look: u64 = 1_000_000,
         /// Further ticks of that first look for each entry: enough for a few descents.
         first_look_per_entry: u64 = 40,
+        /// Ticks of warm-up from which the search is slow to start. Then `solve` gives it no first look, and less weight in proportion.
+        slow_start: u64 = 100_000_000,
         /// The order that a problem's group of symmetries is assumed to have until it is known.
         assumed_symmetries: f64 = 16.0,
-        /// Ticks of a search so short that its warm-up forecasts it well. A search that takes longer to start gets no first look.
+        /// Ticks of a search so short that its warm-up forecasts it well.
         short_search: f64 = 1e7,
         /// The power of their agreement, from 0 to 1, by which probes may lower a forecast. At 0, they are always believed.
         probe_doubt: f64 = 0.3,

@@ -71,7 +71,7 @@ impl<'a> Search<'a> {
     fn is_first_look(&self) -> bool {
         let Shared { context, task, .. } = self.shared;
         let starts_soon = self.searcher.engine.is_dense()
-            && self.searcher.warm_up_ticks() as f64 <= context.runtime.tuning.methods.short_search;
+            && self.searcher.warm_up_ticks() < context.runtime.tuning.methods.slow_start;
         *task == Task::Solve && self.group.is_none() && (starts_soon || context.plan.finders.is_empty())
     }
 
@@ -229,8 +229,7 @@ impl<'a> Method<Answer<'a>> for Search<'a> {
         let symmetries = self.group.as_ref().map_or(tuning.assumed_symmetries, |group| group.order() as f64);
         let [least, most] = tuning.search_weights;
         let suitability = (clashes * symmetries / tuning.usual_clashes).sqrt().clamp(least, most);
-        // Where the clashes are very many, each choice is slow even on bitsets.
-        let speed = (context.runtime.tuning.restarts.few_clashes / clashes).min(1.0)
+        let speed = (tuning.slow_start as f64 / self.searcher.warm_up_ticks() as f64).min(1.0)
             / if self.searcher.engine.is_dense() { 1.0 } else { 2.0 };
         reach.clamp(1.0, tuning.most_reach) * suitability * speed
     }
