@@ -1,13 +1,19 @@
-//! Writes the JavaScript that loads the engine: `glue ENGINE.wasm FOLDER`. It saves installing wasm-bindgen's command.
+//! Writes the engine as the page has it, and the JavaScript that loads it: `glue ENGINE.wasm FOLDER`. It saves installing
+//! wasm-bindgen's command.
+
+mod order;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [_, engine, folder] = <[String; 3]>::try_from(Vec::from_iter(std::env::args()))
         .map_err(|_| "usage: glue ENGINE.wasm FOLDER")?;
-    Ok(wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(engine)
-        .web(true)?
-        .typescript(true)
-        .remove_name_section(true)
-        .remove_producers_section(true)
-        .generate(folder)?)
+    let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
+    bindgen.input_path(engine).web(true)?.typescript(true).generate(&folder)?;
+
+    let path = format!("{folder}/{}_bg.wasm", bindgen.stem()?);
+    let wasm = std::fs::read(&path)?;
+    let mut config = walrus::ModuleConfig::new();
+    config.generate_name_section(false).generate_producers_section(false);
+    let code = order::code(&wasm).ok_or("the engine has no code")?.to_vec();
+    config.function_order(move |module, functions| order::arrange(&code, module, functions));
+    Ok(config.parse(&wasm)?.emit_wasm_file(path)?)
 }
