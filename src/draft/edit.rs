@@ -12,8 +12,9 @@ use crate::format::puzzle::VERSION;
 use crate::geometry::{Cell, Motion};
 use crate::tiling::Piece;
 
+/// Its JSON is `{"action": {fields}}`. With the action among the fields, reading it would take several times the code.
 #[derive(Deserialize)]
-#[serde(tag = "action", rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 enum Edit {
     /// `#` is a wall.
     PaintBoard {
@@ -41,7 +42,7 @@ enum Edit {
         places: Vec<[i32; 3]>,
         fills: bool,
     },
-    AddPiece,
+    AddPiece {},
     AddBuiltIn {
         name: String,
     },
@@ -159,7 +160,7 @@ fn apply(document: &mut Document, edit: Edit, placed: &mut Option<Copies>) -> Re
             paint(&mut shape, &places, fills.then_some('#'));
             write_shape(document.table(piece)?, shape)?;
         }
-        Edit::AddPiece => {
+        Edit::AddPiece {} => {
             let names = ('A'..='Z').map(String::from).chain((1..).map(|number| format!("piece {number}")));
             let is_taken =
                 |name: &String| document.puzzle.pieces.iter().any(|piece| piece.name.starts_with(name));

@@ -38,12 +38,12 @@ fn what_is_painted_is_read_back_in_its_place_on_every_lattice() {
         let text = after(
             &format!("lattice = '{lattice}'\nboard = '.'"),
             &[
-                json!({"action": "resize", "size": [4, 3, layers]}),
-                json!({"action": "paintBoard", "places": dropped, "mark": "#"}),
-                json!({"action": "addPiece"}),
-                json!({"action": "paintPiece", "piece": 0, "places": kept, "fills": true}),
-                json!({"action": "paintPiece", "piece": 0, "places": dropped, "fills": false}),
-                json!({"action": "setRotate", "piece": 0, "rotate": false}),
+                json!({"resize": {"size": [4, 3, layers]}}),
+                json!({"paintBoard": {"places": dropped, "mark": "#"}}),
+                json!({"addPiece": {}}),
+                json!({"paintPiece": {"piece": 0, "places": kept, "fills": true}}),
+                json!({"paintPiece": {"piece": 0, "places": dropped, "fills": false}}),
+                json!({"setRotate": {"piece": 0, "rotate": false}}),
             ],
         );
         for grid in ["board", "shape"] {
@@ -56,8 +56,7 @@ fn what_is_painted_is_read_back_in_its_place_on_every_lattice() {
             );
         }
         assert_eq!(count(&text), 1, "{text}");
-        let placed =
-            after(&text, &[json!({"action": "put", "piece": 0, "orientation": 0, "place": [2, 1, 0]})]);
+        let placed = after(&text, &[json!({"put": {"piece": 0, "orientation": 0, "place": [2, 1, 0]}})]);
         assert!(marks(&placed, "board").iter().all(|mark| mark.1 == "A") && count(&placed) == 1, "{placed}");
     }
 }
@@ -74,8 +73,8 @@ fn rewriting_a_bundled_puzzle_keeps_its_answer() {
         "board = [[-3, 70], [-2, 70], [-2, 71], [-3, 71], [-1, 70], [-1, 71]]\n# above\npieces = 'one-sided-trominoes:any' # beside\npiece = [{ name = 'dot', shape = '#', count = 3, cost = 4 }]",
     ] {
         let edits = [
-            json!({"action": "paintBoard", "places": [], "mark": "."}),
-            json!({"action": "paintPiece", "piece": 0, "places": [], "fills": true}),
+            json!({"paintBoard": {"places": [], "mark": "."}}),
+            json!({"paintPiece": {"piece": 0, "places": [], "fills": true}}),
         ];
         let rewritten = after(text, &edits);
         assert_eq!(count(&rewritten), count(text), "{rewritten}");
@@ -94,10 +93,8 @@ fn rewriting_a_bundled_puzzle_keeps_its_answer() {
 #[test]
 fn labels_and_letters_stay_with_their_cells() {
     let text = "board = '2x2'\nlabels = 'a b c d'\npattern = 'BW/WB'\npieces = 'I1:any'";
-    let edits = [
-        json!({"action": "paintBoard", "places": [[0, 0, 0]], "mark": "#"}),
-        json!({"action": "resize", "size": [3, 2, 1]}),
-    ];
+    let edits =
+        [json!({"paintBoard": {"places": [[0, 0, 0]], "mark": "#"}}), json!({"resize": {"size": [3, 2, 1]}})];
     let places = view(&after(text, &edits), 0, 0).unwrap()["board"]["places"].take();
     assert_eq!(
         [1, 2, 4].map(|index| places[index]["words"].clone()),
@@ -107,25 +104,26 @@ fn labels_and_letters_stay_with_their_cells() {
 
 #[test]
 fn placed_copies_outlast_changes_of_the_letters() {
-    let put = |piece: usize, place: [i32; 3]| json!({"action": "put", "piece": piece, "orientation": 0, "place": place});
+    let put =
+        |piece: usize, place: [i32; 3]| json!({"put": {"piece": piece, "orientation": 0, "place": place}});
     let board =
         |text: &str| String::from_iter(marks(text, "board").iter().map(|mark| mark.1.as_str().unwrap()));
     let text = after("board = '2x4'\npieces = 'I1:any,I2:any'", &[put(1, [0, 0, 0]), put(1, [0, 1, 0])]);
     assert_eq!(board(&text), "AA..bb..");
-    assert_eq!(board(&after(&text, &[json!({"action": "removePiece", "piece": 0})])), "II..aa..");
-    assert_eq!(board(&after(&text, &[json!({"action": "setCount", "piece": 1, "count": "1"})])), "AA......");
+    assert_eq!(board(&after(&text, &[json!({"removePiece": {"piece": 0}})])), "II..aa..");
+    assert_eq!(board(&after(&text, &[json!({"setCount": {"piece": 1, "count": "1"}})])), "AA......");
     assert_eq!(board(&after(&text, &[put(0, [1, 0, 0])])), "....AA..");
     assert_eq!(
-        board(&after(&text, &[json!({"action": "paintBoard", "places": [[1, 1, 0]], "mark": "?"})])),
+        board(&after(&text, &[json!({"paintBoard": {"places": [[1, 1, 0]], "mark": "?"}})])),
         "AA...?.."
     );
-    assert!(edit(&text, &json!({"action": "setCount", "piece": 1, "count": "many"}).to_string()).is_err());
+    assert!(edit(&text, &json!({"setCount": {"piece": 1, "count": "many"}}).to_string()).is_err());
 }
 
 #[test]
 fn a_name_that_is_blank_or_taken_is_refused() {
     for name in [" ", "I5"] {
-        let rename = json!({"action": "setName", "piece": 0, "name": name}).to_string();
+        let rename = json!({"setName": {"piece": 0, "name": name}}).to_string();
         assert!(edit("board = '6x10'\npieces = 'pentominoes'", &rename).is_err(), "{name}");
     }
 }
@@ -133,14 +131,13 @@ fn a_name_that_is_blank_or_taken_is_refused() {
 #[test]
 fn the_text_holds_the_cells_that_stay_uncovered() {
     let text = "board = '2x3'\nlabels = 'a b c d e f'\n[[piece]]\nname = 'D'\nshape = '##'\ncount = 'any'\n";
-    let toggles = |labels: &str| {
-        Vec::from_iter(labels.chars().map(|label| json!({"action": "toggleLeft", "label": label})))
-    };
+    let toggles =
+        |labels: &str| Vec::from_iter(labels.chars().map(|label| json!({"toggleLeft": {"label": label}})));
     assert_eq!(count(&after(text, &toggles("abdb"))), 2);
     assert_eq!(after(text, &toggles("aa")), text);
     let stored = migrated(&text.replace("'##'", "[[1, 1], [1, 0]]"), &["a".into(), "d".into()]);
     assert_eq!((count(&stored), &view(&stored, 0, 0).unwrap()["leave"]), (2, &json!(["a", "d"])));
     let redrawn =
-        after(&stored, &[json!({"action": "paintPiece", "piece": 0, "places": [[1, 0, 0]], "fills": true})]);
+        after(&stored, &[json!({"paintPiece": {"piece": 0, "places": [[1, 0, 0]], "fills": true}})]);
     assert!(stored.contains("cells") && !redrawn.contains("cells"));
 }

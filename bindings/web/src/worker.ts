@@ -23,7 +23,7 @@ const calls: { [Name in keyof Calls]: (...args: Parameters<Calls[Name]>) => stri
   versioned: engine.versioned,
   migrated: engine.migrated,
   view: engine.view,
-  edit: (text, edit) => engine.edit(text, JSON.stringify(edit)),
+  edit: (text, { action, ...fields }) => engine.edit(text, JSON.stringify({ [action]: fields })),
   next: (text, seen) => session(text).next(seen),
   best: (text) => session(text).best(),
   count: (text, isDistinct) => session(text).count(isDistinct),

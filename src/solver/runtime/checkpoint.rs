@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::files::envelope::{self, Attachment};
 use super::files::{Disk, refused};
+use super::platform::Platform;
 use super::search_state::SearchState;
 use crate::count::Count;
 use crate::error::{Error, Result, quoted};
@@ -78,12 +79,17 @@ impl Checkpointer {
         )))
     }
 
+    /// On a platform with no files this is a constant, so the code for checkpoints is left out.
+    fn active(&self) -> Option<&RefCell<Active>> {
+        self.0.as_ref().filter(|_| Platform::NATIVE.has_files)
+    }
+
     fn with<T>(&self, action: impl FnOnce(&mut Active) -> T) -> Option<T> {
-        self.0.as_ref().map(|active| action(&mut active.borrow_mut()))
+        self.active().map(|active| action(&mut active.borrow_mut()))
     }
 
     pub fn is_active(&self) -> bool {
-        self.0.is_some()
+        self.active().is_some()
     }
 
     /// Reads or changes the record. A change is written with the next save.
