@@ -74,3 +74,14 @@ impl FromStr for Count {
         digits.parse::<u64>().map(Self::from).or_else(|error| digits.parse().map(Self).map_err(|_| error))
     }
 }
+
+/// A uniform number below a positive bound, by rejection.
+pub(crate) fn below(bound: &BigUint, rng: &mut fastrand::Rng) -> BigUint {
+    let digits = bound.bits().div_ceil(32);
+    loop {
+        let number = BigUint::new((0..digits).map(|_| rng.u32(..)).collect()) >> (32 * digits - bound.bits());
+        if number < *bound {
+            return number;
+        }
+    }
+}

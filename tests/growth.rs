@@ -1,8 +1,10 @@
 //! Ten times the input must not take a hundred times the work. Ticks stand in for time.
 
+use std::collections::BTreeSet;
+
 use polycover::{Solver, Strategy};
 
-use crate::common::{model, statistics};
+use crate::common::{model, statistics, tiler};
 
 /// A line of items, and the options for each number.
 type Family = (&'static str, fn(usize) -> String);
@@ -31,5 +33,28 @@ fn long_columns_take_linear_work() {
             });
             assert!(large < 25 * small && large < 4000 * 50_000, "{items}, {strategy}: {small} and {large}");
         }
+    }
+}
+
+#[test]
+fn a_sample_or_a_listing_of_a_long_problem_takes_linear_work_and_memory() {
+    let strip = |size| tiler(&format!("2x{size}"), "I2:any").model().clone();
+    let parts = |size| {
+        let items = Vec::from_iter((0..size).map(|item| format!("i{item}")));
+        model(&format!("{}\n{1}\n{1}", items.join(" "), items.join("\n")))
+    };
+    for models in [[2000, 20_000].map(strip), [2000, 20_000].map(parts)] {
+        let [small, large] = models.map(|model| {
+            let solver = Solver::new(&model).strategy(Strategy::Sweep).memory_limit(100 << 20);
+            let ((), statistics) = statistics(solver.tick_limit(1 << 30), |solver| {
+                let sample = solver.samples(1).unwrap().next().unwrap().unwrap();
+                model.verify(sample.options()).unwrap();
+            });
+            let lister = Solver::new(&model).strategy(Strategy::Sweep).memory_limit(100 << 20);
+            let listed = lister.tick_limit(1 << 30).solutions().unwrap().take(5).map(Result::unwrap);
+            assert_eq!(BTreeSet::from_iter(listed).len(), 5);
+            statistics.ticks
+        });
+        assert!(large < 20 * small, "{small} and {large}");
     }
 }

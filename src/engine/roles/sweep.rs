@@ -152,7 +152,8 @@ pub(crate) trait CountingSweep: Sweep {
     fn divide(&mut self, snapshots: usize, resources: &dyn Resources) -> Result<Vec<Vec<u64>>, Halt>;
 }
 
-/// A sweep that keeps its layers, which getting at the solutions takes. It must be finished for that.
+/// A sweep that keeps its layers, which getting at the solutions takes. It must be finished for that. A count
+/// of 2^64 - 1 or more is only a lower bound.
 pub(crate) trait LayeredSweep: Sweep {
     /// Gives `take` the solutions, cheapest first, until it returns `false`.
     fn into_cheapest(
@@ -166,16 +167,19 @@ pub(crate) trait LayeredSweep: Sweep {
     fn into_index(self: Box<Self>, resources: &dyn Resources) -> Result<Box<dyn Index>, Halt>;
 }
 
-/// Every solution by number, in an order that depends only on the problem.
+/// Solutions by number, in an order that depends only on the problem.
 pub(crate) trait Index {
-    /// The options of a solution. The rank must be below the count.
+    /// The options of a solution. The rank must be below the count, and below 2^63.
     fn solution(&self, rank: BigUint) -> Vec<u32>;
 
     /// The steps of a job for that solution and all later ones.
     fn rest(&self, rank: BigUint) -> Vec<Step>;
+
+    /// The options of an exactly uniform solution. There must be one.
+    fn draw(&self, rng: &mut fastrand::Rng) -> Vec<u32>;
 }
 
-/// The same, from layers that are far cheaper to make, and far slower to read.
+/// Solutions by number, from layers that are far cheaper to make, and far slower to read.
 pub(crate) trait Tracer {
     fn count(&self) -> u64;
 

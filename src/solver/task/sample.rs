@@ -10,6 +10,7 @@ use num_bigint::BigUint;
 use super::count::count_instance;
 use super::query::Query;
 use super::sample_tree::Tree;
+use crate::count::below;
 use crate::engine::{Budget, Index};
 use crate::error::Result;
 use crate::job::{Job, Step};
@@ -55,11 +56,10 @@ pub(crate) fn sample(context: &Context, query: &Query, seed: u64, outlet: Outlet
             drop(numbering);
             (count, numbering) = number(context, &instance, &whole, false)?.expect("it has had a solution");
         }
-        let rank = below(&count, &mut rng);
         let options = match &mut numbering {
-            Numbering::Layers(index) => whole.widen(index.solution(rank)).collect(),
+            Numbering::Layers(index) => whole.widen(index.draw(&mut rng)).collect(),
             Numbering::Traced(Traced { tracer, origin, group }, _) => {
-                let before = tracer.ticks();
+                let (rank, before) = (below(&count, &mut rng), tracer.ticks());
                 let options = tracer.solution(u64::try_from(rank).expect("it is below the count"));
                 deadline.spend(tracer.ticks() - before);
                 let options =
@@ -67,6 +67,7 @@ pub(crate) fn sample(context: &Context, query: &Query, seed: u64, outlet: Outlet
                 group.image(rng.u32(..group.order() as u32), &options)
             }
             Numbering::Jobs { group, jobs, tree } => {
+                let rank = below(&count, &mut rng);
                 let job = jobs.partition_point(|job| job.1 <= rank) - 1;
                 let (images, before) = &jobs[job];
                 let rank = rank - before;
@@ -80,7 +81,8 @@ pub(crate) fn sample(context: &Context, query: &Query, seed: u64, outlet: Outlet
     }
 }
 
-/// The count and a numbering; `None` if there is a proof of no solution. Only if it `may_trace` does a sweep count.
+/// The count, which for layers may be a lower bound, and a numbering; `None` if there is a proof of no solution.
+/// Only if it `may_trace` does a sweep count.
 fn number<'a>(
     context: &'a Context,
     instance: &'a Instance,
@@ -169,15 +171,4 @@ fn count_each<'a>(
         }
     }
     Ok((state.count.0, Numbering::Jobs { group, jobs, tree: Tree::new(context, &instance.matrix, roots) }))
-}
-
-/// A uniform number below a positive bound, by rejection.
-fn below(bound: &BigUint, rng: &mut fastrand::Rng) -> BigUint {
-    let digits = bound.bits().div_ceil(32);
-    loop {
-        let number = BigUint::new((0..digits).map(|_| rng.u32(..)).collect()) >> (32 * digits - bound.bits());
-        if number < *bound {
-            return number;
-        }
-    }
 }

@@ -159,6 +159,27 @@ fn samples_are_uniform_and_follow_their_seed() {
 }
 
 #[test]
+fn samples_are_uniform_where_counts_are_rounded() {
+    // A 2x300 strip has F(300) tilings, of which F(k) * F(299 - k) have a domino across row k.
+    let fibonacci = |n| (0..n).fold([1.0, 1.0], |[a, b]: [f64; 2], _| [b, a + b])[0];
+    let matrix = oracle::dominoes(2, 300);
+    let model = Model::nameless(matrix.clone());
+    let draw = |threads, count| listed(tiny(&model).threads(threads).samples(1).unwrap().take(count));
+    assert_eq!(draw(1, 5), draw(3, 5));
+    let mut across = [0.0; 300];
+    for &option in draw(1, 2000).iter().flatten() {
+        let [one, other] = [0, 1].map(|entry| matrix.option(option)[entry].item());
+        if one.abs_diff(other) == 1 {
+            across[one / 2] += 1.0;
+        }
+    }
+    for (row, seen) in across.into_iter().enumerate() {
+        let expected = 2000.0 * fibonacci(row) * fibonacci(299 - row) / fibonacci(300);
+        assert!((seen - expected).abs() < 90.0, "row {row}: {seen}, not {expected}");
+    }
+}
+
+#[test]
 fn a_sweep_widens_its_counts_and_numbers_every_solution() {
     let model = Model::nameless(oracle::dominoes(2, 300));
     let fibonacci = (0..300).fold([1u8, 1].map(num_bigint::BigUint::from), |[a, b], _| [b.clone(), a + b]);

@@ -273,7 +273,7 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
         self.bytes.load(Relaxed) + bytes + bytes / 8 <= self.most_bytes
     }
 
-    pub fn resize(&self, table: &mut Table<N>, slots: usize, limbs: usize, spare: &mut Vec<u64>) {
+    fn resize(&self, table: &mut Table<N>, slots: usize, limbs: usize, spare: &mut Vec<u64>) {
         let bytes = Table::<N>::bytes_for(slots, limbs);
         let words = if Self::suits(spare, bytes) {
             std::mem::take(spare)
@@ -304,8 +304,18 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
     }
 
     /// Widens the counts if one has overflowed, and there is room. No layer may be begun.
+    ///
+    /// Where layers are kept, wide counts would take quadratic memory, so they stay at the most that a word holds.
     pub fn settle_carries(&mut self) {
-        if self.has_carries() && !*self.is_full.get_mut() {
+        if !self.has_carries() || *self.is_full.get_mut() {
+            return;
+        }
+        if self.kept.is_some() {
+            for shard in &self.shards {
+                let Shard { tables, carries, .. } = &mut *lock(shard);
+                carries.drain(..).for_each(|(ahead, key)| tables[ahead].entry(key)[0] = u64::MAX);
+            }
+        } else {
             let largest = |shard: &Mutex<Shard<N>>| lock(shard).tables.iter().map(Table::bytes).max();
             let largest = self.shards.iter().filter_map(largest).max().unwrap_or(0);
             if self.has_room_for(largest + self.table_bytes() / (N + self.limbs)) {

@@ -15,6 +15,7 @@ mod parking;
 mod semiring;
 mod snapshot;
 mod table;
+mod tally;
 mod trace;
 mod unranking;
 
@@ -31,7 +32,6 @@ use counter::Counter;
 use forward::Forward;
 use join::Join;
 use semiring::{Counting, MinPlus, Semiring};
-use table::Table;
 use trace::{Kept, Trace};
 use unranking::Unranker;
 
@@ -131,18 +131,9 @@ impl<const N: usize, T: Semiring> LayeredSweep for Forward<N, T> {
         cheapest::visit(layers, costs, take, resources)
     }
 
-    fn into_index(mut self: Box<Self>, resources: &dyn Resources) -> Result<Box<dyn Index>, Halt> {
-        let mut tables = self.kept.take().unwrap_or_default();
-        // No state has more completions than there are solutions.
-        let limbs = self.limbs.max(self.count.bits().div_ceil(64) as usize);
-        for table in tables.iter_mut().flatten().filter(|table| table.limbs() < limbs) {
-            if !self.has_room_for(Table::<N>::bytes_for(table.slots(), limbs)) {
-                return Err(Halt::OutOfMemory);
-            }
-            self.resize(table, table.slots(), limbs, &mut Vec::new());
-        }
-        let layers = Layers { transitions: self.transitions, tables };
-        Ok(Box::new(Unranker::new(layers, limbs, resources.budget())?))
+    fn into_index(self: Box<Self>, resources: &dyn Resources) -> Result<Box<dyn Index>, Halt> {
+        let layers = Layers { transitions: self.transitions, tables: self.kept.unwrap_or_default() };
+        Ok(Box::new(Unranker::new(layers, resources.budget())?))
     }
 }
 
