@@ -75,6 +75,10 @@ impl FromStr for Count {
     }
 }
 
+pub(crate) fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
 /// A uniform number below a positive bound, by rejection.
 pub(crate) fn below(bound: &BigUint, rng: &mut fastrand::Rng) -> BigUint {
     let digits = bound.bits().div_ceil(32);

@@ -16,7 +16,7 @@ pub(crate) const PIECES: usize = 20_000;
 pub(crate) const POSITIONS: usize = 200_000_000;
 /// Variables that count in a CNF export: for each item, its options times its bound.
 pub(crate) const COUNTERS: u64 = 500_000_000;
-/// Elements in a group whose classes are counted. Each is listed, and finding their conjugates can take quadratic time.
+/// Elements in a group whose classes are counted. A listing of classes, and a checkpoint, go through them all.
 pub(crate) const SYMMETRIES: usize = 10_000;
 /// Options in all of those elements together.
 pub(crate) const SYMMETRY_IMAGES: usize = 1 << 27;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use polycover::{Solver, Strategy};
+use polycover::{Distinct, Puzzle, Solver, Strategy};
 
 use crate::common::{model, statistics, tiler};
 
@@ -57,4 +57,14 @@ fn a_sample_or_a_listing_of_a_long_problem_takes_linear_work_and_memory() {
         });
         assert!(large < 20 * small, "{small} and {large}");
     }
+}
+
+#[test]
+fn the_classes_on_a_ring_take_a_few_counts() {
+    let ring = Puzzle::from_toml("board = '2x1000'\nwrap = 'x'\npieces = 'I2:any'").unwrap().tiler().unwrap();
+    let [(all, plain), (classes, distinct)] = [ring.solver(), ring.distinct_solver(Distinct::All)]
+        .map(|solver| statistics(solver.tick_limit(u64::MAX), |solver| solver.count().unwrap().to_f64()));
+    // The mirror along the ring fixes all tilings but two, and the other symmetries next to none.
+    assert!((all / classes / 2000.0 - 1.0).abs() < 1e-9, "{all} and {classes}");
+    assert!(distinct.ticks < 20 * plain.ticks, "{} and {}", plain.ticks, distinct.ticks);
 }

@@ -177,7 +177,7 @@ impl JobFolder {
         let runtime = &run.context.runtime;
         if self.plan.is_listing {
             if !shares.is_empty() {
-                let classes = store::load_group(&self.plan.classes, model.matrix());
+                let classes = store::load_classes(&self.plan.classes, model.matrix());
                 run.query.classes = Some(classes.ok_or_else(|| runtime.checkpoint.damaged())?.into());
             }
             let line = |out: &mut dyn Write, solution: &Solution, _| {

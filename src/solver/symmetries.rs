@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::limits;
 use crate::model::Model;
-use crate::symmetry::{Closure, Group, broken_item};
+use crate::symmetry::{Closure, Generated, Group, broken_item};
 use crate::tuning::Tuning;
 
 /// A group of symmetries of a [`Model`], for [`Solver::symmetries`](crate::Solver::symmetries) and
@@ -33,8 +33,7 @@ pub struct Symmetries(Arc<Declared>);
 struct Declared {
     model: Model,
     checked: LazyLock<Result<Checked>, Box<dyn FnOnce() -> Result<Checked> + Send>>,
-    /// The whole group, if that is larger than the one for searches.
-    whole: OnceLock<Result<Arc<Group>>>,
+    whole: OnceLock<Result<Arc<Generated>>>,
 }
 
 struct Checked {
@@ -97,29 +96,19 @@ impl Symmetries {
     }
 
     /// Fails if it has too many elements to list.
-    pub(super) fn whole_group(&self) -> Result<Arc<Group>> {
+    pub(super) fn whole_group(&self) -> Result<Arc<Generated>> {
         let Checked { subgroup, others } = self.checked()?;
-        if others.is_empty() {
-            return Ok(subgroup.clone());
-        }
-        let list = || {
-            let most = limits::SYMMETRIES
-                .min(limits::SYMMETRY_IMAGES / self.0.model.option_count())
-                .max(subgroup.order());
-            let mut closure = Closure::default();
-            if others
-                .iter()
-                .chain(subgroup.permutations())
-                .all(|element| closure.extend(element.clone(), most))
-            {
-                Ok(closure.into_group().into())
-            } else {
+        let generate = || {
+            let options = self.0.model.option_count();
+            let most = limits::SYMMETRIES.min(limits::SYMMETRY_IMAGES / options.max(1)).max(subgroup.order());
+            let group = Generated::new(options, others.iter().chain(subgroup.permutations()), most);
+            group.map(Arc::new).ok_or_else(|| {
                 let cause =
                     format!("the group has more than {most} symmetries, too many to tell classes apart");
-                Err(Error::new(ErrorKind::Unsupported, cause))
-            }
+                Error::new(ErrorKind::Unsupported, cause)
+            })
         };
-        self.0.whole.get_or_init(list).clone()
+        self.0.whole.get_or_init(generate).clone()
     }
 }
 

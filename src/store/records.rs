@@ -1,5 +1,6 @@
 //! The JSON in checkpoints and job folders. Options and items go by the numbers of their own model.
 
+use fixedbitset::FixedBitSet;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
@@ -7,7 +8,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::count::Count;
 use crate::job::{Job, Step};
 use crate::model::matrix::{Entry, Item, Matrix};
-use crate::symmetry::Group;
+use crate::symmetry::{Generated, Group};
 
 /// The XXH3-128 of a stream of words.
 pub(crate) fn fingerprint(words: impl IntoIterator<Item = u64>) -> String {
@@ -187,13 +188,23 @@ impl SavedJob {
     }
 }
 
-/// `None` unless each element sends options to options.
+fn are_permutations(elements: &[Vec<u32>], options: usize) -> bool {
+    elements.iter().all(|element| {
+        let mut seen = FixedBitSet::with_capacity(options);
+        element.len() == options
+            && element.iter().all(|&image| (image as usize) < options && !seen.put(image as usize))
+    })
+}
+
+/// `None` unless each element is a permutation of the options.
 pub(crate) fn load_group(elements: &[Vec<u32>], matrix: &Matrix) -> Option<Group> {
+    are_permutations(elements, matrix.option_count()).then(|| Group::new(elements.to_vec()))
+}
+
+/// The same, for a group whose classes are wanted.
+pub(crate) fn load_classes(elements: &[Vec<u32>], matrix: &Matrix) -> Option<Generated> {
     let options = matrix.option_count();
-    let is_valid = elements
-        .iter()
-        .all(|element| element.len() == options && element.iter().all(|&image| (image as usize) < options));
-    is_valid.then(|| Group::new(elements.to_vec()))
+    are_permutations(elements, options).then(|| Generated::new(options, elements, elements.len().max(1)))?
 }
 
 /// A primary item is its bounds, and a secondary one is null. An entry is its item and its mark.

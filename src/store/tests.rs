@@ -3,7 +3,7 @@
 
 use serde::Deserialize;
 
-use super::{SavedJob, SavedMatrix, key, load_group};
+use super::{SavedJob, SavedMatrix, key, load_classes};
 use crate::presolve::{components, reduce};
 use crate::symmetry::fixed_by;
 
@@ -29,9 +29,14 @@ fn derived_matrices_keep_their_fingerprints() {
         assert_eq!(rest.as_ref().map(|rest| key(&rest.matrix)), sample.residual, "line {line}");
         let parts = rest.and_then(|rest| components(&rest.matrix)).unwrap_or_default();
         assert_eq!(Vec::from_iter(parts.iter().map(key)), sample.components, "line {line}");
-        let group = load_group(&sample.group, &matrix).unwrap();
-        let classes = group.conjugacy_classes().into_iter().skip(1);
-        let fixed = classes.map(|(element, size)| (key(&fixed_by(&matrix, &group, element)), size));
-        assert_eq!(Vec::from_iter(fixed), sample.fixed, "line {line}");
+        let group = load_classes(&sample.group, &matrix).unwrap();
+        // A family's term is that of its first conjugacy class, and has the weight of them all.
+        let (mut classes, mut total) = (sample.fixed.iter(), 0);
+        for (images, weight) in group.families().skip(1) {
+            let fixed = key(&fixed_by(&matrix, &images));
+            assert!(classes.any(|class| class.0 == fixed && weight % class.1 == 0), "line {line}");
+            total += weight;
+        }
+        assert_eq!(total, sample.fixed.iter().map(|class| class.1).sum::<usize>(), "line {line}");
     }
 }

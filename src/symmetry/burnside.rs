@@ -3,12 +3,11 @@
 use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 
-use super::group::Group;
 use crate::model::matrix::{Entry, Item, Matrix, NO_COLOUR};
 
-/// A problem with one solution for each of `matrix`'s that `element` carries onto itself. Its
+/// A problem with one solution for each of `matrix`'s that a symmetry carries onto itself. Its
 /// options are whole orbits, so one may cover an item several times.
-pub(crate) fn fixed_by(matrix: &Matrix, group: &Group, element: u32) -> Matrix {
+pub(crate) fn fixed_by(matrix: &Matrix, images: &[u32]) -> Matrix {
     let mut folded = Matrix::new(matrix.items.clone());
     let mut seen = FixedBitSet::with_capacity(matrix.option_count());
     let mut entries = Vec::new();
@@ -17,7 +16,7 @@ pub(crate) fn fixed_by(matrix: &Matrix, group: &Group, element: u32) -> Matrix {
         let mut option = first;
         while !seen.put(option as usize) {
             entries.extend_from_slice(matrix.option(option));
-            option = group.apply(element, option);
+            option = images[option as usize];
         }
         if !entries.is_empty() && merge(matrix, &mut entries) {
             folded.push(entries.iter().copied());

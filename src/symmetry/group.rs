@@ -1,6 +1,5 @@
 //! A small permutation group, with every element listed.
 
-use fixedbitset::FixedBitSet;
 use foldhash::{HashMap, HashSet};
 
 use crate::sort;
@@ -79,26 +78,5 @@ impl Group {
         let images: Vec<u32> =
             self.base.iter().map(|&option| self.apply(second, self.apply(first, option))).collect();
         self.by_images[&images]
-    }
-
-    /// The first element of each conjugacy class, with the class's size. The identity comes first.
-    pub fn conjugacy_classes(&self) -> Vec<(u32, usize)> {
-        let inverses: Vec<u32> = self.elements().map(|element| self.inverse(element)).collect();
-        let mut seen = FixedBitSet::with_capacity(self.order());
-        let mut classes = Vec::new();
-        for element in self.elements() {
-            if !seen.contains(element as usize) {
-                let conjugate = |by: u32| self.product(self.product(by, element), inverses[by as usize]);
-                classes
-                    .push((element, self.elements().filter(|&by| !seen.put(conjugate(by) as usize)).count()));
-            }
-        }
-        classes
-    }
-
-    /// The power of an element that comes just before the identity.
-    fn inverse(&self, element: u32) -> u32 {
-        let powers = std::iter::successors(Some(element), |&power| Some(self.product(power, element)));
-        powers.take_while(|&power| power != 0).last().unwrap_or(0)
     }
 }

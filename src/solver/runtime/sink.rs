@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use foldhash::HashSet;
 
 use crate::model::Solution;
-use crate::symmetry::Group;
+use crate::symmetry::{Generated, Group};
 use crate::sync::lock;
 use crate::tuning::Tuning;
 
@@ -35,11 +35,16 @@ enum Stage<'a> {
 
 impl<'a> Sink<'a> {
     /// A sink that is full after about `wanted` solutions.
-    pub fn opening(outlet: Outlet<'a>, classes: Option<&'a Group>, wanted: usize, tuning: &Tuning) -> Self {
+    pub fn opening(
+        outlet: Outlet<'a>,
+        classes: Option<&'a Generated>,
+        wanted: usize,
+        tuning: &Tuning,
+    ) -> Self {
         Self {
             outlet,
             batch_options: tuning.runtime.batch_options,
-            classes,
+            classes: classes.map(Generated::listed),
             stage: Stage::Opening { sent: Mutex::default(), wanted, is_full: false.into() },
         }
     }

@@ -14,15 +14,15 @@ use crate::symmetry::fixed_by;
 
 pub(super) struct Term<'a> {
     pub instance: Instance<'a>,
-    /// The symmetries that fix as many solutions: conjugate ones do.
+    /// The symmetries that it stands for, which all fix as many solutions.
     pub weight: usize,
 }
 
 /// The terms whose weighted counts add up to the answer times [`Query::class_order`]. The first is of all solutions.
 pub(super) fn terms(query: &Query) -> impl Iterator<Item = Term<'_>> {
     let fixed = query.classes.iter().flat_map(move |group| {
-        group.conjugacy_classes().into_iter().skip(1).map(move |(element, weight)| {
-            let matrix = Cow::Owned(fixed_by(query.model.matrix(), group, element));
+        group.families().skip(1).map(move |(images, weight)| {
+            let matrix = Cow::Owned(fixed_by(query.model.matrix(), &images));
             Term { instance: Instance::new(matrix, None, query.is_unsolvable), weight }
         })
     });

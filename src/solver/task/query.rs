@@ -8,7 +8,7 @@ use crate::solver::context::Instance;
 use crate::solver::own_search::NewOwnSearch;
 use crate::solver::symmetries::Symmetries;
 use crate::store::{self, Checkpoint};
-use crate::symmetry::Group;
+use crate::symmetry::Generated;
 
 #[derive(Clone)]
 pub(crate) struct Query {
@@ -17,7 +17,7 @@ pub(crate) struct Query {
     pub model_items: usize,
     pub symmetries: Option<Symmetries>,
     /// Solutions count as one when this group carries one onto the other.
-    pub classes: Option<Arc<Group>>,
+    pub classes: Option<Arc<Generated>>,
     /// An adapter has proved that there is no solution.
     pub is_unsolvable: bool,
     pub own_search: Option<NewOwnSearch>,

@@ -6,7 +6,7 @@ use super::resuming::interrupted;
 use super::symmetric::{declared, distinct};
 use super::*;
 use crate::count::Count;
-use crate::symmetry::{Group, fixed_by};
+use crate::symmetry::fixed_by;
 
 /// What solvers have said of their decisions.
 #[derive(Clone, Default)]
@@ -106,9 +106,8 @@ static LITTLE_MEMORY: Tuning = {
 fn classes_of_tilings_match_burnside_by_plain_counts() {
     for seed in 0..100 {
         let (matrix, motions) = oracle::board_matrix(seed);
-        let group = Group::new(motions.clone());
-        let fixed = group.elements().map(|element| oracle::by_coverings(&fixed_by(&matrix, &group, element)));
-        let expected = Count(fixed.sum::<num_bigint::BigUint>() / group.order());
+        let fixed = motions.iter().map(|motion| oracle::by_coverings(&fixed_by(&matrix, motion)));
+        let expected = Count(fixed.sum::<num_bigint::BigUint>() / motions.len());
         let solver = distinct(&Model::nameless(matrix), &motions).strategy(Strategy::Sweep);
         assert_eq!(solver.count().unwrap(), expected, "seed {seed}");
     }

@@ -35,7 +35,7 @@ fn classes_match_brute_force() {
         let mut expected = classes(oracle::by_subsets(&matrix));
         expected.dedup();
         with_multiplicities +=
-            usize::from(symmetry::fixed_by(&matrix, &group, group.order() as u32 - 1).has_multiplicities());
+            usize::from(symmetry::fixed_by(&matrix, elements.iter().max().unwrap()).has_multiplicities());
         let solver = distinct(&Model::nameless(matrix), &elements);
         for &strategy in super::LISTERS {
             let solver = solver.clone().strategy(strategy);

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use crate::count::gcd;
 use crate::geometry::{Cell, Lattice};
 use crate::sort;
 use crate::tiling::area::Stock;
@@ -99,10 +100,6 @@ fn congruence(stocks: &[Stock], covers: &[Vec<u64>]) -> (u64, u64) {
         step = covers.iter().fold(step, |step, &n| gcd(step, n.abs_diff(base)));
     }
     (step, remainder)
-}
-
-fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 fn describe(lattice: Lattice, form: [i32; 3], period: usize, shade: usize) -> String {
