@@ -68,3 +68,31 @@ fn the_classes_on_a_ring_take_a_few_counts() {
     assert!((all / classes / 2000.0 - 1.0).abs() < 1e-9, "{all} and {classes}");
     assert!(distinct.ticks < 20 * plain.ticks, "{} and {}", plain.ticks, distinct.ticks);
 }
+
+#[test]
+fn a_shape_that_repeats_around_a_torus_has_each_placement_once() {
+    let placements = |[width, height]: [usize; 2], shape: &str| {
+        let piece = format!("[[piece]]\nname = 'P'\nshape = '{shape}'\nrotate = false\ncount = 'any'");
+        let text = format!("board = '{height}x{width}'\nwrap = 'xy'\n{piece}");
+        Puzzle::from_toml(&text).unwrap().tiler().unwrap().model().option_count()
+    };
+    for seed in 0..300 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let [across, down] = [0, 1].map(|_| rng.usize(1..4));
+        let sides @ [width, height] = [across, down].map(|period| period * rng.usize(1..4));
+        let (motif, slant) = (rng.u32(..) | 1, rng.usize(..across));
+        let has = |x: usize, y: usize| motif >> ((x + y * slant) % across + 3 * (y % down)) & 1 == 1;
+        // Now and then it is too long, and may overlap itself.
+        let long = width + usize::from(seed % 8 == 0);
+        let row = |y| String::from_iter((0..long).map(|x| if has(x, y) { '#' } else { '.' }));
+        let cells =
+            Vec::from_iter((0..long * height).map(|n| (n % long, n / long)).filter(|c| has(c.0, c.1)));
+        let moved =
+            |n| BTreeSet::from_iter(cells.iter().map(|c| ((c.0 + n) % width, (c.1 + n / width) % height)));
+        let plain =
+            BTreeSet::from_iter((0..width * height).map(moved).filter(|set| set.len() == cells.len()));
+        let shape = Vec::from_iter((0..height).map(row)).join("/");
+        assert_eq!(placements(sides, &shape), plain.len(), "{shape} on {sides:?}");
+    }
+    assert_eq!(placements([101, 100], &vec!["#".repeat(100); 100].join("/")), 101);
+}

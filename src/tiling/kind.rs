@@ -1,12 +1,13 @@
 //! Pieces, checked and with the puzzle's defaults applied.
 
-use foldhash::HashSet;
+use fixedbitset::FixedBitSet;
+use foldhash::{HashMap, HashSet};
 
 use super::board::checked;
 use super::keys::Apart;
 use super::{Piece, Puzzle, letters, pattern};
 use crate::error::{Error, Remedy, Result, quoted};
-use crate::geometry::{Cell, Lattice, Motion, Region, balls};
+use crate::geometry::{Cell, Lattice, Motion, Region, Seams, balls};
 use crate::limits;
 
 #[derive(Debug)]
@@ -39,11 +40,16 @@ impl Kind {
     }
 
     /// Whether an orientation can lie with its first cell on `anchor`; if so, `covered` holds the numbers of its cells.
-    pub fn fits(
+    pub fn fits(&self, puzzle: &Puzzle, region: &Region, pose: Pose, covered: &mut Vec<u32>) -> bool {
+        self.lies_on(puzzle, region, pose, covered) && !self.overlaps_itself(pose.0, region.seams)
+    }
+
+    /// The same, but it may overlap itself.
+    fn lies_on(
         &self,
         puzzle: &Puzzle,
         region: &Region,
-        (orientation, anchor): (usize, Cell),
+        (orientation, anchor): Pose,
         covered: &mut Vec<u32>,
     ) -> bool {
         if !region.fits(&self.orientations[orientation], anchor, covered) {
@@ -55,8 +61,14 @@ impl Kind {
         };
         let faces = &self.faces[orientation];
         (faces.is_empty() || faces.iter().any(agrees))
-            && (region.seams.is_plain() || HashSet::from_iter(covered.iter()).len() == covered.len())
             && self.choice.as_ref().is_none_or(|cells| cells.binary_search(&anchor).is_ok())
+    }
+
+    /// Whether an orientation meets itself across the seams, wherever it lies.
+    fn overlaps_itself(&self, orientation: usize, seams: Seams) -> bool {
+        let shape = &self.orientations[orientation];
+        !seams.is_plain()
+            && HashSet::from_iter(shape.iter().map(|&cell| seams.wrapped(cell))).len() < shape.len()
     }
 
     fn add_orientation(&mut self, lattice: Lattice, cells: Vec<Cell>, pattern: Option<&Vec<char>>) {
@@ -75,27 +87,63 @@ impl Kind {
     }
 }
 
+/// An orientation, and the place of its first cell.
+type Pose = (usize, Cell);
+
 /// Goes through placements, and passes over any that has come before. That happens only across seams.
 pub(super) struct Placer<'a> {
     puzzle: &'a Puzzle,
     region: &'a Region,
-    seen: HashSet<(usize, Vec<u32>)>,
+    /// By a kind's number and the cells, the last pose that was found to cover them.
+    seen: HashMap<(usize, Vec<u32>), Pose>,
+    repeats: Option<Repeats>,
     /// The cells of the last that fitted.
     pub covered: Vec<u32>,
 }
 
+/// What is known of one orientation, by which a pose is passed over with no look at its cells.
+struct Repeats {
+    /// The kind's number, and the orientation.
+    of: (usize, usize),
+    overlaps_itself: bool,
+    /// Shifts that carry it onto itself.
+    periods: Vec<Cell>,
+    /// The anchors at which it covers cells that were seen.
+    anchors: FixedBitSet,
+}
+
 impl<'a> Placer<'a> {
     pub fn new(puzzle: &'a Puzzle, region: &'a Region) -> Self {
-        Self { puzzle, region, seen: HashSet::default(), covered: Vec::new() }
+        Self { puzzle, region, seen: HashMap::default(), repeats: None, covered: Vec::new() }
     }
 
     /// `number` tells the kind from others.
-    pub fn is_new_fit(&mut self, number: usize, kind: &Kind, pose: (usize, Cell)) -> bool {
-        kind.fits(self.puzzle, self.region, pose, &mut self.covered)
-            && (self.region.seams.is_plain() || {
-                self.covered.sort_unstable();
-                self.seen.insert((number, self.covered.clone()))
-            })
+    pub fn is_new_fit(&mut self, number: usize, kind: &Kind, pose @ (orientation, anchor): Pose) -> bool {
+        let Self { puzzle, region, .. } = *self;
+        if region.seams.is_plain() {
+            return kind.lies_on(puzzle, region, pose, &mut self.covered);
+        }
+        self.repeats.take_if(|repeats| repeats.of != (number, orientation));
+        let repeats = self.repeats.get_or_insert_with(|| Repeats {
+            of: (number, orientation),
+            overlaps_itself: kind.overlaps_itself(orientation, region.seams),
+            periods: Vec::new(),
+            anchors: FixedBitSet::with_capacity(region.len()),
+        });
+        let Some(place) = region.number(anchor).filter(|_| !repeats.overlaps_itself) else { return false };
+        let mut equals = repeats.periods.iter().filter_map(|&period| region.number(anchor.minus(period)));
+        let is_repeat = equals.any(|equal| repeats.anchors.contains(equal as usize));
+        if !is_repeat && !kind.lies_on(puzzle, region, pose, &mut self.covered) {
+            return false;
+        }
+        repeats.anchors.insert(place as usize);
+        !is_repeat && {
+            self.covered.sort_unstable();
+            let earlier = self.seen.insert((number, self.covered.clone()), pose);
+            let alike = earlier.filter(|earlier| earlier.0 == orientation);
+            repeats.periods.extend(alike.map(|earlier| anchor.minus(earlier.1)));
+            earlier.is_none()
+        }
     }
 
     /// The cells of each of a kind's placements.
