@@ -5,12 +5,48 @@ use indexmap::IndexSet;
 
 use super::{Cell, Lattice, Seams};
 use crate::sort;
+use crate::tuning::Tuning;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Region {
     pub lattice: Lattice,
     pub seams: Seams,
     cells: IndexSet<Cell, foldhash::fast::RandomState>,
+    /// The same numbers, which are several times quicker to find here. `None` if the cells are scattered.
+    grid: Option<Grid>,
+}
+
+/// The number of each cell of a box, or `ABSENT`.
+#[derive(Clone, Debug)]
+struct Grid {
+    low: Cell,
+    sides: [usize; 3],
+    numbers: Vec<u32>,
+}
+
+const ABSENT: u32 = u32::MAX;
+
+impl Grid {
+    fn new(cells: impl ExactSizeIterator<Item = Cell> + Clone) -> Option<Self> {
+        let (low, high) = bounding_box(cells.clone());
+        let sides = high.minus(low).axes().map(|span| span as usize + 1);
+        let most = Tuning::DEFAULT.tiling.most_box_per_cell * cells.len();
+        let volume = sides.into_iter().try_fold(1, usize::checked_mul).filter(|&volume| volume <= most)?;
+        let mut grid = Self { low, sides, numbers: vec![ABSENT; volume] };
+        for (number, cell) in (0..).zip(cells) {
+            let place = grid.place(cell)?;
+            grid.numbers[place] = number;
+        }
+        Some(grid)
+    }
+
+    #[inline]
+    fn place(&self, cell: Cell) -> Option<usize> {
+        let ([x, y, z], [width, height, depth]) = (cell.axes(), self.sides);
+        let [x, y, z] = [x.wrapping_sub(self.low.x), y.wrapping_sub(self.low.y), z.wrapping_sub(self.low.z)]
+            .map(|at| at as u32 as usize);
+        (x < width && y < height && z < depth).then(|| (z * height + y) * width + x)
+    }
 }
 
 /// The least and the greatest coordinates on each axis.
@@ -29,7 +65,9 @@ impl Region {
         let mut axes = [2, 1, 0];
         sort::by_key(&mut axes, |&axis| -high.minus(low).axes()[axis]);
         cells.sort_unstable_by_key(|cell| axes.map(|axis| cell.axes()[axis]));
-        Self { lattice, seams: Seams::default(), cells: cells.into_iter().collect() }
+        let mut region = Self { lattice, seams: Seams::default(), cells: IndexSet::default(), grid: None };
+        region.extend(cells.into_iter());
+        region
     }
 
     pub fn joined(self, seams: Seams) -> Self {
@@ -39,6 +77,7 @@ impl Region {
     /// Adds cells under the next numbers.
     pub fn extend(&mut self, cells: impl Iterator<Item = Cell>) {
         self.cells.extend(cells);
+        self.grid = Grid::new(self.cells.iter().copied());
     }
 
     pub fn len(&self) -> usize {
@@ -54,7 +93,11 @@ impl Region {
     }
 
     pub fn number(&self, cell: Cell) -> Option<u32> {
-        self.cells.get_index_of(&self.seams.wrapped(cell)).map(|number| number as u32)
+        let cell = self.seams.wrapped(cell);
+        match &self.grid {
+            Some(grid) => Some(grid.numbers[grid.place(cell)?]).filter(|&number| number != ABSENT),
+            None => self.cells.get_index_of(&cell).map(|number| number as u32),
+        }
     }
 
     /// Whether a normalised shape fits with its first cell on `anchor`; if so, `covered` holds the
@@ -92,5 +135,25 @@ impl Region {
             components.push(component);
         }
         components
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_places_in_the_list_whether_cells_are_close_or_scattered() {
+        for seed in 0..100 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let reach = rng.i32(1..5);
+            let mut cell = |reach: i32| Cell::from([0; 3].map(|_| rng.i32(-reach..reach)));
+            let mut region = Region::new(Lattice::Cube, (0..seed % 40).map(|_| cell(reach)).collect());
+            region.extend((0..seed % 3).map(|_| cell(reach + 1)));
+            for probe in (0..300).map(|_| cell(reach + 2)).chain(region.cells()) {
+                let place = region.cells().position(|own| own == probe);
+                assert_eq!(region.number(probe), place.map(|place| place as u32), "seed {seed}");
+            }
+        }
     }
 }

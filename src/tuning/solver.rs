@@ -239,6 +239,9 @@ thresholds! {
         range_ticks: u64 = 100_000_000,
         /// Tries in a row that give no new challenge, after which there is likely none.
         challenge_tries: u32 = 500,
+        /// Cells of the box around a region, for each of its own, up to which it gets an array of the box. That then takes
+        /// about the memory of its hash table.
+        most_box_per_cell: usize = 8,
         /// Time for cutting a board's letters into pieces. Real boards take next to none.
         placed_copies_time: Duration = Duration::from_secs(20),
     }
