@@ -1,11 +1,16 @@
 //! The connected components of a problem, whose counts multiply.
 
-use super::residual::Extractor;
+use super::residual::{Extractor, Residual};
 use crate::model::matrix::Matrix;
 use crate::sort;
 
 /// The components of a residual problem, the smallest first; `None` if it is one.
 pub(crate) fn components(matrix: &Matrix) -> Option<Vec<Matrix>> {
+    Some(residual_components(matrix)?.into_iter().map(|component| component.matrix).collect())
+}
+
+/// The same, each with the origins of its options and items.
+pub(crate) fn residual_components(matrix: &Matrix) -> Option<Vec<Residual>> {
     let mut leaders: Vec<u32> = (0..matrix.items.len() as u32).collect();
     for option in matrix.options() {
         let first = leader(&mut leaders, option[0].item);
@@ -24,12 +29,10 @@ pub(crate) fn components(matrix: &Matrix) -> Option<Vec<Matrix>> {
     options.sort_unstable();
     let mut extractor = Extractor::new(matrix);
     let component = |options: &[(u32, u32)]| {
-        extractor
-            .extract(options.iter().map(|option| option.1).collect(), |item| Some(matrix.items[item]))
-            .matrix
+        extractor.extract(options.iter().map(|option| option.1).collect(), |item| Some(matrix.items[item]))
     };
-    let mut components: Vec<Matrix> = options.chunk_by(|a, b| a.0 == b.0).map(component).collect();
-    sort::by_key(&mut components, |component| component.entries().len());
+    let mut components: Vec<Residual> = options.chunk_by(|a, b| a.0 == b.0).map(component).collect();
+    sort::by_key(&mut components, |component| component.matrix.entries().len());
     Some(components)
 }
 

@@ -24,7 +24,7 @@ mod tests;
 mod twins;
 mod vicinity;
 
-pub(crate) use components::{components, leader};
+pub(crate) use components::{components, leader, residual_components};
 pub(crate) use elimination_tree::EliminationTree;
 pub(crate) use neighbours::Graph;
 pub(crate) use order::find_order;

@@ -1,8 +1,9 @@
 //! Exactly uniform samples: number the solutions, and draw numbers.
 //!
-//! A sweep's layers number them directly. Failing that, the jobs of one count do, and a tree within each. Which way is
-//! taken, and the numbering, do not depend on timing, so a seed gives the same samples.
+//! A sweep's layers number them directly. Failing that, the jobs of one count do, and a tree within each; or a tree
+//! within each component. Which way is taken, and the numbering, do not depend on timing, so a seed gives the same samples.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
@@ -15,7 +16,7 @@ use crate::engine::{Budget, Index};
 use crate::error::Result;
 use crate::job::{Job, Step};
 use crate::model::Solution;
-use crate::presolve::{Residual, components, reduce};
+use crate::presolve::{Residual, components, reduce, residual_components};
 use crate::solver::context::{Context, Instance};
 use crate::solver::driver::{Searcher, Traced};
 use crate::solver::lineup;
@@ -37,6 +38,15 @@ enum Numbering<'a> {
         jobs: Vec<(Vec<u32>, BigUint)>,
         tree: Tree<'a>,
     },
+    Parts(Vec<Part<'a>>),
+}
+
+/// A component, which is drawn from on its own.
+struct Part<'a> {
+    /// The residual problem's number for each of its options.
+    origin: Vec<u32>,
+    count: BigUint,
+    tree: Tree<'a>,
 }
 
 /// Sends samples until the run ends.
@@ -75,13 +85,21 @@ pub(crate) fn sample(context: &Context, query: &Query, seed: u64, outlet: Outlet
                 let options = tree.solution(job, rank / images.len())?;
                 group.image(images[image], &options)
             }
+            Numbering::Parts(parts) => {
+                let mut options = Vec::new();
+                for Part { origin, count, tree } in parts {
+                    let own = tree.solution(0, below(count, &mut rng))?;
+                    options.extend(whole.widen(own.into_iter().map(|option| origin[option as usize])));
+                }
+                options
+            }
         };
         deadline.spend(DRAW_COST * (1 + options.len() as u64));
         outlet(vec![Solution::new(options)]);
     }
 }
 
-/// The count, which for layers may be a lower bound, and a numbering; `None` if there is a proof of no solution.
+/// The count, which for layers or parts may be a lower bound, and a numbering; `None` if there is a proof of no solution.
 /// Only if it `may_trace` does a sweep count.
 fn number<'a>(
     context: &'a Context,
@@ -90,6 +108,12 @@ fn number<'a>(
     may_trace: bool,
 ) -> Result<Option<(BigUint, Numbering<'a>)>> {
     let Context { plan, runtime } = context;
+    // Only a sweep can take several components together.
+    if plan.sweep.is_none()
+        && let Some(components) = residual_components(&whole.matrix)
+    {
+        return count_parts(context, components);
+    }
     let tuning = &runtime.tuning.tasks;
     let searcher = plan.search.map(|_| Searcher::new(context, instance)).transpose()?;
     let shared = Shared {
@@ -130,9 +154,27 @@ fn number<'a>(
         }
         _ => {}
     }
+    if let Some(components) = residual_components(&whole.matrix) {
+        return count_parts(context, components);
+    }
     let count = count_instance(context, instance)?.0;
-    let tree = Tree::new(context, &instance.matrix, vec![(Vec::new(), count.clone())]);
+    let tree = Tree::new(context, Cow::Borrowed(&instance.matrix), vec![(Vec::new(), count.clone())]);
     Ok(Some((count, Numbering::Jobs { group: Arc::default(), jobs: vec![(vec![0], BigUint::ZERO)], tree })))
+}
+
+/// Counts components one by one; `None` if one has no solution.
+fn count_parts(context: &Context, components: Vec<Residual>) -> Result<Option<(BigUint, Numbering<'_>)>> {
+    let (trees, mut parts) = (components.len(), Vec::new());
+    context.runtime.events.note(format_args!("sampling each of {trees} independent parts"));
+    for Residual { matrix, origin, .. } in components {
+        let count = count_instance(context, &Instance::bare(Cow::Borrowed(&matrix)))?.0;
+        if count == BigUint::ZERO {
+            return Ok(None);
+        }
+        let tree = Tree::new(context, Cow::Owned(matrix), vec![(Vec::new(), count.clone())]).among(trees);
+        parts.push(Part { origin, count, tree });
+    }
+    Ok(Some((1u8.into(), Numbering::Parts(parts))))
 }
 
 /// Cuts a plain job into up to so many more, along the options of its tightest item.
@@ -170,5 +212,8 @@ fn count_each<'a>(
             jobs.push((job.images, before));
         }
     }
-    Ok((state.count.0, Numbering::Jobs { group, jobs, tree: Tree::new(context, &instance.matrix, roots) }))
+    Ok((
+        state.count.0,
+        Numbering::Jobs { group, jobs, tree: Tree::new(context, Cow::Borrowed(&instance.matrix), roots) },
+    ))
 }

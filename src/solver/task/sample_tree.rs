@@ -19,7 +19,9 @@ use crate::sync::lock;
 /// Binary trees over the solutions, which grow where draws go.
 pub(super) struct Tree<'a> {
     context: &'a Context,
-    matrix: &'a Matrix,
+    matrix: Cow<'a, Matrix>,
+    /// The trees that share the memory.
+    sharers: u64,
     roots: usize,
     /// The roots are first.
     branches: Vec<Branch>,
@@ -41,20 +43,26 @@ enum Inside {
 
 impl<'a> Tree<'a> {
     /// Each root is a plain job's steps, and its count.
-    pub fn new(context: &'a Context, matrix: &'a Matrix, roots: Vec<(Vec<Step>, BigUint)>) -> Self {
+    pub fn new(context: &'a Context, matrix: Cow<'a, Matrix>, roots: Vec<(Vec<Step>, BigUint)>) -> Self {
         let branch = |(steps, count)| Branch { steps, count, inside: Inside::Unknown };
         Self {
             context,
             matrix,
+            sharers: 1,
             roots: roots.len(),
             branches: roots.into_iter().map(branch).collect(),
             bytes: 0,
         }
     }
 
+    /// Gives it only its part of the memory, as one of so many trees.
+    pub fn among(self, trees: usize) -> Self {
+        Self { sharers: trees as u64, ..self }
+    }
+
     pub fn solution(&mut self, root: usize, mut rank: BigUint) -> Result<Vec<u32>> {
         // The tree is only a cache, and the same one grows back.
-        if self.bytes > self.context.runtime.memory.spare(self.matrix, 2).unwrap_or(0) / 2 {
+        if self.bytes > self.context.runtime.memory.spare(&self.matrix, 2).unwrap_or(0) / 2 / self.sharers {
             self.branches.truncate(self.roots);
             self.branches.iter_mut().for_each(|root| root.inside = Inside::Unknown);
             self.bytes = 0;
@@ -78,7 +86,7 @@ impl<'a> Tree<'a> {
     /// Lists a branch if it is small, or else forks it.
     fn open(&mut self, at: usize) -> Result<()> {
         let Branch { steps, count, .. } = &self.branches[at];
-        let rest = reduce(self.matrix, steps).expect("a branch that is drawn has a solution");
+        let rest = reduce(&self.matrix, steps).expect("a branch that is drawn has a solution");
         let length = (steps.len() + rest.matrix.most_chosen()) as u64 + 1;
         let is_small = count * length <= self.context.runtime.tuning.tasks.listed_options.into();
         let Some(option) = (if is_small { None } else { rest.tightest_option() }) else {
@@ -89,7 +97,7 @@ impl<'a> Tree<'a> {
         };
         let [with, without] =
             [Step::Force(option), Step::Exclude(option)].map(|step| [steps, &[step][..]].concat());
-        let some = match reduce(self.matrix, &with) {
+        let some = match reduce(&self.matrix, &with) {
             Some(rest) => count_instance(self.context, &Instance::bare(Cow::Owned(rest.matrix)))?.0,
             None => BigUint::ZERO,
         };

@@ -159,6 +159,28 @@ fn samples_are_uniform_and_follow_their_seed() {
 }
 
 #[test]
+fn independent_parts_are_sampled_one_by_one() {
+    let copies = |copies: u32| {
+        let part = oracle::dominoes(2, 3);
+        let mut matrix = Matrix::new(part.items.repeat(copies as usize));
+        for (option, copy) in part.options().flat_map(|option| (0..copies).map(move |copy| (option, copy))) {
+            matrix.push(option.iter().map(|entry| Entry::once(entry.item + 6 * copy)));
+        }
+        matrix
+    };
+    let solver = |matrix| tiny(&Model::nameless(matrix)).strategy(Strategy::Bitset);
+    let mut tally = BTreeMap::<_, f64>::new();
+    for solution in listed(solver(copies(3)).samples(1).unwrap().take(5400)) {
+        *tally.entry(solution).or_default() += 1.0;
+    }
+    let chi_squared: f64 = tally.values().map(|seen| (seen - 200.0).powi(2) / 200.0).sum();
+    assert!((8.0..55.0).contains(&chi_squared), "{chi_squared}");
+    assert_eq!(Vec::from_iter(tally.into_keys()), oracle::by_backtracking(&copies(3)));
+    let samples = solver(copies(500)).tick_limit(1 << 28).samples(1).unwrap();
+    assert_eq!(listed(samples.take(1))[0].len(), 1500);
+}
+
+#[test]
 fn samples_are_uniform_where_counts_are_rounded() {
     // A 2x300 strip has F(300) tilings, of which F(k) * F(299 - k) have a domino across row k.
     let fibonacci = |n| (0..n).fold([1.0, 1.0], |[a, b]: [f64; 2], _| [b, a + b])[0];
