@@ -66,7 +66,7 @@ pub use fill::{Fill, Filling, Match};
 #[doc(hidden)]
 pub use format::migrate_shapes;
 pub use format::{Export, Format};
-pub use geometry::{Cell, Lattice};
+pub use geometry::{Brick, Cell, Lattice};
 pub use model::{Model, ModelBuilder, Shortage, Solution, Violation};
 pub use problem::{Example, Problem, Problems, Record, Source};
 pub use render::Picture;

@@ -10,6 +10,8 @@ pub(crate) const TOTAL_COST: i64 = 1 << 53;
 pub(crate) const CELLS: usize = 16_000_000;
 /// The size of a coordinate. Moved and subtracted, it must still fit an `i32`.
 pub(crate) const COORDINATE: i32 = 100_000_000;
+/// Copies that could lie on the board of a puzzle of bricks which has no model.
+pub(crate) const COPIES: usize = 16_000_000;
 /// Piece entries in one puzzle.
 pub(crate) const PIECES: usize = 20_000;
 /// Positions tried when placing pieces: orientations times cells.

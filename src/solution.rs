@@ -11,7 +11,13 @@ impl Solution {
         Self(options)
     }
 
-    /// The chosen options by position in the model, ascending.
+    /// For a model that is too large to build: numbers that only its adapter can read.
+    pub(crate) fn coded(numbers: impl IntoIterator<Item = u32>) -> Self {
+        Self(numbers.into_iter().map(|number| number as usize).collect())
+    }
+
+    /// The chosen options by position in the model, ascending. Where the model is
+    /// [too large to build](crate::Model::check_size), the numbers mean something only to [`Tiler::tiling`](crate::Tiler::tiling).
     pub fn options(&self) -> &[usize] {
         &self.0
     }

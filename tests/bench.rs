@@ -17,7 +17,7 @@ fn column(rows: &[Value], field: &str) -> String {
 fn each_strategy_is_reported_with_the_symmetry_that_it_used() {
     let shell = Shell::new();
     let all = rows(&shell.prints("polycover bench --board 6x6 --pieces L3:any --json"));
-    assert_eq!(column(&all, "strategy"), "auto bitset first sweep sparse links");
+    assert_eq!(column(&all, "strategy"), "auto bitset first sweep sparse links colours");
     assert!(all.iter().all(|row| row["count"] == "162" && row["nodes"].as_u64() > Some(0)), "{all:?}");
     let used = |flag: &str| {
         column(

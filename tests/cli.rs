@@ -62,7 +62,7 @@ fn json_has_the_promised_form() {
         ("polycover count --example queens", r#"{"count": "92", "complete": true}"#),
         (
             "polycover solve --board '#..' --pieces I2",
-            r#"{"pieces": [{"name": "I2", "cells": [[1, 0], [2, 0]]}]}"#,
+            r#"{"pieces": [{"name": "I2", "cells": [[1, 0], [2, 0]], "at": [1, 0], "size": [2, 1]}]}"#,
         ),
         (
             "printf '10\\n\\n1' | polycover fill",

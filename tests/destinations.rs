@@ -158,9 +158,9 @@ fn links_modes_pipes_and_devices_are_kept() {
 fn a_listing_streams_and_ends_on_a_whole_record() {
     let line = format!(
         "polycover solve {ENDLESS} --all --json --output out &
-        until grep -q pieces out; do sleep 0.01; done; kill $!; wait $!; echo $?; tail -c 6 out"
+        until grep -q pieces out; do sleep 0.01; done; kill $!; wait $!; echo $?; tail -c 5 out"
     );
-    assert_eq!(Shell::new().prints(&line), "143\n]]}]}");
+    assert_eq!(Shell::new().prints(&line), "143\n]}]}");
 }
 
 #[test]
@@ -168,8 +168,8 @@ fn a_reader_that_stalls_does_not_outlast_the_time_limit() {
     // The reader starts only once the run has ended.
     let line =
         "(polycover solve --board 8x8 --pieces I2:any --all --json --time-limit 0.2; echo $? > status) |
-        (until test -s status; do sleep 0.02; done; cat status; tail -c 6)";
-    assert_eq!(Shell::new().prints(line), "3\n]]}]}");
+        (until test -s status; do sleep 0.02; done; cat status; tail -c 5)";
+    assert_eq!(Shell::new().prints(line), "3\n]}]}");
 }
 
 #[cfg(target_os = "linux")]

@@ -112,12 +112,60 @@ fn an_inventory_of_equal_pieces_is_proved() {
 }
 
 #[test]
+fn large_and_easy_boards_take_work_in_proportion() {
+    for radius in [12, 36] {
+        let span = || -radius..=radius;
+        let disc = span()
+            .flat_map(|y| span().map(move |x| [x, y]))
+            .filter(|[x, y]: &[i32; 2]| x * x + y * y <= radius * radius);
+        let mut cells = Vec::from_iter(disc);
+        cells.truncate(cells.len() / 5 * 5);
+        let tiler = Puzzle::from_toml(format!("board = {cells:?}\npieces = 'pentominoes:any'"))
+            .unwrap()
+            .tiler()
+            .unwrap();
+        let solution = tiler.solver().tick_limit(200_000 * cells.len() as u64).solve().unwrap().unwrap();
+        assert!(tiler.model().verify(solution.options()).is_ok());
+    }
+    for (board, pieces) in [("120x120", "L5:any"), ("20x10x15", "Y5:any"), ("30x40", "pentominoes:20")] {
+        assert!(
+            puzzle(board, &format!("pieces = '{pieces}'")).tick_limit(100_000_000).solve().unwrap().is_some()
+        );
+    }
+}
+
+#[test]
+fn the_best_load_is_proved_by_a_refuter_or_by_merged_prices() {
+    // A chessboard's colours rule out an odd number of T-tetrominoes.
+    let tiler =
+        Puzzle::from_toml("board = '18x18'\npieces = 'T4:any'\ngaps = true").unwrap().tiler().unwrap();
+    assert_eq!(tiler.model().total_cost(&tiler.solver().tick_limit(TICKS).best(1).unwrap()[0]), 4);
+    let piece =
+        |n: i64| format!("[[piece]]\nname = 'p{n}'\ncount = '0..1'\ncost = {}\nshape = '##/#.'\n", -n);
+    let text =
+        format!("board = '7x7'\ngaps = true\ngap_cost = 0\n{}", String::from_iter((1..=100).map(piece)));
+    let tiler = Puzzle::from_toml(text).unwrap().tiler().unwrap();
+    // Sixteen fit, and those are the dearest.
+    assert_eq!(
+        tiler.model().total_cost(&tiler.solver().tick_limit(TICKS).best(1).unwrap()[0]),
+        -(85..=100).sum::<i64>()
+    );
+}
+
+#[test]
 fn seeds_give_different_solutions_and_repeat() {
     for solver in [puzzle("6x10", "pieces = 'pentominoes'"), puzzle("12x12", &squares(&[1, 2, 3], "'any'"))] {
         let found = |seed| solver.clone().seed(seed).solve().unwrap().unwrap();
         assert!(HashSet::<_>::from_iter((0..8).map(found)).len() >= 6);
         assert_eq!(found(5), found(5));
     }
+}
+
+#[test]
+fn a_search_whose_probes_miss_its_tree_gives_way_to_the_sweep() {
+    // Random paths die young here, while the search meets millions of tilings.
+    let solver = puzzle("20x20", "pieces = 'T4:any'").memory_limit(2 << 30);
+    assert_eq!(solver.tick_limit(20_000_000_000).count().unwrap(), 804_175_873_700_640);
 }
 
 #[test]

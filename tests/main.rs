@@ -2,6 +2,7 @@
 
 #[cfg(all(feature = "cli", unix))]
 mod bench;
+mod bricks;
 mod burrtools;
 #[cfg(all(feature = "cli", unix))]
 mod cli;

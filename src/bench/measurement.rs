@@ -147,15 +147,14 @@ impl Measurement {
     pub fn take(solver: &Solver, task: Task) -> Self {
         let model = solver.model();
         let checked = |solution: Option<Solution>, outcome: Outcome| {
-            let violation = solution.and_then(|solution| model.verify(solution.options()).err());
+            // Checking would build a model that the search did without.
+            let violation = solution
+                .filter(|_| !model.is_deferred())
+                .and_then(|solution| model.verify(solution.options()).err());
             violation.map_or(outcome, |violation| Outcome::Wrong(violation.to_string()))
         };
         let (outcome, statistics) = solver.with_statistics(|solver| match task {
             Task::Count => solver.count().map(Outcome::Count),
-            // Checking would build a model that the search did without.
-            Task::Solve if model.is_deferred() => {
-                solver.solve().map(|found| Outcome::Solvable(found.is_some()))
-            }
             Task::Solve => {
                 solver.solve().map(|found| checked(found.clone(), Outcome::Solvable(found.is_some())))
             }

@@ -157,6 +157,7 @@ impl Document {
 }
 
 fn board_canvas(board: &Board) -> Result<Canvas> {
+    board.cells.check("the board")?;
     let mut labels = board.labelled().map(|label| label.1.to_owned());
     let spot = |&(cell, mark): &(Cell, Mark)| {
         let mark = match mark {

@@ -25,9 +25,9 @@ pub fn is_puzzle(text: &str) -> bool {
 
 /// Refuses a puzzle whose model would take too much of a browser's memory.
 pub fn check_size(puzzle: &Puzzle) -> Result<()> {
-    let kinds = puzzle.kinds().map_err(|(.., error)| error)?;
+    let kinds = puzzle.checked_kinds().map_err(|(.., error)| error)?;
     let per_cell: usize = kinds.iter().map(|kind| kind.orientations.len() * (kind.size() + 8)).sum();
-    if per_cell.saturating_mul(puzzle.board.cells.len()) > MOST_ENTRIES {
+    if !puzzle.is_oversized() && per_cell.saturating_mul(puzzle.board.cells.len()) > MOST_ENTRIES {
         return Err(Error::input(
             "this puzzle is too large for a browser; save it, and give the file to the `polycover` command",
         ));

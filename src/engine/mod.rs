@@ -5,11 +5,13 @@
 
 mod bitset;
 pub(crate) mod branch_bound;
+mod colours;
 mod cost_bound;
 mod elimination;
 mod frontier;
 mod learn;
 mod links;
+mod local;
 mod lp;
 mod meter;
 mod refute;
@@ -35,6 +37,9 @@ pub(crate) const ENGINES: &[&dyn Engine] = &[
     &frontier::Beam,
     &frontier::First,
     &links::Links,
+    &colours::Colours,
+    &local::Repair,
+    &local::Local,
 ];
 
 /// Finders that soon settle one kind of problem, with a proof, and give up on the rest. Only `auto` has them.

@@ -3,9 +3,9 @@
 //! A drawing is a slice of a `text`, so that a fault can be shown on its line there.
 
 use crate::error::{Error, Remedy, Result, quoted};
-use crate::geometry::{Cell, Lattice, balls};
+use crate::geometry::{Brick, Cell, Lattice, balls};
 use crate::limits;
-use crate::tiling::{Board, Mark, Piece};
+use crate::tiling::{Board, CellList, Mark, Piece};
 
 /// A character of a drawing, at its layer, row and column.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ impl Piece {
 pub(super) fn board(text: &str, drawing: &str, lattice: Option<Lattice>) -> Result<Board> {
     if let Some(sides) = sides(drawing) {
         let board =
-            sized(&sides, lattice, "the board").and_then(|(lattice, cells)| Board::open(lattice, cells));
+            sized(&sides, lattice, "the board").and_then(|(lattice, size)| sized_board(lattice, size));
         return board.map_err(|error| error.on(text, drawing));
     } else if let Some(stack) = stack(drawing, lattice) {
         return stack.map_err(|error| error.on(text, drawing));
@@ -83,36 +83,42 @@ fn stack(text: &str, lattice: Option<Lattice>) -> Option<Result<Board>> {
 /// A pyramid of this side is still within the limit on cells.
 const MOST_STACKED: i32 = 350;
 
-/// A box, one layer of balls or, on hexagons and triangles, a parallelogram with sides of these lengths.
-fn sized(sides: &[&str], lattice: Option<Lattice>, owner: &str) -> Result<(Lattice, Vec<Cell>)> {
-    let sides: Vec<usize> = sides.iter().map(|side| side.parse().unwrap_or(usize::MAX)).collect();
-    let (lattice, [layers, rows, columns]) = match (lattice, &sides[..]) {
-        (Some(Lattice::Triangle), &[rows, columns]) => (Lattice::Triangle, [2, rows, columns]),
-        (_, &[rows, columns]) => (lattice.unwrap_or_default(), [1, rows, columns]),
-        (None | Some(Lattice::Cube), &[layers, rows, columns]) => (Lattice::Cube, [layers, rows, columns]),
+/// The lattice and the sides along x, y and z of a box, one layer of balls or, on hexagons and triangles, a parallelogram.
+fn sized(sides: &[&str], lattice: Option<Lattice>, owner: &str) -> Result<(Lattice, [u32; 3])> {
+    let sides: Vec<u32> = sides.iter().map(|side| side.parse().unwrap_or(u32::MAX)).collect();
+    let (lattice, size) = match (lattice, &sides[..]) {
+        (Some(Lattice::Triangle), &[rows, columns]) => (Lattice::Triangle, [columns, rows, 2]),
+        (_, &[rows, columns]) => (lattice.unwrap_or_default(), [columns, rows, 1]),
+        (None | Some(Lattice::Cube), &[layers, rows, columns]) => (Lattice::Cube, [columns, rows, layers]),
         _ => return Err(Error::input("a size is rows by columns, as in `6x10`, or for cubes `3x4x5`")),
     };
-    match layers.saturating_mul(rows).saturating_mul(columns) {
-        0 => Err(Error::input(format!("{owner} has no cell: a side cannot be 0"))),
-        cells if cells > limits::CELLS => {
-            Err(Error::input(format!("{owner} has more than {} cells", limits::CELLS)))
-        }
-        cells => {
-            let cell = |index: usize| {
-                let cell = [index % columns, index / columns % rows, index / columns / rows]
-                    .map(|axis| axis as i32)
-                    .into();
-                if lattice == Lattice::Sphere { balls::from_layers(cell) } else { cell }
-            };
-            Ok((lattice, (0..cells).map(cell).collect()))
-        }
+    if size.contains(&0) {
+        Err(Error::input(format!("{owner} has no cell: a side cannot be 0")))
+    } else if size.iter().any(|&side| side > limits::COORDINATE as u32) {
+        Err(Error::input(format!("{owner} has a side of more than {}", limits::COORDINATE)))
+    } else {
+        Ok((lattice, size))
     }
+}
+
+fn sized_board(lattice: Lattice, size: [u32; 3]) -> Result<Board> {
+    if matches!(lattice, Lattice::Square | Lattice::Cube) {
+        return Ok(Board::sized(lattice, size));
+    }
+    let cells = CellList::<Cell>::of_brick(Brick::sized(size));
+    cells.check("the board")?;
+    let cell = |&cell: &Cell| if lattice == Lattice::Sphere { balls::from_layers(cell) } else { cell };
+    Board::open(lattice, cells.iter().map(cell).collect())
 }
 
 /// A rectangle of squares, or a brick.
 pub(super) fn brick(name: String, sides: &[&str]) -> Result<Piece> {
-    let (lattice, cells) = sized(sides, None, &format!("piece {}", quoted(&name)))?;
-    Ok(Piece { lattice: Some(lattice), ..Piece::new(name, cells) })
+    let (lattice, size) = sized(sides, None, &format!("piece {}", quoted(&name)))?;
+    Ok(Piece {
+        lattice: Some(lattice),
+        cells: CellList::of_brick(Brick::sized(size)),
+        ..Piece::new(name, None::<Cell>)
+    })
 }
 
 pub(super) fn piece(text: &str, name: String, drawing: &str, lattice: Lattice) -> Result<Piece> {

@@ -21,7 +21,7 @@ impl Piece {
             let (name, copies) = entry.split_once(':').unwrap_or((entry, "1"));
             let (lo, hi) = count(copies)?;
             for mut piece in look_up(name.trim())? {
-                cells += piece.cells.len();
+                cells += if piece.cells.brick().is_some() { 0 } else { piece.cells.len() };
                 let uses = uses.entry(piece.name.clone()).and_modify(|uses| *uses += 1).or_insert(1);
                 if *uses > 1 {
                     piece.name = format!("{}-{uses}", piece.name);

@@ -129,7 +129,7 @@ pub(crate) fn read(text: &str, must_be_whole: bool) -> Result<(Puzzle, Vec<Label
     }
     let (pieces, places): (Vec<Piece>, Vec<Field>) = pieces.into_iter().unzip();
     let puzzle = puzzle.pieces(pieces);
-    let kinds = puzzle.kinds().map_err(|(piece, key, error)| {
+    let kinds = puzzle.checked_kinds().map_err(|(piece, key, error)| {
         let own =
             places[piece].value.get_ref().as_table().and_then(|entries| Table { text, entries }.get(key));
         error.at(text, own.or(top.get(key)).unwrap_or(places[piece]).value.span())

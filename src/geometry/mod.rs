@@ -1,11 +1,13 @@
 //! Cells, lattices and their motions.
 
 pub(crate) mod balls;
+mod brick;
 mod cell;
 mod lattice;
 mod region;
 mod seams;
 
+pub use brick::Brick;
 pub use cell::Cell;
 pub use lattice::Lattice;
 pub(crate) use lattice::Motion;

@@ -33,7 +33,25 @@ pub struct Model(Arc<Content>);
 enum Content {
     Ready(Parts),
     /// It is built when it is first read, and then its matrix takes about so many bytes.
-    Deferred(u64, Once<Model>, Box<dyn Fn() -> Model + Send + Sync + UnwindSafe + RefUnwindSafe>),
+    Deferred(u64, Once<Model>, Box<dyn Recipe>),
+}
+
+/// What a model that may never be needed is made from.
+pub(crate) trait Recipe: Send + Sync + UnwindSafe + RefUnwindSafe {
+    fn build(&self) -> Model;
+
+    /// What a solution costs, with no need of the model.
+    fn total_cost(&self, solution: &Solution) -> i64;
+
+    /// Fails if the model is too large to build. Then it reads as empty, and only the adapter can use its solutions.
+    fn check_size(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Fails if its costs are too large to add up exactly.
+    fn check_costs(&self) -> Result<()> {
+        Ok(())
+    }
 }
 
 impl std::fmt::Debug for Model {
@@ -66,18 +84,21 @@ impl Model {
     }
 
     /// A model that may never be needed. Its matrix would take about so many bytes.
-    pub(crate) fn deferred(
-        bytes: u64,
-        build: impl Fn() -> Self + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
-    ) -> Self {
-        Self(Arc::new(Content::Deferred(bytes, Once::new(), Box::new(build))))
+    pub(crate) fn deferred(bytes: u64, recipe: impl Recipe + 'static) -> Self {
+        Self(Arc::new(Content::Deferred(bytes, Once::new(), Box::new(recipe))))
     }
 
     fn parts(&self) -> &Parts {
         match &*self.0 {
             Content::Ready(parts) => parts,
-            Content::Deferred(_, model, build) => model.get_or_init(build).parts(),
+            Content::Deferred(_, model, recipe) => model.get_or_init(|| recipe.build()).parts(),
         }
+    }
+
+    /// Fails for the model of a puzzle of [bricks](crate::Brick) that is too large to build. Such a model reads as
+    /// empty. Its solver can still find one solution and the cheapest.
+    pub fn check_size(&self) -> Result<()> {
+        if let Content::Deferred(.., recipe) = &*self.0 { recipe.check_size() } else { Ok(()) }
     }
 
     /// Whether reading it may take long.
@@ -173,6 +194,9 @@ impl Model {
 
     /// What a solution costs: its options and, in a puzzle, the pieces that were already placed.
     pub fn total_cost(&self, solution: &Solution) -> i64 {
+        if let Content::Deferred(.., recipe) = &*self.0 {
+            return recipe.total_cost(solution);
+        }
         solution
             .options()
             .iter()
@@ -191,7 +215,9 @@ impl Model {
 
     /// Fails if the cheapest solution would not be what the model's author means by it.
     pub(crate) fn check_costs(&self) -> Result<()> {
-        if self.parts().lacks_costs {
+        if let Content::Deferred(.., recipe) = &*self.0 {
+            return recipe.check_costs();
+        } else if self.parts().lacks_costs {
             return Err(Error::input(
                 "this matrix has no column headed `cost`, so no solution is cheaper than another",
             ));

@@ -104,7 +104,7 @@ impl Matrix {
         &self.entries[self.span(option)]
     }
 
-    pub fn options(&self) -> impl ExactSizeIterator<Item = &[Entry]> {
+    pub fn options(&self) -> impl ExactSizeIterator<Item = &[Entry]> + Clone {
         self.starts.windows(2).map(|pair| &self.entries[pair[0] as usize..pair[1] as usize])
     }
 

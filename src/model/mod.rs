@@ -7,6 +7,7 @@ pub(crate) mod pairs;
 mod verify;
 
 pub use builder::ModelBuilder;
+pub(crate) use definition::Recipe;
 pub use definition::{Model, Shortage};
 pub use verify::Violation;
 

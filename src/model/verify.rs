@@ -44,6 +44,7 @@ impl Model {
     /// # Ok::<(), polycover::Error>(())
     /// ```
     pub fn verify(&self, options: &[usize]) -> Result<(), Violation> {
+        self.check_size().map_err(|error| Violation(error.to_string()))?;
         let matrix = self.matrix();
         let name = |item| quoted(self.item_name(item));
         let mut chosen = FixedBitSet::with_capacity(self.option_count());

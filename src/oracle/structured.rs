@@ -110,3 +110,49 @@ pub(crate) fn planted_matrix(seed: u64, chosen: usize) -> Matrix {
     options.into_iter().for_each(|option| matrix.push(option));
     matrix
 }
+
+/// Tables of colours, as in a word grid: each option has one exact item, and colours for that item's own few secondary ones.
+pub(crate) fn table_matrix(seed: u64) -> Matrix {
+    let mut rng = Rng::with_seed(seed);
+    let (tables, variables, values) = (rng.usize(1..6), rng.usize(2..7), rng.u32(1..4));
+    let mut matrix = Matrix::new([vec![Item::EXACT; tables], vec![Item::Secondary; variables + 4]].concat());
+    let mut options = Vec::new();
+    for table in 0..tables as u32 {
+        let arity = rng.usize(..4);
+        let scope = some(&mut rng, arity, variables);
+        for _ in 0..rng.usize(1..9) {
+            let mut option = Vec::from_iter(
+                scope.iter().map(|own| Entry { item: tables as u32 + own, mark: rng.u32(1..=values) }),
+            );
+            // The last four items come and go, with a colour or without.
+            let side = Entry { item: (tables + variables + rng.usize(..4)) as u32, mark: rng.u32(..3) };
+            option.extend([Entry::once(table)].into_iter().chain(rng.bool().then_some(side)));
+            rng.shuffle(&mut option);
+            options.push(option);
+        }
+    }
+    rng.shuffle(&mut options);
+    options.into_iter().for_each(|option| matrix.push(option));
+    matrix
+}
+
+/// A word in each row and column of a square, from so many made-up ones.
+pub(crate) fn word_square(side: u32, words: usize, letters: u32) -> Matrix {
+    let mut rng = Rng::with_seed(1);
+    let mut letter = || 1 + rng.u32(..letters).min(rng.u32(..letters));
+    let words = Vec::from_iter((0..words).map(|_| Vec::from_iter((0..side).map(|_| letter()))));
+    let mut matrix = Matrix::new(
+        [vec![Item::EXACT; 2 * side as usize], vec![Item::Secondary; (side * side) as usize + words.len()]]
+            .concat(),
+    );
+    for (line, (number, word)) in
+        (0..2 * side).flat_map(|line| (0..).zip(&words).map(move |word| (line, word)))
+    {
+        let cell = |place: u32| {
+            2 * side + if line < side { line * side + place } else { place * side + line - side }
+        };
+        let own = [Entry::once(line), Entry { item: 2 * side + side * side + number, mark: NO_COLOUR }];
+        matrix.push((0..).zip(word).map(|(place, &mark)| Entry { item: cell(place), mark }).chain(own));
+    }
+    matrix
+}

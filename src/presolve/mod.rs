@@ -34,4 +34,5 @@ pub(crate) use proof::{Proof, Shortfall};
 pub(crate) use ranks::{beginnings, spread_items};
 pub(crate) use residual::{Coverage, Extractor, Residual, reduce};
 pub(crate) use simplified::Simplified;
+pub(crate) use slack::{slack, with_slack};
 pub(crate) use vicinity::nearest_last;

@@ -5,7 +5,7 @@ use super::probing::unblocked;
 use super::residual::{Coverage, Residual};
 use super::slack::with_slack;
 use super::twins::Twins;
-use crate::model::matrix::Matrix;
+use crate::model::matrix::{Entry, Matrix};
 use crate::tuning::Tuning;
 
 /// The way back from a simplified problem.
@@ -44,22 +44,38 @@ pub(crate) struct Simplified {
     pub matrix: Matrix,
     /// By option. Empty if the original had none.
     pub costs: Vec<i64>,
+    /// What every solution costs besides its options.
+    pub fixed_cost: i64,
     pub restorer: Restorer,
 }
 
 impl Simplified {
     /// With no more done than merging interchangeable items; `None` if there are none. The matrix must be a residual one.
     pub fn merged(matrix: &Matrix, costs: Vec<i64>) -> Option<Self> {
-        let mut problem = Self { matrix: Matrix::default(), costs, restorer: Restorer::default() };
-        let (twins, merged) = Twins::merge(matrix, &|option| problem.cost(option))?;
+        let mut problem =
+            Self { matrix: Matrix::default(), costs, fixed_cost: 0, restorer: Restorer::default() };
+        let (twins, mut merged) = Twins::merge(matrix, &|option| problem.cost(option))?;
+        for &(item, _) in &twins.refunds {
+            merged
+                .matrix
+                .push([Entry::once(merged.item_origin.partition_point(|&other| other < item) as u32)]);
+        }
+        let refunds = Vec::from_iter(twins.refunds.iter().map(|refund| refund.1));
+        problem.fixed_cost = twins.fixed_cost;
         problem.restorer.reductions.push(Reduction::Merged(twins));
         problem.replace(merged);
+        problem.costs.extend(refunds);
         Some(problem)
     }
 
     /// With every reduction, and without costs; `None` if there is plainly no solution.
     pub fn new(matrix: &Matrix, tuning: &Tuning) -> Option<Self> {
-        let unchanged = || Self { matrix: matrix.clone(), costs: Vec::new(), restorer: Restorer::default() };
+        let unchanged = || Self {
+            matrix: matrix.clone(),
+            costs: Vec::new(),
+            fixed_cost: 0,
+            restorer: Restorer::default(),
+        };
         let mut problem = Self::merged(matrix, Vec::new()).unwrap_or_else(unchanged);
         problem.keep(unblocked(&problem.matrix, &tuning.presolve))?;
         problem.force()?;

@@ -7,9 +7,8 @@ use crate::tuning;
 /// Shares are whole numbers of this fraction of an item.
 const SCALE: u128 = 1 << 32;
 
-/// The same problem with its optional items made exact, an option that covers each alone, and an item that counts
-/// those. They come after its own options. `None` if too many may stay uncovered.
-pub(super) fn with_slack(matrix: &Matrix, tuning: &tuning::Presolve) -> Option<Matrix> {
+/// The optional items, and the most of them that can stay uncovered; `None` if that is too many.
+pub(crate) fn slack(matrix: &Matrix, tuning: &tuning::Presolve) -> Option<(Vec<u32>, u32)> {
     let mut is_optional = Vec::from_iter(matrix.items.iter().map(|item| item.bounds() == (0, 1)));
     matrix.entries().iter().for_each(|&entry| is_optional[entry.item()] &= !matrix.is_coloured(entry));
     let optional = Vec::from_iter((0..is_optional.len() as u32).filter(|&item| is_optional[item as usize]));
@@ -26,10 +25,14 @@ pub(super) fn with_slack(matrix: &Matrix, tuning: &tuning::Presolve) -> Option<M
     let taken: u128 =
         matrix.items.iter().zip(shares).map(|(item, share)| u128::from(item.need()) * share).sum();
     let slack = (optional.len() as u128).saturating_sub(taken.div_ceil(SCALE)) as u32;
-    if f64::from(slack) > tuning.most_slack_share * optional.len() as f64 {
-        return None;
-    }
+    (f64::from(slack) <= tuning.most_slack_share * optional.len() as f64).then_some((optional, slack))
+}
 
+/// The same problem with its optional items made exact, an option that covers each alone, and an item that counts
+/// those. They come after its own options, and each solution has just one way to add them. `None` if too many may stay uncovered.
+/// The matrix must be a residual one.
+pub(crate) fn with_slack(matrix: &Matrix, tuning: &tuning::Presolve) -> Option<Matrix> {
+    let (optional, slack) = slack(matrix, tuning)?;
     let mut exact = matrix.clone();
     optional.iter().for_each(|&item| exact.items[item as usize] = Item::EXACT);
     exact.mend_marks();

@@ -49,27 +49,47 @@ fn a_prepared_problem_has_a_solution_just_if_the_original_has() {
 }
 
 #[test]
-fn merging_twins_keeps_the_least_cost() {
-    let mut merged = 0;
+fn implied_slack_keeps_each_solution_once() {
+    let mut changed = 0;
     for (seed, matrix, solutions) in cases() {
-        // Twins need equal costs, so these mostly go by an option's first item.
+        let Some(exact) = with_slack(&matrix, &TINY.presolve) else { continue };
+        let mut found = oracle::by_decisions(&exact);
+        found
+            .iter_mut()
+            .for_each(|solution| solution.retain(|&option| (option as usize) < matrix.option_count()));
+        assert_eq!(oracle::sorted(found), solutions, "seed {seed}");
+        changed += usize::from(!solutions.is_empty());
+    }
+    assert!(changed > 50, "{changed}");
+}
+
+#[test]
+fn merging_twins_keeps_the_least_cost() {
+    let (mut merged, mut priced) = (0, 0);
+    for (seed, matrix, solutions) in cases() {
+        // Twins need costs that differ only by a price, so these mostly go by an option's first item and its last.
         let cost = |option: u32| {
-            i64::from(matrix.option(option)[0].item % 3) - 1 + i64::from(u64::from(option) == seed % 50)
+            let [first, last] = [matrix.option(option).first(), matrix.option(option).last()]
+                .map(|entry| entry.unwrap().item);
+            i64::from(first % 3 + last * (seed as u32 / 4 % 3) % 5) - 3
+                + i64::from(u64::from(option) == seed % 50)
         };
         let total = |solution: &Vec<u32>| solution.iter().map(|&option| cost(option)).sum::<i64>();
         let costs = (0..matrix.option_count() as u32).map(cost).collect();
         let Some(simplified) = Simplified::merged(&matrix, costs) else { continue };
         merged += 1;
+        priced += usize::from(simplified.fixed_cost != 0);
         let restored = |solution: Vec<u32>| {
-            let own: i64 = solution.iter().map(|&option| simplified.costs[option as usize]).sum();
+            let own = simplified.fixed_cost
+                + solution.iter().map(|&option| simplified.costs[option as usize]).sum::<i64>();
             let restored = simplified.restorer.restore(solution);
-            assert!(oracle::is_solution(&matrix, &restored) && total(&restored) == own, "seed {seed}");
+            assert!(oracle::is_solution(&matrix, &restored) && total(&restored) <= own, "seed {seed}");
             own
         };
         let least = oracle::by_decisions(&simplified.matrix).into_iter().map(restored).min();
         assert_eq!(least, solutions.iter().map(total).min(), "seed {seed}");
     }
-    assert!(merged > 100, "{merged}");
+    assert!(merged > 100 && priced > 40, "{merged} {priced}");
 }
 
 #[test]

@@ -3,12 +3,12 @@
 use serde::Deserialize;
 
 use super::loaded::{Adapter, Problem};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, quoted};
 use crate::escape::printable;
 use crate::fill::Filling;
-use crate::geometry::{Cell, Lattice};
+use crate::geometry::{Brick, Cell, Lattice};
 use crate::model::{Solution, Violation};
-use crate::tiling::{Challenge, Piece, Tiler, Tiling};
+use crate::tiling::{Challenge, Piece, Placement, Tiler, Tiling, listed};
 
 #[derive(Deserialize)]
 struct Options {
@@ -33,7 +33,9 @@ struct Pieces {
 #[derive(Deserialize)]
 struct Copy {
     name: String,
-    cells: Vec<Vec<i32>>,
+    cells: Option<Vec<Vec<i32>>>,
+    at: Option<Vec<i32>>,
+    size: Option<Vec<u32>>,
 }
 
 impl Problem {
@@ -99,14 +101,57 @@ fn parse<'a, T: Deserialize<'a>>(record: &'a str) -> Result<T> {
     })
 }
 
-fn read_pieces(tiler: &Tiler, pieces: &[Copy]) -> Result<Result<Solution, Violation>> {
-    let coordinates = tiler.lattice().coordinates();
-    if pieces.iter().flat_map(|copy| &copy.cells).any(|axes| axes.len() != coordinates) {
+/// A copy's cells, its corner and sides, or both.
+type Place = (Option<Vec<Cell>>, Option<Brick>);
+
+fn read_copy(copy: &Copy, lattice: Lattice) -> Result<Place> {
+    let coordinates = lattice.coordinates();
+    let cells = copy.cells.iter().flatten().chain(&copy.at);
+    if cells.map(Vec::len).chain(copy.size.iter().map(Vec::len)).any(|length| length != coordinates) {
         return Err(Error::input(format!("a cell of this puzzle has {coordinates} coordinates")));
     }
     let cell = |axes: &Vec<i32>| Cell::from([0, 1, 2].map(|axis| *axes.get(axis).unwrap_or(&0)));
-    let cells: Vec<Vec<Cell>> = pieces.iter().map(|copy| copy.cells.iter().map(cell).collect()).collect();
-    Ok(tiler.solution(pieces.iter().zip(&cells).map(|(copy, cells)| (&*copy.name, &**cells))))
+    let brick = match (&copy.at, &copy.size, lattice) {
+        (None, None, _) if copy.cells.is_some() => None,
+        (Some(at), Some(size), Lattice::Square | Lattice::Cube) => {
+            Some(Brick { at: cell(at), size: [0, 1, 2].map(|axis| *size.get(axis).unwrap_or(&1)) })
+        }
+        _ => {
+            return Err(Error::input(
+                "a piece has `cells` or, if it is a rectangle or a brick, `at` and `size`",
+            ));
+        }
+    };
+    Ok((copy.cells.as_ref().map(|cells| cells.iter().map(cell).collect()), brick))
+}
+
+fn read_pieces(tiler: &Tiler, pieces: &[Copy]) -> Result<Result<Solution, Violation>> {
+    let places: Vec<_> = pieces.iter().map(|copy| read_copy(copy, tiler.lattice())).collect::<Result<_>>()?;
+    Ok(check_pieces(tiler, pieces.iter().map(|copy| &*copy.name).zip(places).collect()))
+}
+
+fn check_pieces(tiler: &Tiler, pieces: Vec<(&str, Place)>) -> Result<Solution, Violation> {
+    let has_model = tiler.model().check_size().is_ok();
+    let (mut copies, mut bricks, mut room) = (Vec::new(), Vec::new(), tiler.puzzle().board.cells.volume());
+    for (name, (cells, brick)) in pieces {
+        let filled = cells.clone().and_then(Brick::filled_by);
+        if cells.is_some() && brick.is_some() && brick != filled {
+            return Err(Violation(format!(
+                "piece {} has `cells` that are not its `at` and `size`",
+                quoted(name)
+            )));
+        }
+        match (cells, brick.or(filled)) {
+            (_, Some(brick)) if !has_model => bricks.push((name, brick)),
+            (None, Some(brick)) => copies.push((name, listed(name, brick, &mut room)?)),
+            (cells, _) => copies.push((name, cells.unwrap_or_default())),
+        }
+    }
+    if copies.is_empty() {
+        tiler.solution_of_bricks(&bricks)
+    } else {
+        tiler.solution(copies.iter().map(|copy| (copy.0, &copy.1[..])))
+    }
 }
 
 impl Filling {
@@ -139,10 +184,10 @@ impl Piece {
     pub fn json(&self) -> String {
         let is_flat = self.cells.iter().all(|cell| cell.z == 0);
         let mut json = String::new();
+        let has_bricks = matches!(self.lattice, None | Some(Lattice::Square | Lattice::Cube));
         push_piece(
             &mut json,
-            &self.name,
-            &self.cells,
+            Placement { name: &self.name, cells: &self.cells, brick: self.brick().filter(|_| has_bricks) },
             self.lattice.map_or(3 - usize::from(is_flat), Lattice::coordinates),
         );
         json
@@ -162,18 +207,26 @@ impl Challenge {
 
 fn push_tiling(json: &mut String, tiling: &Tiling) {
     let coordinates = tiling.layout().lattice().coordinates();
-    push_array(json, tiling.pieces(), |json, piece| push_piece(json, piece.name, piece.cells, coordinates));
+    push_array(json, tiling.pieces(), |json, piece| push_piece(json, piece, coordinates));
 }
 
-fn push_piece(json: &mut String, name: &str, cells: &[Cell], coordinates: usize) {
+fn push_piece(json: &mut String, Placement { name, cells, brick }: Placement, coordinates: usize) {
     json.push_str("{\"name\": ");
     if name.chars().all(char::is_alphanumeric) {
         json.extend(["\"", name, "\""]);
     } else {
         json.push_str(&crate::escape::json(&name.into()));
     }
-    json.push_str(", \"cells\": ");
-    push_cells(json, cells, coordinates);
+    if !cells.is_empty() || brick.is_none() {
+        json.push_str(", \"cells\": ");
+        push_cells(json, cells, coordinates);
+    }
+    if let Some(Brick { at, size }) = brick {
+        json.push_str(", \"at\": ");
+        push_array(json, at.axes().into_iter().take(coordinates), push_number);
+        json.push_str(", \"size\": ");
+        push_array(json, size.into_iter().take(coordinates), push_number);
+    }
     json.push('}');
 }
 

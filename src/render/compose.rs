@@ -5,20 +5,47 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::palette::{self, Colour};
-use super::picture::{Figure, Panel, Picture, Subject, Tile};
-use crate::error::Result;
+use super::picture::{Figure, Panel, Picture, Scene, Subject, Tile};
+use crate::error::{Error, Result};
 use crate::fill::Filling;
-use crate::geometry::{Cell, Lattice, Region, balls};
+use crate::geometry::{Brick, Cell, Lattice, Region, balls};
+use crate::limits;
 use crate::tiling::pattern::WILD;
 use crate::tiling::{ANY, Challenge, Kind, Mark, Piece, Puzzle, Tiling, letters};
 
 /// An empty layer between others is part of the shape, unless there are more layers than this.
 const MOST_LAYERS: i32 = 256;
+/// Bricks are drawn to scale, with no cells, on a board of at least so many cells, and so many for each piece.
+const FINE_BOARD: usize = 2000;
+const FINE_CELLS: usize = 30;
+/// Past so many cells, such bricks are listed in text too, and not shown as letters.
+const MOST_LETTERS: u128 = 250_000;
 
 impl Tiling {
     /// The tiling as a picture. A solid is shown layer by layer.
     pub fn picture(&self) -> Picture {
         let (layout, board) = (self.layout(), &self.layout().puzzle.board);
+        let is_coarse = |board: &Brick| {
+            !self.has_cells() || board.volume() >= (FINE_CELLS * self.copies().len()).max(FINE_BOARD) as u128
+        };
+        let scene = self.boxed_board().filter(is_coarse).map(|whole| Scene {
+            lattice: board.lattice,
+            board: whole,
+            bricks: self.bricks().flatten().collect(),
+        });
+        let title = layout.puzzle.name.clone();
+        if scene.is_some() && (!self.has_cells() || board.cells.volume() > MOST_LETTERS) {
+            let figures = self
+                .copies()
+                .map(|(kind, _)| figure(&layout.kinds[kind], palette::pick(kind, std::iter::empty())));
+            return Picture {
+                title,
+                subject: Subject::Tiling,
+                figures: figures.collect(),
+                scene,
+                ..Picture::default()
+            };
+        }
         let owners = owners(self.copies().map(|copy| copy.1));
         let (mut figures, mut colours) = (Vec::<Figure>::new(), Vec::new());
         for (number, cells) in self.copies() {
@@ -48,11 +75,11 @@ impl Tiling {
                 if mark == Mark::Left { WILD } else { board.letter(cell) },
             ))
         });
-        let title = layout.puzzle.name.clone();
         Picture {
             title,
             subject: Subject::Tiling,
             seams: layout.free.seams,
+            scene,
             figures,
             ..in_layers(board.lattice, tiles, '#')
         }
@@ -90,6 +117,10 @@ impl Picture {
     /// A picture of each piece. As plain letters, it is the piece's name and its letter among these, and then a
     /// drawing of its shape. Fails if two have one letter.
     pub fn of_pieces(pieces: &[Piece]) -> Result<Vec<Self>> {
+        let cells = pieces.iter().map(|piece| piece.cells.volume()).sum::<u128>();
+        if cells > limits::CELLS as u128 {
+            return Err(Error::input(format!("the pieces have more than {} cells", limits::CELLS)));
+        }
         let lattice = |piece: &Piece| {
             piece.lattice.unwrap_or(if piece.cells.iter().all(|cell| cell.z == 0) {
                 Lattice::Square

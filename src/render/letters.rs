@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use unicode_width::UnicodeWidthChar;
 
-use super::picture::{Picture, Subject, Tile};
+use super::picture::{Picture, Scene, Subject, Tile};
 use crate::geometry::{Cell, Lattice, bounding_box};
 
 impl Picture {
@@ -60,15 +60,24 @@ impl Picture {
         self.panels.iter().flat_map(|panel| &panel.tiles).map(|tile| self.spot(tile.0))
     }
 
-    /// Whether the cells lie too far apart to draw the space between them.
+    /// Whether the cells are too many to draw, or lie too far apart to draw the space between them.
     pub(super) fn is_scattered(&self) -> bool {
         let (low, high) = bounding_box(self.spots());
         let area =
             i128::from(high.x - low.x + 1) * i128::from(high.y - low.y + 1) * self.panels.len() as i128;
-        area > 100_000 + 64 * self.spots().count() as i128
+        self.panels.is_empty() && self.scene.is_some() || area > 100_000 + 64 * self.spots().count() as i128
     }
 
     fn list(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Scene { lattice, bricks, .. }) = &self.scene {
+            for (index, (brick, figure)) in bricks.iter().zip(&self.figures).enumerate() {
+                let last = brick.at.plus(brick.size.map(|side| side as i32 - 1).into());
+                let (name, [first, last]) =
+                    (crate::escape::printable(&figure.name), [brick.at, last].map(|cell| lattice.show(cell)));
+                write!(f, "{}{name} from {first} to {last}", if index > 0 { "\n" } else { "" })?;
+            }
+            return f.write_str(if bricks.is_empty() { "no piece is placed" } else { "" });
+        }
         let mut lines =
             self.panels.iter().flat_map(|panel| panel.tiles.iter().map(move |tile| (panel, tile))).peekable();
         while let Some((panel, (cell, tile))) = lines.next() {

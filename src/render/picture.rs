@@ -1,11 +1,11 @@
 //! What a picture holds, whichever way it is drawn.
 
 use super::palette::Colour;
-use crate::geometry::{Cell, Lattice, Seams};
+use crate::geometry::{Brick, Cell, Lattice, Seams};
 
 /// A picture of a [`Tiling`](crate::Tiling), a [`Filling`](crate::Filling), a [`Challenge`](crate::Challenge) or a piece.
 ///
-/// It displays as plain letters; a tiling's can be pasted back as a board. What pictures look like
+/// It displays as plain letters; a tiling's can be pasted back as a board. Very large bricks are listed instead. What pictures look like
 /// may change between releases.
 #[derive(Clone, Debug, Default)]
 pub struct Picture {
@@ -18,6 +18,17 @@ pub struct Picture {
     pub(super) solid: Option<Lattice>,
     pub(super) seams: Seams,
     pub(super) figures: Vec<Figure>,
+    /// For bricks that are large beside a cell. Very large ones have no panels beside it.
+    pub(super) scene: Option<Scene>,
+}
+
+/// A packing of bricks.
+#[derive(Clone, Debug)]
+pub(super) struct Scene {
+    pub lattice: Lattice,
+    pub board: Brick,
+    /// One for each figure.
+    pub bricks: Vec<Brick>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

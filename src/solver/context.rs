@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::plan::Plan;
 use crate::error::{ErrorKind, Result};
 use crate::model::matrix::Matrix;
-use crate::presolve::{Residual, reduce};
+use crate::presolve::{Residual, reduce, with_slack};
 use crate::solver::runtime::Runtime;
 use crate::solver::symmetries::Symmetries;
 use crate::symmetry::{self, Group};
@@ -68,6 +68,19 @@ impl<'a> Instance<'a> {
         context.runtime.threads_for(&self.matrix, |_| 1)?;
         context.runtime.deadline.check()?;
         Ok(reduce(&self.matrix, &[]))
+    }
+
+    /// Its residual with [implied slack](with_slack), if the run may use that. Declared symmetries would be lost.
+    pub fn with_slack(&self, Context { plan, runtime }: &Context, whole: &Residual) -> Option<Matrix> {
+        // It gains by branching on the optional items in place of the needed ones, which must then have many options.
+        let matrix = &whole.matrix;
+        let needed = matrix.items.iter().filter(|item| item.need() > 0).count();
+        let is_wide = || {
+            matrix.entries().iter().filter(|entry| matrix.items[entry.item()].need() > 0).count()
+                >= runtime.tuning.presolve.least_slack_column * needed
+        };
+        (plan.is_portfolio && self.symmetries.is_none() && is_wide())
+            .then(|| with_slack(&whole.matrix, &runtime.tuning.presolve))?
     }
 
     /// Whether its symmetries are known with no search for them.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::own_search::OwnSearch;
+use super::own_search::Shortcuts;
 use super::plan::Task;
 use super::request::Request;
 use super::runtime::{self, Event, Progress, Statistics, Stopper};
@@ -206,12 +206,9 @@ impl Solver {
         self
     }
 
-    /// Gives [`solve`](Self::solve) a search of the adapter's own, which needs no model.
-    pub(crate) fn own_search(
-        mut self,
-        new: impl Fn(u64) -> Box<dyn OwnSearch> + Send + Sync + 'static,
-    ) -> Self {
-        self.0.own_search = Some(Arc::new(new));
+    /// Gives [`solve`](Self::solve) and [`best`](Self::best) the adapter's own ways.
+    pub(crate) fn shortcuts(mut self, shortcuts: Arc<dyn Shortcuts>) -> Self {
+        self.0.shortcuts = Some(shortcuts);
         self
     }
 
@@ -253,12 +250,14 @@ impl Solver {
     /// ```
     pub fn best(&self, limit: usize) -> Result<Vec<Solution>> {
         self.0.model.check_costs()?;
-        let run = self.0.start(Task::Best)?;
+        let request =
+            Request { shortcuts: self.0.shortcuts.clone().filter(|_| limit <= 1), ..self.0.clone() };
+        let run = request.start(Task::Best)?;
         if limit == 0 {
             return Ok(Vec::new());
         }
-        let costs = (0..self.0.model.option_count()).map(|option| self.0.model.cost(option) as u64);
-        run.saved_as(|query| query.fresh_checkpoint(&format!("best {limit}"), costs))?
+        let costs = || (0..self.0.model.option_count()).map(|option| self.0.model.cost(option) as u64);
+        run.saved_as(|query| query.fresh_checkpoint(&format!("best {limit}"), costs()))?
             .finish(|context, query| task::best(context, query, limit))
     }
 

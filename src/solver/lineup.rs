@@ -1,6 +1,6 @@
 //! Which methods each task starts with, and their first weights.
 
-use super::methods::{Answer, Shared, Start, elimination, finder, search, sweep};
+use super::methods::{Answer, Shared, Start, elimination, finder, own, search, sweep};
 use super::schedule::{FIRST, Schedule};
 
 /// A weight of 0 leaves the method out. So does a strategy that has no engine for it.
@@ -14,7 +14,7 @@ const LINEUP: &[(Start, [f64; 5])] = &[
     (search::start,        [1.0,  1.0,   1.0,  1.0,    0.0]),
     (sweep::start,         [1.0,  0.3,   1.0,  1.0,    0.0]),
     (elimination::start,   [1.0,  0.0,   0.0,  0.0,    0.0]),
-    (finder::start_own,    [0.0,  45.0,  0.0,  0.0,    0.0]),
+    (own::start,           [0.0,  45.0,  0.0,  0.0,    0.0]),
     (finder::start_quick,  [0.05, FIRST, 0.0,  0.05,   0.03]),
     (finder::refuters,     [0.01, 1.0,   0.0,  0.01,   0.015]),
     (finder::presolve,     [0.05, 8.0,   0.0,  0.05,   0.1]),

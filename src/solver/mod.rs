@@ -25,7 +25,7 @@ mod tests;
 
 pub use facade::Solver;
 pub use folder::JobFolder;
-pub(crate) use own_search::{OwnSearch, Settled};
+pub(crate) use own_search::{OwnSearch, Settled, Shortcuts, StandIn};
 pub(crate) use plan::{Task, is_able};
 pub(crate) use runtime::files::read as read_file;
 pub use runtime::{Event, Progress, Refutation, Statistics, Stopper};

@@ -1,43 +1,50 @@
-//! An adapter's own search for one solution. It knows the problem's structure, and so can do without the model.
+//! What an adapter knows that its model does not show: searches of its own, and a smaller model for one solution.
 
 use std::sync::Arc;
 
-use crate::engine::{Budget, Finder, Outcome, in_steps};
-use crate::job::{Job, Step};
-use crate::tuning::Tuning;
+use crate::model::{Model, Solution};
+
+/// An adapter's ways to one solution, or to a cheapest one. None of them reads its model.
+pub(crate) trait Shortcuts: Send + Sync {
+    /// Searches for any solution. With a seed, they go another way.
+    fn searches(&self, seed: Option<u64>) -> Vec<Box<dyn OwnSearch>>;
+
+    /// Searches for ever cheaper solutions, and a lower bound on the total cost; `None` if it has no such searches.
+    fn cheap_searches(&self) -> Option<(Vec<Box<dyn OwnSearch>>, i64)> {
+        None
+    }
+
+    /// A smaller model that has a solution just if the real one has and, if asked, the same least cost.
+    fn stand_in(&self, _keeps_cost: bool) -> Option<StandIn> {
+        None
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct StandIn {
+    pub model: Model,
+    /// Turns its solutions into the real model's.
+    pub restore: Arc<dyn Fn(&Solution) -> Solution + Send + Sync>,
+}
 
 pub(crate) trait OwnSearch: Send {
     /// Its method, in words for the user.
-    fn description(&self) -> &'static str;
+    fn name(&self) -> &'static str;
 
-    /// Does a little work, and adds the ticks for that.
-    fn step(&mut self, ticks: &mut u64) -> Option<Settled>;
+    /// Its weight beside the adapter's other searches.
+    fn weight(&self) -> f64 {
+        1.0
+    }
+
+    /// Does a little work, and adds the ticks for that. A search for cheaper solutions wants those that cost no more than `most`,
+    /// which never rises, and it may be called again after a solution.
+    fn step(&mut self, most: i64, ticks: &mut u64) -> Option<Settled>;
 }
 
 pub(crate) enum Settled {
-    /// Options of the model.
-    Solution(Vec<u32>),
+    /// A solution of the real model.
+    Solution(Solution),
+    /// There is none or, in a search for cheaper ones, none that is still wanted.
     NoSolution,
-}
-
-/// It takes a seed.
-pub(crate) type NewOwnSearch = Arc<dyn Fn(u64) -> Box<dyn OwnSearch> + Send + Sync>;
-
-pub(crate) struct OwnFinder {
-    pub search: Box<dyn OwnSearch>,
-    pub tuning: &'static Tuning,
-}
-
-impl Finder for OwnFinder {
-    fn advance(&mut self, ticks: u64, budget: &dyn Budget) -> Option<Outcome> {
-        in_steps(ticks, budget, self.tuning, |spent| {
-            Some(match self.search.step(spent)? {
-                Settled::Solution(options) => Outcome::Found(Job {
-                    steps: options.into_iter().map(Step::Fork).collect(),
-                    ..Job::default()
-                }),
-                Settled::NoSolution => Outcome::NoSolution(None),
-            })
-        })
-    }
+    GaveUp,
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::engine::{ENGINES, FinderKind, NewSearch, NewSweep, REFUTERS, Rule, Unsuited, open_gpu};
+use crate::engine::{ENGINES, Engine, FinderKind, NewSearch, NewSweep, REFUTERS, Rule, Unsuited, open_gpu};
 use crate::error::{Error, ErrorKind, Result};
 use crate::escape::printable;
 use crate::solver::strategy::Strategy;
@@ -23,6 +23,8 @@ pub(crate) struct Plan {
     strategy: Strategy,
     reason: &'static str,
     pub search: Option<NewSearch>,
+    /// Engines whose search replaces that one where they suit the problem, and probes show that they are faster.
+    pub specialists: &'static [&'static dyn Engine],
     /// One that is quick to set up, for a first look at a small problem.
     pub small_search: Option<NewSearch>,
     /// With one, the search is all that runs.
@@ -47,6 +49,7 @@ pub(crate) fn choose(strategy: Strategy, task: Task) -> Result<Plan> {
         strategy,
         reason: "one engine was asked for",
         search: engines().find_map(|engine| engine.search()),
+        specialists: if strategy == Strategy::Auto { ENGINES } else { &[] },
         small_search: engines()
             .find(|engine| strategy == Strategy::Auto && engine.name() == Strategy::Links.name())
             .and_then(|engine| engine.search()),

@@ -1,10 +1,11 @@
 //! From what a caller has told a solver to a run that is ready for its task.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::assumptions::Assumptions;
 use super::context::Context;
-use super::own_search::NewOwnSearch;
+use super::own_search::Shortcuts;
 use super::plan::{Plan, Task, choose};
 use super::runtime::{self, Event, Runtime, Settings};
 use super::strategy::Strategy;
@@ -27,7 +28,7 @@ pub(super) struct Request {
     pub assumptions: Assumptions,
     pub seed: Option<u64>,
     pub is_unsolvable: bool,
-    pub own_search: Option<NewOwnSearch>,
+    pub shortcuts: Option<Arc<dyn Shortcuts>>,
 }
 
 /// A run whose clock has started.
@@ -50,12 +51,27 @@ impl Request {
             assumptions: Assumptions::default(),
             seed: None,
             is_unsolvable: false,
-            own_search: None,
+            shortcuts: None,
         }
+    }
+
+    /// A checkpoint keeps to the real model. So does a named strategy, unless that model is too large to build.
+    fn shortcuts(&self, task: Task) -> Option<&Arc<dyn Shortcuts>> {
+        let is_for_one = task == Task::Solve || task == Task::Best && self.settings.checkpoint.is_none();
+        let is_free = self.strategy == Strategy::Auto || self.model.check_size().is_err();
+        let is_whole = self.assumptions.forced.is_empty() && self.assumptions.excluded.is_empty();
+        self.shortcuts.as_ref().filter(|_| is_for_one && is_free && is_whole)
     }
 
     pub fn start(&self, task: Task) -> Result<Run<'_>> {
         let refusal = |cause| Err(Error::new(ErrorKind::Unsupported, cause));
+        let shortcuts = self.shortcuts(task);
+        let stand_in =
+            shortcuts.filter(|_| !self.is_unsolvable).and_then(|own| own.stand_in(task == Task::Best));
+        let shortcuts = shortcuts.filter(|_| self.strategy == Strategy::Auto || self.is_unsolvable);
+        if stand_in.is_none() && shortcuts.is_none() {
+            self.model.check_size()?;
+        }
         let classes = match (&self.classes, task) {
             (Some(_), Task::Best) => return refusal("symmetry classes have no cheapest solution"),
             (Some(_), Task::Sample) => return refusal("symmetry classes cannot be sampled"),
@@ -71,17 +87,19 @@ impl Request {
         let mut plan = self.rule.iter().try_fold(choose(self.strategy, task)?, Plan::with_rule)?;
         plan.uses_symmetry &= self.uses_symmetry;
         plan.seed = self.seed.unwrap_or(0);
-        let runtime = Runtime::start(&self.settings, &self.model);
+        let model = stand_in.as_ref().map_or(&self.model, |stand_in| &stand_in.model).clone();
+        let runtime = Runtime::start(&self.settings, &model);
         runtime.events.note(format_args!("{plan}"));
         plan.device.iter().for_each(|device| runtime.events.tell(Event::Device(device)));
         let mut query = Query {
-            model: self.model.clone(),
+            model,
             // Only a rule needs them, and a deferred model is built when it is asked.
             model_items: if self.rule.is_some() { self.model.item_count() } else { 0 },
-            symmetries: self.symmetries.clone(),
+            symmetries: self.symmetries.clone().filter(|_| stand_in.is_none()),
             classes: classes.map(Symmetries::whole_group).transpose()?,
             is_unsolvable: self.is_unsolvable,
-            own_search: self.own_search.clone().filter(|_| decided.is_none() && plan.is_portfolio),
+            shortcuts: shortcuts.cloned(),
+            real: stand_in.map(|stand_in| (self.model.clone(), stand_in)),
         };
         if let Some(decided) = decided {
             let mut class_symmetries = query.classes.iter().flat_map(|classes| classes.permutations());

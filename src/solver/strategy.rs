@@ -26,6 +26,12 @@ pub enum Strategy {
     Learn,
     /// Beam search. It finds one solution or [gives up](crate::StopReason::GaveUp), and does not count or list.
     Beam,
+    /// Greedy choices, and small searches where those fail. It suits large, easy problems, and only finds, as `Beam` does.
+    Repair,
+    /// Local search with item weights. It suits loose packings and designs, and only finds, as `Beam` does.
+    Local,
+    /// Branches on the colours of secondary items. It suits word grids, and treats other problems as `Sparse` does.
+    Colours,
     /// A sweep whose states a graphics card searches under. It only counts. Without the cargo feature `gpu` or a
     /// device, and past its limits, it fails as [`Unsupported`](crate::ErrorKind::Unsupported).
     Gpu,
@@ -42,6 +48,9 @@ impl Strategy {
         Self::Links,
         Self::Learn,
         Self::Beam,
+        Self::Repair,
+        Self::Local,
+        Self::Colours,
         Self::Gpu,
     ];
 
@@ -56,6 +65,9 @@ impl Strategy {
             Self::Links => "links",
             Self::Learn => "learn",
             Self::Beam => "beam",
+            Self::Repair => "repair",
+            Self::Local => "local",
+            Self::Colours => "colours",
             Self::Gpu => "gpu",
         }
     }

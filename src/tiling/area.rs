@@ -2,20 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::layout::Layout;
-
 /// Things of one size that cover free cells: a kind of piece or, last of all, the empty cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Stock {
     pub size: u64,
     pub lo: u64,
     pub hi: u64,
-}
-
-pub(super) fn stocks(layout: &Layout) -> Vec<Stock> {
-    let stock = |size: usize, (lo, hi): (u32, u32)| Stock { size: size as u64, lo: lo.into(), hi: hi.into() };
-    let pieces = layout.kinds.iter().zip(layout.remaining()).map(|(kind, count)| stock(kind.size(), count));
-    pieces.chain([stock(1, (0, layout.most_gaps()))]).collect()
 }
 
 /// The least and the most area that the stocks cover together.
@@ -27,8 +19,8 @@ pub(super) fn range(stocks: &[Stock]) -> (u128, u128) {
 
 /// The stocks with each count narrowed to what the others leave of `area`. They must be able to
 /// [cover](covers) it.
-pub(super) fn narrowed(stocks: &[Stock], area: usize) -> Vec<Stock> {
-    let ((least, most), area) = (range(stocks), area as u128);
+pub(super) fn narrowed(stocks: &[Stock], area: u64) -> Vec<Stock> {
+    let ((least, most), area) = (range(stocks), u128::from(area));
     let narrow = |&Stock { size, lo, hi }: &Stock| {
         let wide = u128::from(size);
         let at_most = (area - (least - u128::from(size * lo))) / wide;

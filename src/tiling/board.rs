@@ -1,8 +1,9 @@
 //! The cells that a puzzle is played on.
 
+use super::cell_list::CellList;
 use super::pattern;
 use crate::error::{Error, Result, quoted, suggestion};
-use crate::geometry::{Cell, Lattice};
+use crate::geometry::{Brick, Cell, Lattice};
 use crate::limits;
 
 /// What a board asks of one cell.
@@ -19,12 +20,18 @@ pub(crate) enum Mark {
     Wall,
 }
 
+impl From<Cell> for (Cell, Mark) {
+    fn from(cell: Cell) -> Self {
+        (cell, Mark::Open)
+    }
+}
+
 /// The cells to cover. [`Board::parse`] also reads walls, optional cells and placed pieces.
 #[derive(Clone, Debug)]
 pub struct Board {
     pub(crate) lattice: Lattice,
     /// In reading order, each cell once.
-    pub(crate) cells: Vec<(Cell, Mark)>,
+    pub(crate) cells: CellList<(Cell, Mark)>,
     /// One for each cell that is not a wall, or none at all.
     labels: Vec<String>,
     /// A letter for each of `cells`, or none at all.
@@ -52,6 +59,15 @@ impl Board {
 
     pub(crate) fn marked(lattice: Lattice, mut cells: Vec<(Cell, Mark)>) -> Self {
         cells.sort_unstable_by_key(|&(cell, _)| lattice.reading_order(cell));
+        Self::of_list(lattice, CellList::Listed(cells))
+    }
+
+    /// A rectangle of squares, or a box of cubes.
+    pub(crate) fn sized(lattice: Lattice, size: [u32; 3]) -> Self {
+        Self::of_list(lattice, CellList::of_brick(Brick::sized(size)))
+    }
+
+    fn of_list(lattice: Lattice, cells: CellList<(Cell, Mark)>) -> Self {
         Self { lattice, cells, labels: Vec::new(), pattern: Vec::new(), given: Vec::new() }
     }
 
@@ -62,6 +78,7 @@ impl Board {
 
     /// Names every cell, in reading order, for [`Puzzle::leave`](crate::Puzzle::leave).
     pub fn labels(mut self, labels: impl IntoIterator<Item = impl Into<String>>) -> Result<Self> {
+        self.cells.check("the board")?;
         self.labels = labels.into_iter().map(Into::into).collect();
         let (labels, cells) =
             (self.labels.len(), self.cells.iter().filter(|cell| cell.1 != Mark::Wall).count());
@@ -76,6 +93,7 @@ impl Board {
     /// Gives every cell a letter, for [`Piece::pattern`](crate::Piece::pattern). They go in reading order or, for
     /// a board from [`Board::new`], in the order of its cells. Spaces, `/`, `.` and `#` are skipped.
     pub fn pattern(self, pattern: &str) -> Result<Self> {
+        self.cells.check("the board")?;
         let cells =
             if self.given.is_empty() { self.select(|mark| mark != Mark::Wall) } else { self.given.clone() };
         let letters = pattern::letters(pattern, cells.len(), "the board's `pattern`")?;
@@ -110,7 +128,7 @@ impl Board {
 
     /// The labelled cells, each with its index in `cells`.
     pub(crate) fn labelled(&self) -> impl Iterator<Item = (usize, &str)> {
-        (0..self.cells.len())
+        (0..if self.labels.is_empty() { 0 } else { self.cells.len() })
             .filter(|&index| self.cells[index].1 != Mark::Wall)
             .zip(self.labels.iter().map(String::as_str))
     }
@@ -135,7 +153,7 @@ impl Board {
     }
 
     pub(crate) fn has_placed_pieces(&self) -> bool {
-        self.cells.iter().any(|cell| matches!(cell.1, Mark::Placed(_)))
+        self.cells.brick().is_none() && self.cells.iter().any(|cell| matches!(cell.1, Mark::Placed(_)))
     }
 
     pub(super) fn select(&self, wanted: impl Fn(Mark) -> bool) -> Vec<Cell> {

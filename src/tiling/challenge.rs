@@ -59,6 +59,7 @@ impl Challenges {
     /// The next one, proved with a [solver of the tiler](Tiler::solver); `None` if the puzzle has no tiling. It takes many runs.
     /// If hundreds of tries give nothing new, it [gives up](StopReason::GaveUp).
     pub fn make(&mut self, solver: &Solver) -> Result<Option<Challenge>> {
+        self.tiler.model().check_size()?;
         let layout = &self.tiler.encoding.layout;
         let smallest = layout.kinds.iter().map(|kind| kind.size()).min().unwrap_or(1);
         let most = layout

@@ -57,6 +57,9 @@ impl Puzzle {
         configure: &dyn Fn(Solver) -> Solver,
         open: &mut Vec<Vec<u32>>,
     ) -> Result<Vec<Collection>> {
+        if self.is_oversized() {
+            self.tiler()?.model().check_size()?;
+        }
         let mut puzzle = self.clone();
         let letters = self.kinds().map_err(|(.., error)| error)?;
         // Spare letters depend on the counts, so placed copies keep those that they have.
@@ -96,7 +99,7 @@ impl Tiler {
     /// For each kind, the fewest and the most copies that the areas allow. They must allow some.
     fn copies_allowed(&self) -> Vec<(u32, u32)> {
         let layout = &self.encoding.layout;
-        let stocks = area::narrowed(&area::stocks(layout), layout.free.len());
+        let stocks = area::narrowed(&layout.stocks(), layout.free.len() as u64);
         let mut ranges = Vec::from_iter(
             stocks[..layout.kinds.len()].iter().map(|stock| (stock.lo as u32, stock.hi as u32)),
         );

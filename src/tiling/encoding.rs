@@ -4,15 +4,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::area::{self, Stock};
+use super::boxes::{Boxes, Packing};
 use super::constraints::Constraints;
 use super::kind::Placer;
 use super::layout::{Layout, too_many};
-use super::rectangles::{self, Rectangles};
-use crate::error::Result;
-use crate::geometry::{Cell, Lattice};
+use crate::error::{Error, ErrorKind, Result};
+use crate::geometry::{Brick, Cell, Lattice};
 use crate::limits;
 use crate::model::matrix::{Entry, Item};
-use crate::model::{Model, ModelBuilder};
+use crate::model::{Model, ModelBuilder, Recipe, Solution};
 use crate::tuning::Tuning;
 
 /// The model, and what its options mean. Item `i` is free cell `i`; items that count copies follow, and then those of any constraints.
@@ -26,8 +26,8 @@ pub(super) struct Encoding {
     pub blocks: Vec<Block>,
     /// By option, the number of its first cell.
     anchors: Vec<u32>,
-    /// If the board and all pieces are rectangles.
-    pub rectangles: Option<Rectangles>,
+    /// If the free cells and all pieces are rectangles or bricks.
+    pub boxes: Option<Boxes>,
 }
 
 /// The placements of one orientation, in the order of their first cells' numbers.
@@ -52,6 +52,11 @@ impl Encoding {
         free.number(block.shape[index].plus(offset)).expect("a placement lies on free cells")
     }
 
+    /// The number of an option's block.
+    pub fn block_of(&self, option: u32) -> usize {
+        self.blocks.partition_point(|block| block.options.end <= option)
+    }
+
     pub fn anchor(&self, option: u32) -> u32 {
         self.anchors[option as usize]
     }
@@ -69,35 +74,137 @@ impl Encoding {
         Some(block.options.start + anchors.binary_search(&self.layout.free.number(anchor)?).ok()? as u32)
     }
 
-    /// Large rectangles make a huge model, which their own search does not need. So that is built only when it is read.
+    /// A packing of its boxes as a solution of the model.
+    pub fn packed(&self, mut packing: Packing) -> Solution {
+        let Layout { free, kinds, oversized, .. } = &*self.layout;
+        let Some(boxes) = self.boxes.as_ref().filter(|_| oversized.is_none()) else {
+            crate::sort::by(&mut packing, Ord::cmp);
+            return Solution::coded(packing.into_iter().flat_map(
+                |(kind, Brick { at, size: [width, height, depth] })| {
+                    [kind as u32, at.x as u32, at.y as u32, at.z as u32, width, height, depth]
+                },
+            ));
+        };
+        let (mut options, mut is_empty) = (Vec::new(), self.layout.optional.clone());
+        for (kind, brick) in packing {
+            let brick = Brick { at: brick.at.plus(boxes.board.at), ..brick };
+            let own = &self.blocks[self.blocks.partition_point(|block| block.stock < kind)..];
+            let block = own.iter().find(|block| size(&block.shape) == brick.size);
+            options.push(
+                block.and_then(|block| self.option_at(block, brick.at)).expect("the brick lies on the board"),
+            );
+            brick
+                .cells()
+                .take_while(|_| boxes.gaps)
+                .filter_map(|cell| free.number(cell))
+                .for_each(|cell| is_empty.remove(cell as usize));
+        }
+        let gaps = self.blocks[self.blocks.partition_point(|block| block.stock < kinds.len())].options.start;
+        Solution::new(options.into_iter().chain(is_empty.ones().map(|cell| gaps + cell as u32)))
+    }
+
+    /// Large bricks make a huge model, which their own searches do not need. So that is built only when it is read.
     pub fn new(layout: Layout, tuning: &Tuning) -> Result<Self> {
         let layout = Arc::new(layout);
-        let rectangles = Rectangles::of(&layout);
-        let fits = |shape: &[Cell], anchor: Cell, covered: &mut Vec<u32>| match rectangles {
-            Some(board) => board.fits(rectangles::sides(shape), anchor),
-            None => layout.free.fits(shape, anchor, covered),
+        if let Some(boxes) = layout.oversized.clone() {
+            let model = Model::deferred(0, Unbuilt(boxes.clone()));
+            return Ok(Self { layout, model, blocks: Vec::new(), anchors: Vec::new(), boxes: Some(boxes) });
+        }
+        let placed_cost = placed_cost(&layout);
+        let boxes = layout
+            .plain_box()
+            .and_then(|board| Boxes::new(&layout.puzzle, board, layout.most_gaps() > 0, &layout.remaining()));
+        let boxes =
+            boxes.map(|boxes| Boxes { fixed_cost: boxes.fixed_cost + i128::from(placed_cost), ..boxes });
+        let fits = |shape: &[Cell], at: Cell, covered: &mut Vec<u32>| match &boxes {
+            Some(boxes) => boxes.board.contains(Brick { at, size: size(shape) }),
+            None => layout.free.fits(shape, at, covered),
         };
         check_size(&layout, fits)?;
         // A deferred model cannot be refused, so it must be well within the limits.
-        let costs = layout.kinds.iter().map(|kind| kind.cost).chain([layout.puzzle.gap_cost]);
-        let most_cost = costs.map(i64::unsigned_abs).max().unwrap_or(0);
+        let costs = Vec::from_iter(layout.kinds.iter().map(|kind| kind.cost).chain([layout.puzzle.gap_cost]));
+        let most_cost = costs.iter().map(|cost| cost.unsigned_abs()).max().unwrap_or(0);
         let is_safe = most_cost <= limits::TOTAL_COST as u64 / (layout.puzzle.board.cells.len() as u64 + 1);
-        if rectangles.is_some() && is_safe {
+        if let Some([options, entries]) = boxes.as_ref().filter(|_| is_safe).map(Boxes::model_size)
+            && (tuning.tiling.least_deferred_entries as u128..=limits::ENTRIES as u128).contains(&entries)
+            && options <= limits::OPTIONS as u128
+        {
             let (blocks, anchors) =
                 place(&layout, |_, _, shape, anchor| Ok(fits(shape, anchor, &mut Vec::new())))?;
-            let entries: usize =
-                blocks.iter().map(|block| block.options.len() * (block.shape.len() + 1)).sum();
-            if (tuning.tiling.least_deferred_entries..=limits::ENTRIES).contains(&entries)
-                && anchors.len() <= limits::OPTIONS
-            {
-                let own = layout.clone();
-                let build = move || build(&own).expect("its size and its costs are within the limits").0;
-                let model = Model::deferred(8 * (entries + anchors.len()) as u64, build);
-                return Ok(Self { layout, model, blocks, anchors, rectangles });
-            }
+            let costs = blocks.iter().map(|block| (block.options.end, costs[block.stock])).collect();
+            let model =
+                Model::deferred(8 * (entries + options) as u64, Deferred { layout: layout.clone(), costs });
+            return Ok(Self { layout, model, blocks, anchors, boxes });
         }
         let (model, blocks, anchors) = build(&layout)?;
-        Ok(Self { layout, model, blocks, anchors, rectangles })
+        Ok(Self { layout, model, blocks, anchors, boxes })
+    }
+}
+
+/// The sides of a normalised brick.
+fn size(shape: &[Cell]) -> [u32; 3] {
+    shape[shape.len() - 1].minus(shape[0]).axes().map(|extent| extent as u32 + 1)
+}
+
+fn placed_cost(layout: &Layout) -> i64 {
+    let cost: i128 = layout.placed.iter().map(|copy| i128::from(layout.kinds[copy.0].cost)).sum();
+    cost.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+}
+
+struct Deferred {
+    layout: Arc<Layout>,
+    /// For each block, the end of its options and their cost.
+    costs: Vec<(u32, i64)>,
+}
+
+impl Recipe for Deferred {
+    fn build(&self) -> Model {
+        build(&self.layout).expect("its size and its costs are within the limits").0
+    }
+
+    fn total_cost(&self, solution: &Solution) -> i64 {
+        let block =
+            |option: usize| self.costs.get(self.costs.partition_point(|block| block.0 as usize <= option));
+        let costs = solution.options().iter().filter_map(|&option| block(option)).map(|block| block.1);
+        costs.fold(placed_cost(&self.layout), i64::saturating_add)
+    }
+}
+
+/// The model of bricks that would pass the limits. Its solutions are packings, as [`Encoding::packed`] codes them.
+struct Unbuilt(Boxes);
+
+pub(super) fn decoded(solution: &Solution) -> impl Iterator<Item = (usize, Brick)> {
+    solution.options().as_chunks().0.iter().map(|&[kind, x, y, z, width, height, depth]| {
+        (
+            kind,
+            Brick {
+                at: [x, y, z].map(|at| at as i32).into(),
+                size: [width, height, depth].map(|side| side as u32),
+            },
+        )
+    })
+}
+
+impl Recipe for Unbuilt {
+    fn build(&self) -> Model {
+        Model::nameless(Default::default())
+    }
+
+    fn total_cost(&self, solution: &Solution) -> i64 {
+        self.0.cost(decoded(solution).map(|copy| copy.0))
+    }
+
+    fn check_size(&self) -> Result<()> {
+        let cause = "the puzzle is too large to list its placements, so only one solution or the cheapest can be found, with no checkpoint, and perhaps only by the strategy `auto`";
+        Err(Error::new(ErrorKind::Unsupported, cause))
+    }
+
+    fn check_costs(&self) -> Result<()> {
+        let cause = format!(
+            "the costs can add up to more than {}; give the sizes in a larger unit, or lower `gap_cost`",
+            limits::TOTAL_COST
+        );
+        if self.0.has_exact_costs() { Ok(()) } else { Err(Error::input(cause)) }
     }
 }
 
@@ -136,7 +243,7 @@ fn build(layout: &Layout) -> Result<(Model, Vec<Block>, Vec<u32>)> {
         let name = layout.kinds.get(stock).map_or("gaps".into(), |kind| format!("piece={}", kind.name));
         bounds.map(|item| builder.declare(&name, item)).transpose()
     };
-    let counters = counters(&area::stocks(layout), free.len(), layout.optional.count_ones(..));
+    let counters = counters(&layout.stocks(), free.len(), layout.optional.count_ones(..));
     let counters: Vec<Option<u32>> = counters.into_iter().enumerate().map(declare).collect::<Result<_>>()?;
     let mut constraints =
         Constraints::declare(&layout.puzzle, &layout.kinds, &layout.placed, free, &mut builder)?;
@@ -160,8 +267,7 @@ fn build(layout: &Layout) -> Result<(Model, Vec<Block>, Vec<u32>)> {
         builder.set_cost(option, kind.map_or(layout.puzzle.gap_cost, |kind| kind.cost)).map(|()| true)
     })?;
     constraints.finish(&mut builder);
-    let placed_cost: i128 = layout.placed.iter().map(|copy| i128::from(layout.kinds[copy.0].cost)).sum();
-    builder.set_fixed_cost(placed_cost.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+    builder.set_fixed_cost(placed_cost(layout));
     Ok((builder.build()?, blocks, anchors))
 }
 
@@ -190,7 +296,8 @@ fn check_size(layout: &Layout, fits: impl Fn(&[Cell], Cell, &mut Vec<u32>) -> bo
 
 /// For each stock, the item that counts its copies, unless no count could break its bounds.
 fn counters(stocks: &[Stock], area: usize, optional: usize) -> Vec<Option<Item>> {
-    let narrowed = if area::covers(stocks, area) { area::narrowed(stocks, area) } else { stocks.to_vec() };
+    let narrowed =
+        if area::covers(stocks, area) { area::narrowed(stocks, area as u64) } else { stocks.to_vec() };
     let in_use = stocks.iter().filter(|stock| stock.hi > 0).count();
     let counter = |(index, (given, narrow)): (usize, (&Stock, Stock))| {
         let is_gap = index + 1 == stocks.len();

@@ -22,6 +22,9 @@ impl Tiler {
                     .is_ok_and(|found| found.is_some())
         };
         let mut reasons = Vec::new();
+        if self.model().check_size().is_err() {
+            return reasons;
+        }
         if kinds.iter().any(|kind| !kind.flips) && !matches!(self.obstacle, Some(Reason::Area { .. })) {
             let pieces = puzzle.pieces.iter().map(|piece| piece.clone().flip(true)).collect();
             reasons.extend(is_solvable(Puzzle { pieces, ..puzzle.clone() }).then_some(Reason::NeedsFlips));

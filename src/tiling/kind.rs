@@ -7,7 +7,7 @@ use super::board::checked;
 use super::keys::Apart;
 use super::{Piece, Puzzle, letters, pattern};
 use crate::error::{Error, Remedy, Result, quoted};
-use crate::geometry::{Cell, Lattice, Motion, Region, Seams, balls};
+use crate::geometry::{Brick, Cell, Lattice, Motion, Region, Seams, balls, bounding_box};
 use crate::limits;
 
 #[derive(Debug)]
@@ -171,6 +171,17 @@ impl Puzzle {
                 Error::input(format!("there are more than {} pieces", limits::PIECES)),
             ));
         }
+        let mut cells = 0;
+        if let Some(index) = self.pieces.iter().position(|piece| {
+            cells += piece.cells.volume();
+            cells > limits::CELLS as u128 && cells > piece.cells.volume()
+        }) {
+            return Err((
+                index,
+                "",
+                Error::input(format!("the pieces have more than {} cells", limits::CELLS)),
+            ));
+        }
         let mut names = HashSet::default();
         if let Some(index) = self.pieces.iter().position(|piece| !names.insert(&piece.name)) {
             let name = quoted(&self.pieces[index].name);
@@ -203,8 +214,13 @@ impl Puzzle {
                 format!("{owner} is for the `{own}` lattice, but the board's `lattice` is `{lattice}`");
             return Err(("shape", Error::input(cause).with_remedy(Remedy::NameLattice)));
         }
-        let cells = piece.cells_on(lattice);
-        if checked(lattice, cells.clone(), &owner).map_err(|error| ("", error))?.is_empty() {
+        piece.cells.check(&owner).map_err(|error| ("", error))?;
+        // A plain brick is turned by its two far corners, so that its cells are never sorted.
+        let brick = piece.cells.brick().filter(|_| piece.pattern.is_none() && lattice != Lattice::Sphere);
+        let far = |brick: Brick| Cell::from(brick.size.map(|side| side as i32 - 1));
+        let cells = brick.map_or_else(|| piece.cells_on(lattice), |brick| vec![brick.at, far(brick)]);
+        if brick.is_none() && checked(lattice, cells.clone(), &owner).map_err(|error| ("", error))?.is_empty()
+        {
             return fault("", format!("{owner} has no cell; in a shape, `#` is a cell and `.` is none"));
         }
         let Some(count) = piece.count else {
@@ -256,12 +272,14 @@ impl Puzzle {
         for cells in std::iter::once(&cells).chain(&twists) {
             for (index, motion) in lattice.motions(rotate, flips).enumerate() {
                 let face = back.as_ref().filter(|_| index >= turns).or(front.as_ref());
-                kind.add_orientation(
-                    lattice,
-                    cells.iter().map(|&cell| lattice.apply(motion, cell)).collect(),
-                    face,
-                );
+                let moved = cells.iter().map(|&cell| lattice.apply(motion, cell));
+                let corners = brick.map(|_| <[Cell; 2]>::from(bounding_box(moved.clone())));
+                kind.add_orientation(lattice, corners.map_or_else(|| moved.collect(), Vec::from), face);
             }
+        }
+        for shape in kind.orientations.iter_mut().filter(|_| brick.is_some()) {
+            let (low, high) = bounding_box(shape.iter().copied());
+            *shape = Brick::sized(high.minus(low).axes().map(|extent| extent as u32 + 1)).cells().collect();
         }
         Ok(kind)
     }

@@ -2,11 +2,15 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::kind::Kind;
+use super::area::Stock;
+use super::board::Board;
+use super::boxes::Boxes;
+use super::cell_list::CellList;
+use super::kind::{Fault, Kind};
 use super::placed::{Placed, placed_copies};
 use super::{ANY, Mark, Puzzle};
 use crate::error::{Error, Result};
-use crate::geometry::{Lattice, Region};
+use crate::geometry::{Brick, Lattice, Region};
 use crate::limits;
 
 #[derive(Debug)]
@@ -18,12 +22,41 @@ pub(crate) struct Layout {
     pub free: Region,
     /// Those of them that may stay empty.
     pub optional: FixedBitSet,
+    /// A puzzle of bricks whose model would pass the limits. It has no free cells here, and its kinds lack their shapes.
+    pub(super) oversized: Option<Boxes>,
+}
+
+impl Puzzle {
+    /// Whether it is a puzzle of bricks whose model would pass the limits.
+    pub(crate) fn is_oversized(&self) -> bool {
+        Boxes::oversized(self).is_some()
+    }
+
+    /// Its kinds, once its board is known to be within the limits. In a puzzle of bricks that has no model, each brick is one cell.
+    pub(crate) fn checked_kinds(&self) -> Result<Vec<Kind>, Fault> {
+        if !self.is_oversized() {
+            let fault = |error| (0, "board", error);
+            return self.board.cells.check("the board").map_err(fault).and_then(|()| self.kinds());
+        }
+        let mut pieces = self.pieces.clone();
+        for piece in pieces.iter_mut().filter(|piece| piece.cells.brick().is_some()) {
+            piece.cells = CellList::of_brick(Brick::sized([1; 3]));
+        }
+        Self { pieces, ..self.on(Board::sized(self.board.lattice, [1; 3])) }.kinds()
+    }
 }
 
 impl Layout {
     pub fn new(puzzle: Puzzle) -> Result<Self> {
         puzzle.check_keys().map_err(|(_, error)| error)?;
-        let (kinds, board) = (puzzle.kinds().map_err(|(.., error)| error)?, &puzzle.board);
+        let (kinds, board) = (puzzle.checked_kinds().map_err(|(.., error)| error)?, &puzzle.board);
+        if let Some(boxes) = Boxes::oversized(&puzzle) {
+            if boxes.most_copies() > limits::COPIES as u128 {
+                return Err(too_many("copies that could lie on its board", limits::COPIES));
+            }
+            let (free, optional) = (puzzle.region(Vec::new()), FixedBitSet::new());
+            return Ok(Self { puzzle, kinds, placed: Vec::new(), free, optional, oversized: Some(boxes) });
+        }
         let is_free = |mark| matches!(mark, Mark::Open | Mark::Optional);
         let shapes: usize = kinds.iter().map(|kind| kind.orientations.len()).sum();
         if shapes.saturating_mul(board.cells.iter().filter(|cell| is_free(cell.1)).count())
@@ -42,6 +75,7 @@ impl Layout {
             kinds,
             free,
             optional,
+            oversized: None,
             puzzle,
         })
     }
@@ -64,9 +98,24 @@ impl Layout {
         self.free.seams.is_plain() && !self.puzzle.has_rules() && self.kinds.iter().all(is_plain)
     }
 
+    /// The free cells, if their coordinates fill a box, all or none of them may stay empty, and there are no further rules.
+    pub fn plain_box(&self) -> Option<Brick> {
+        let is_uniform = [0, self.free.len()].contains(&self.optional.count_ones(..));
+        let suits = is_uniform && self.is_plain() && self.puzzle.dialect.most_gaps.is_none();
+        suits.then(|| Brick::of((0..self.free.len() as u32).map(|cell| self.free.cell(cell))))?
+    }
+
     /// The most cells that may stay empty.
     pub fn most_gaps(&self) -> u32 {
         (self.optional.count_ones(..) as u32).min(self.puzzle.dialect.most_gaps.unwrap_or(ANY))
+    }
+
+    /// One for each kind, and then the empty cell.
+    pub(super) fn stocks(&self) -> Vec<Stock> {
+        let stock =
+            |size: usize, (lo, hi): (u32, u32)| Stock { size: size as u64, lo: lo.into(), hi: hi.into() };
+        let pieces = self.kinds.iter().zip(self.remaining()).map(|(kind, count)| stock(kind.size(), count));
+        pieces.chain([stock(1, (0, self.most_gaps()))]).collect()
     }
 
     /// For each kind, the fewest and the most copies that are still to be placed.

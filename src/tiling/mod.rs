@@ -1,8 +1,11 @@
 //! The tiling adapter: a board and pieces become a model with one option for each placement.
 
 mod area;
+mod blocks;
 mod board;
+mod boxes;
 pub(crate) mod catalogue;
+mod cell_list;
 mod challenge;
 mod collections;
 mod constraints;
@@ -21,8 +24,7 @@ mod piece;
 mod placed;
 mod puzzle;
 mod reason;
-mod rectangles;
-mod skyline;
+mod shortcuts;
 mod solved;
 #[cfg(test)]
 mod tests;
@@ -31,6 +33,7 @@ mod verify;
 
 pub use board::Board;
 pub(crate) use board::Mark;
+pub(crate) use cell_list::CellList;
 pub use challenge::{Challenge, Challenges};
 pub use collections::Collection;
 pub use keys::{Apart, Wrap};
@@ -44,3 +47,4 @@ pub use puzzle::Puzzle;
 pub use reason::Reason;
 pub use solved::{Placement, Tiling};
 pub use tiler::Tiler;
+pub(crate) use verify::listed;

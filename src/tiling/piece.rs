@@ -2,8 +2,9 @@
 
 use std::ops::{Bound, RangeBounds};
 
+use super::cell_list::CellList;
 use super::keys::Apart;
-use crate::geometry::{Cell, Lattice, balls};
+use crate::geometry::{Brick, Cell, Lattice, balls};
 
 /// The upper count of a piece of which there is any number.
 pub(crate) const ANY: u32 = u32::MAX;
@@ -15,7 +16,7 @@ pub(crate) const ANY: u32 = u32::MAX;
 #[derive(Clone, Debug)]
 pub struct Piece {
     pub(crate) name: String,
-    pub(crate) cells: Vec<Cell>,
+    pub(crate) cells: CellList,
     /// The lattice that a drawn or built-in shape was made for.
     pub(crate) lattice: Option<Lattice>,
     /// The fewest and the most copies; `None` for an empty range.
@@ -33,7 +34,7 @@ pub struct Piece {
 impl Piece {
     /// One copy of a shape, which need not be connected.
     pub fn new(name: impl Into<String>, cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
-        let (name, cells) = (name.into(), cells.into_iter().map(Into::into).collect());
+        let (name, cells) = (name.into(), CellList::Listed(cells.into_iter().map(Into::into).collect()));
         Self {
             name,
             cells,
@@ -125,6 +126,11 @@ impl Piece {
         self
     }
 
+    /// Its bounds, if its cells fill them.
+    pub(crate) fn brick(&self) -> Option<Brick> {
+        self.cells.brick().or_else(|| Brick::of(self.cells.iter().copied()))
+    }
+
     /// Its cells in their order, as balls if it is a flat piece that is used as such.
     pub(crate) fn cells_on(&self, lattice: Lattice) -> Vec<Cell> {
         let converted = |&cell| match (self.lattice, lattice) {
@@ -140,7 +146,7 @@ impl Piece {
         &self.name
     }
 
-    /// The piece's cells.
+    /// The piece's cells; none for a brick of more than 16 million.
     pub fn cells(&self) -> &[Cell] {
         &self.cells
     }

@@ -18,7 +18,7 @@ pub(crate) fn placed_copies(puzzle: &Puzzle, kinds: &[Kind]) -> Result<Vec<Place
     let board = &puzzle.board;
     let mut claimed = foldhash::HashSet::default();
     let mut lettered = BTreeMap::<char, Vec<Cell>>::new();
-    for &(cell, mark) in &board.cells {
+    for &(cell, mark) in board.cells.iter() {
         if let Mark::Placed(letter) = mark {
             lettered.entry(letter).or_default().push(cell);
         }

@@ -1,6 +1,7 @@
 //! A puzzle as the user describes it.
 
 use super::board::{Board, Mark};
+use super::cell_list::CellList;
 use super::keys::{Apart, Wrap};
 use super::pattern::Agreement;
 use super::piece::Piece;
@@ -157,8 +158,24 @@ impl Puzzle {
     /// Takes the cell with this [label](Board::labels) off the board.
     pub fn leave(mut self, label: &str) -> Result<Self> {
         let index = self.board.find(label)?;
-        self.board.cells[index].1 = Mark::Left;
+        let mut cells = self.board.cells.to_vec();
+        cells[index].1 = Mark::Left;
+        self.board.cells = CellList::Listed(cells);
         Ok(self)
+    }
+
+    /// The same rules on another board, with no pieces. Unlike a clone, this does not copy its own board.
+    pub(super) fn on(&self, board: Board) -> Self {
+        let (name, dialect) = (self.name.clone(), self.dialect.clone());
+        Self {
+            name,
+            board,
+            dialect,
+            pieces: Vec::new(),
+            choices: Vec::new(),
+            letters: self.letters.clone(),
+            ..*self
+        }
     }
 
     pub(super) fn has_rules(&self) -> bool {

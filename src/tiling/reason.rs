@@ -54,6 +54,12 @@ pub enum Reason {
         /// How many of them the pieces can cover, in words.
         pieces_cover: String,
     },
+    /// The sides of a puzzle's rectangles or bricks rule out a packing.
+    #[non_exhaustive]
+    Bricks {
+        /// The argument, in words.
+        argument: String,
+    },
     /// A hint: there is a tiling if all pieces may be flipped.
     NeedsFlips,
     /// A hint: the pieces would tile the board's walls.
@@ -110,6 +116,7 @@ impl fmt::Display for Reason {
                     "colour the cells where {pattern}: the board has {shaded}, but the pieces cover {pieces_cover} of them"
                 )
             }
+            Self::Bricks { argument } => f.write_str(argument),
             Self::NeedsFlips => f.write_str("it can be solved if the pieces may be flipped (`flip = true`)"),
             Self::SwappedMarks => {
                 f.write_str("`#` and `.` seem swapped: in a board, `.` is a cell to cover and `#` a wall")

@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::encoding::Encoding;
+use super::cell_list::CellList;
+use super::encoding::{Encoding, decoded};
 use super::layout::Layout;
-use crate::geometry::Cell;
+use crate::geometry::{Brick, Cell, Lattice};
+use crate::limits;
 use crate::model::Solution;
 
 /// Pieces on a board; see [`Tiler::tiling`](crate::Tiler::tiling).
@@ -15,6 +17,8 @@ pub struct Tiling {
     /// Each copy's kind, and where its cells lie in `cells`.
     pieces: Vec<(usize, Range<usize>)>,
     cells: Vec<Cell>,
+    /// Each copy's cells instead, if the puzzle has no model.
+    bricks: Vec<CellList>,
 }
 
 /// One copy of a piece in a [`Tiling`].
@@ -23,19 +27,27 @@ pub struct Tiling {
 pub struct Placement<'a> {
     /// The piece's name.
     pub name: &'a str,
-    /// The cells that it covers, in the board's coordinates.
+    /// The cells that it covers, in the board's coordinates. It is empty on a board of more than 16 million cells.
     pub cells: &'a [Cell],
+    /// Its corner and its sides, if it is a rectangle of squares or a brick of cubes.
+    pub brick: Option<Brick>,
 }
 
 impl Tiling {
     pub(super) fn new(encoding: Arc<Encoding>, solution: &Solution) -> Self {
         let Encoding { layout, blocks, .. } = &*encoding;
-        let mut tiling = Self { encoding: encoding.clone(), pieces: Vec::new(), cells: Vec::new() };
+        let mut tiling =
+            Self { encoding: encoding.clone(), pieces: Vec::new(), cells: Vec::new(), bricks: Vec::new() };
+        if layout.oversized.is_some() {
+            (tiling.pieces, tiling.bricks) =
+                decoded(solution).map(|(kind, brick)| ((kind, 0..0), CellList::of_brick(brick))).unzip();
+            return tiling;
+        }
         for (kind, cells) in &layout.placed {
             tiling.push(*kind, cells.iter().copied());
         }
         for option in solution.options().iter().map(|&option| option as u32) {
-            let block = &blocks[blocks.partition_point(|block| block.options.end <= option)];
+            let block = &blocks[encoding.block_of(option)];
             if block.stock < layout.kinds.len() {
                 let offset = layout.lattice().offset(layout.free.cell(encoding.anchor(option)));
                 tiling.push(
@@ -58,11 +70,38 @@ impl Tiling {
 
     /// Every copy on the board, those that were already placed included.
     pub fn pieces(&self) -> impl ExactSizeIterator<Item = Placement<'_>> {
-        self.copies().map(|(kind, cells)| Placement { name: &self.layout().kinds[kind].name, cells })
+        let layout = self.layout();
+        let has_cells = layout.puzzle.board.cells.volume() <= limits::CELLS as u128;
+        self.copies().zip(self.bricks()).enumerate().map(move |(copy, ((kind, cells), brick))| {
+            let cells = self.bricks.get(copy).filter(|_| has_cells).map_or(cells, |cells| cells);
+            Placement { name: &layout.kinds[kind].name, cells, brick }
+        })
     }
 
+    /// Whether the puzzle has a model. If not, only [`Self::pieces`] lists any cells.
+    pub(crate) fn has_cells(&self) -> bool {
+        self.layout().oversized.is_none()
+    }
+
+    /// Each copy's kind and cells.
     pub(crate) fn copies(&self) -> impl ExactSizeIterator<Item = (usize, &[Cell])> {
         self.pieces.iter().map(|(kind, span)| (*kind, &self.cells[span.clone()]))
+    }
+
+    /// Each copy as a brick, if it is one.
+    pub(crate) fn bricks(&self) -> impl ExactSizeIterator<Item = Option<Brick>> {
+        let has_bricks = matches!(self.layout().lattice(), Lattice::Square | Lattice::Cube);
+        self.copies().enumerate().map(move |(copy, (_, cells))| match self.bricks.get(copy) {
+            Some(cells) => cells.brick(),
+            None => has_bricks.then(|| Brick::of(cells.iter().copied()))?,
+        })
+    }
+
+    /// The board, if it and all pieces are bricks and no piece was placed beforehand.
+    pub(crate) fn boxed_board(&self) -> Option<Brick> {
+        let board = self.encoding.boxes.as_ref()?.board;
+        (!self.layout().puzzle.dialect.is_y_up && board.volume() == self.layout().puzzle.board.cells.volume())
+            .then_some(board)
     }
 
     pub(crate) fn layout(&self) -> &Layout {

@@ -8,7 +8,7 @@ use super::motions::{self, Distinct};
 use super::obstacles;
 use super::puzzle::Puzzle;
 use super::reason::Reason;
-use super::skyline::Skyline;
+use super::shortcuts::TilingShortcuts;
 use super::solved::Tiling;
 use crate::error::Result;
 use crate::geometry::Lattice;
@@ -48,7 +48,7 @@ impl Tiler {
         self.encoding.layout.lattice()
     }
 
-    /// The exact-cover model. Its items' names may change between releases.
+    /// The exact-cover model. Its items' names may change between releases. For bricks, it may be [too large to build](Model::check_size).
     pub fn model(&self) -> &Model {
         &self.encoding.model
     }
@@ -67,14 +67,10 @@ impl Tiler {
 
     fn solver_with(&self, symmetries: &Symmetries) -> Solver {
         let solver = Solver::new(self.model()).symmetries(symmetries);
-        let encoding = self.encoding.clone();
-        match (&self.obstacle, encoding.rectangles) {
-            (Some(_), _) => solver.proved_unsolvable(),
-            (None, Some(board)) => {
-                solver.own_search(move |seed| Box::new(Skyline::new(encoding.clone(), board, seed)))
-            }
-            (None, None) => solver,
-        }
+        let solver = TilingShortcuts::new(&self.encoding)
+            .into_iter()
+            .fold(solver, |solver, own| solver.shortcuts(Arc::new(own)));
+        if self.obstacle.is_some() { solver.proved_unsolvable() } else { solver }
     }
 
     fn symmetries(&self, distinct: Distinct) -> Symmetries {

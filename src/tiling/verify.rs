@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::Tiler;
+use super::boxes;
 use super::keys::Apart;
 use super::layout::Layout;
 use crate::error::quoted;
-use crate::geometry::{Cell, Motion};
+use crate::geometry::{Brick, Cell, Motion};
 use crate::model::{Solution, Violation};
 
 impl Tiler {
@@ -26,6 +27,16 @@ impl Tiler {
         &self,
         pieces: impl IntoIterator<Item = (&'a str, &'a [Cell])>,
     ) -> Result<Solution, Violation> {
+        if self.encoding.layout.oversized.is_some() {
+            let brick = |(name, cells): (&'a str, &[Cell])| {
+                let brick = Brick::filled_by(cells.into());
+                Ok((
+                    name,
+                    brick.ok_or_else(|| Violation(format!("piece {} has the wrong shape", quoted(name))))?,
+                ))
+            };
+            return self.solution_of_bricks(&pieces.into_iter().map(brick).collect::<Result<Vec<_>, _>>()?);
+        }
         let mut options = Vec::new();
         let covered =
             self.check(pieces, |kind, poses| {
@@ -40,6 +51,19 @@ impl Tiler {
             options.extend(self.encoding.option(layout.kinds.len(), &gap, cell));
         }
         Ok(Solution::new(options))
+    }
+
+    /// The same for pieces that are all rectangles or bricks, each by its corner and its sides.
+    pub fn solution_of_bricks(&self, pieces: &[(&str, Brick)]) -> Result<Solution, Violation> {
+        if let Some(boxes) = &self.encoding.layout.oversized {
+            return boxes::check(boxes, pieces).map(|packing| self.encoding.packed(packing));
+        }
+        let mut room = self.puzzle().board.cells.volume();
+        let cells = pieces
+            .iter()
+            .map(|&(name, brick)| listed(name, brick, &mut room))
+            .collect::<Result<Vec<_>, _>>()?;
+        self.solution(pieces.iter().zip(&cells).map(|(piece, cells)| (piece.0, &cells[..])))
     }
 
     /// Tells `place` the kind and the poses of each copy that the board does not come with. Returns
@@ -116,6 +140,16 @@ impl Tiler {
             None => broken_constraint(layout, &owners).map_or(Ok(covered), |cause| Err(Violation(cause))),
         }
     }
+}
+
+/// A brick's cells, which it takes from the `room` that the board has left. So a false size costs no more than the board does.
+pub(crate) fn listed(name: &str, brick: Brick, room: &mut u128) -> Result<Vec<Cell>, Violation> {
+    let is_near = (0..3).all(|axis| brick.span(axis)[1] <= i32::MAX.into());
+    let left = room.checked_sub(brick.volume()).filter(|_| is_near && brick.volume() > 0);
+    *room = left.ok_or_else(|| {
+        Violation(format!("piece {} has a size that the board has no room for", quoted(name)))
+    })?;
+    Ok(brick.cells().collect())
 }
 
 /// For each covered cell, its copy and that copy's kind.

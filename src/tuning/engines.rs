@@ -192,6 +192,8 @@ thresholds! {
         noise: f32 = 0.3,
         /// Options short of a solution at which a pass leaves the beam's weight as it is. Nearer ones raise it.
         usual_shortfall: f64 = 4.0,
+        /// Width up to which the beam keeps its first weight, however its passes end.
+        early_width: f64 = 16.0,
         /// Width from which the beam's weight falls. Most of what it finds at all, it finds with less.
         usual_width: f64 = 30.0,
         /// The most that its progress may multiply its weight by.
@@ -216,6 +218,8 @@ thresholds! {
         most_rivals: usize = 16,
         /// Share of the optional items that may stay uncovered, up to which their slack becomes options.
         most_slack_share: f64 = 0.2,
+        /// Options of a usual needed item from which a count or a listing does that too. With fewer, as for stars in rows, it is ten times slower.
+        least_slack_column: usize = 40,
     }
 }
 
@@ -410,6 +414,8 @@ thresholds! {
         late_promise: f64 = 0.125,
         /// Ticks after which that holds even if it has not.
         early_ticks: u64 = 6_000_000,
+        /// The same for a packing with little room to spare. Whether there is room is just what the relaxation tells.
+        early_packing_ticks: u64 = 400_000_000,
         /// Items above which congruences are not tried. Their square is the bytes that those take.
         most_congruence_items: usize = 4096,
         /// The weight of the congruences.
@@ -448,5 +454,63 @@ thresholds! {
         deepening: f64 = 0.25,
         /// Bytes in a buffer, if the device allows so many.
         most_buffer_bytes: u64 = 1 << 29,
+    }
+}
+
+thresholds! {
+    /// Window repair.
+    Repair {
+        /// Items in the first window at a place.
+        smallest_window: usize = 8,
+        /// Items at which windows stop growing. A search seldom settles a larger one.
+        largest_window: usize = 300,
+        /// Times as many items as the last window that the next has.
+        window_growth: f64 = 1.4,
+        /// Ticks for searching a window, for each of its entries. They double with every second round.
+        ticks_per_entry: u64 = 100,
+        /// Rounds of windows at one place after which it gives up.
+        most_rounds: u32 = 24,
+        /// Its weight on a problem of many windows. While it advances, no other method is likely to finish first.
+        most_weight: f64 = 32.0,
+        /// Ticks for each entry after which its weight falls in proportion. What it solves at all, it mostly solves sooner.
+        easy_ticks_per_entry: u64 = 150,
+        /// The least that its progress multiplies its weight by.
+        least_promise: f64 = 0.01,
+    }
+}
+
+thresholds! {
+    /// Local search with item weights.
+    Local {
+        /// Its weight once only one option is missing.
+        weight: f64 = 1.0,
+        /// The same where most entries are of optional items, which leaves options room to move.
+        loose_weight: f64 = 8.0,
+        /// The share of the entries from which that holds.
+        loose_share: f64 = 0.75,
+        /// Steps with no progress after which its weight has halved.
+        patience: f64 = 20_000.0,
+        /// The least that its progress multiplies its weight by.
+        least_promise: f64 = 0.05,
+        /// Options that a step compares. Of an item with more, it draws so many.
+        most_compared: usize = 1000,
+        /// The most steps for which an evicted option stays out, so that two do not just take turns.
+        tabu_steps: u32 = 8,
+        /// Steps with no progress, for each option, after which it gives up.
+        steps_per_option: u64 = 2000,
+    }
+}
+
+thresholds! {
+    /// Branching on colours.
+    Colours {
+        /// The finder's weight on long tables, where it is often a hundred times as fast as the others.
+        weight: f64 = 64.0,
+        /// Failures in the shortest run between restarts.
+        failures: u64 = 200,
+        /// Ticks for each entry before the beam joins in. They settle most crosswords.
+        head_start_per_entry: u64 = 50,
+        /// Bytes of states in one pass of the beam, at which it leaves.
+        most_beam_bytes: usize = 1 << 28,
     }
 }

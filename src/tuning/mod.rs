@@ -21,6 +21,9 @@ thresholds! {
         sparse: Sparse = Sparse::DEFAULT,
         restarts: Restarts = Restarts::DEFAULT,
         learning: Learning = Learning::DEFAULT,
+        repair: Repair = Repair::DEFAULT,
+        local: Local = Local::DEFAULT,
+        colours: Colours = Colours::DEFAULT,
         refutation: Refutation = Refutation::DEFAULT,
         frontier: Frontier = Frontier::DEFAULT,
         beam: Beam = Beam::DEFAULT,
@@ -37,6 +40,8 @@ thresholds! {
         forecast: Forecast = Forecast::DEFAULT,
         tasks: Tasks = Tasks::DEFAULT,
         tiling: Tiling = Tiling::DEFAULT,
+        boxes: Boxes = Boxes::DEFAULT,
+        blocks: Blocks = Blocks::DEFAULT,
         fill: Fill = Fill::DEFAULT,
     }
 }
@@ -59,12 +64,17 @@ impl Tuning {
         tiny.learning.reduction_conflicts = 3;
         tiny.learning.lasting_glue = 0;
         tiny.learning.minimisation_depth = 3;
+        tiny.repair.smallest_window = 2;
+        tiny.local.most_compared = 4;
+        tiny.local.steps_per_option = 100;
+        (tiny.colours.failures, tiny.colours.head_start_per_entry) = (1, 0);
         tiny.refutation.scattered_options = 2;
         tiny.cuts.least_levels = 0.0;
         tiny.cuts.least_gain = 0.0;
         tiny.branch_bound.least_forced_share = 0.0;
         tiny.refutation.dive_failures = 3;
         tiny.presolve.most_slack_share = 0.6;
+        tiny.presolve.least_slack_column = 0;
         tiny.beam.first_width = 1.0;
         tiny.beam.end_widening = 2.0;
         tiny.frontier.most_dead_bytes = 1000;

@@ -83,6 +83,10 @@ thresholds! {
         short_search: f64 = 1e7,
         /// The power of their agreement, from 0 to 1, by which probes may lower a forecast. At 0, they are always believed.
         probe_doubt: f64 = 0.3,
+        /// Times that a search may outlive most of its probes before it has no forecast.
+        most_overrun: f64 = 10.0,
+        /// Ticks that it may take whatever its probes say, since the first few are often far too low.
+        least_overrun_ticks: f64 = 5e8,
         /// A sweep's first forecast, as a multiple of its set-up.
         least_sweep: f64 = 8.0,
         /// The most that a sweep's layers are assumed to grow. Early layers often suggest hundreds, and are seldom right.
@@ -117,6 +121,8 @@ thresholds! {
         first_slice: u64 = 20_000_000,
         /// Further ticks of that slice for each entry, for the root's relaxation.
         first_slice_per_entry: u64 = 200,
+        /// Times as long as in `solve` that an adapter's own searches are alone. They do not run beside the others.
+        own_head_starts: u64 = 20,
         /// Ticks at which slices stop doubling, since the helpers do not pause to report or save.
         longest_slice: u64 = 4_000_000_000,
         /// Bytes of waiting nodes above which the search goes depth first to the end.
@@ -149,6 +155,8 @@ thresholds! {
         leaf_ticks: u64 = 400_000,
         /// Further such ticks, as a multiple of the cost of starting a job.
         leaf_starts: u64 = 5,
+        /// Ticks of the probes that choose between two engines, for each engine and entry.
+        comparing_per_entry: u64 = 50,
         /// Open options with which the engine is first tried. That then follows the successes and failures.
         first_leaf_options: f64 = 200.0,
         /// Plain jobs taken from each job. The deeper ones are small, and all would take quadratic memory.
@@ -227,7 +235,7 @@ thresholds! {
 thresholds! {
     /// The tiling adapter's own searches.
     Tiling {
-        /// Entries from which a model of rectangles is built only if it is read. Fewer take next to no time.
+        /// Entries from which a model of bricks is built only if it is read. Fewer take next to no time.
         least_deferred_entries: usize = 100_000,
         /// Time for each hint, which a person waits for after the answer is known.
         hint_time: Duration = Duration::from_secs(1),
@@ -256,5 +264,51 @@ thresholds! {
         most_filtering_cells: usize = 24,
         /// Pairs that fit, for each cell of the holes, up to which they are listed. Past that, they are found on demand.
         fits_per_cell: usize = 128,
+    }
+}
+
+thresholds! {
+    /// Puzzles of rectangles and bricks.
+    Boxes {
+        /// Lengths of rows along one axis from which they are too dense to rule much out.
+        most_sums: usize = 4096,
+        /// Additions for finding those, which keeps that to a few milliseconds.
+        most_summing: usize = 1_000_000,
+        /// Copies up to which pairs are searched. A node's tables grow with their square.
+        most_paired_copies: u128 = 32,
+        /// The weight of that search, where the skyline has 1.
+        pairs_weight: f64 = 0.2,
+        /// Copies from which that weight falls, with their cube.
+        few_copies: f64 = 10.0,
+        /// Attempts after which the weight of greedy packing has halved.
+        greedy_attempts: f64 = 50.0,
+        /// The least that it falls to.
+        least_greedy_weight: f64 = 0.03,
+        /// Entries of a model in reduced coordinates. Past that, a search of it barely begins within a second.
+        most_reduced_entries: u128 = 20_000_000,
+        /// Times fewer entries that it must have than the real model, whose symmetries and reasons it lacks.
+        least_reduction: u128 = 2,
+        /// Empty cells up to which the skyline is tried, since it places them one by one.
+        most_skyline_gaps: u64 = 1000,
+    }
+}
+
+thresholds! {
+    /// Cutting a large box into blocks.
+    Blocks {
+        /// Cells from which a box is cut. The searches settle a smaller one as soon.
+        least_cells: usize = 200,
+        /// Cells in the largest block of the first round. That doubles with every second round.
+        first_cells: u32 = 64,
+        /// Cells in the largest block of all.
+        most_cells: u32 = 1024,
+        /// Ticks for solving a block in the first round. They double with each.
+        first_ticks: u64 = 500_000,
+        /// Rounds, after which it gives up. A block is not paused, so the last must still be short.
+        rounds: u32 = 9,
+        /// Its first weight beside the adapter's other searches.
+        weight: f64 = 0.5,
+        /// The factor on that weight for each round that fails.
+        weight_per_round: f64 = 0.5,
     }
 }

@@ -1,6 +1,6 @@
 //! Problems, and what their solutions mean.
 
-use polycover::{Example, Picture, Remedy, Solution, Source};
+use polycover::{Brick, Example, Lattice, Picture, Remedy, Solution, Source};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -66,6 +66,10 @@ impl Problem {
         self.0.tiler().is_some()
     }
 
+    fn has_model(&self) -> bool {
+        self.0.model().check_size().is_ok()
+    }
+
     /// The numbers of items and of options.
     fn size(&self) -> (usize, usize) {
         (self.0.model().item_count(), self.0.model().option_count())
@@ -94,6 +98,24 @@ impl Problem {
             .solution(&options)
             .map(Found)
             .map_err(|violation| PyValueError::new_err(violation.to_string()))
+    }
+
+    fn read_json(&self, record: &str) -> PyResult<Found> {
+        let verdict = self.0.read_json(record).map_err(raised)?;
+        verdict.map(Found).map_err(|violation| PyValueError::new_err(violation.to_string()))
+    }
+
+    /// The name, the corner and the sides of each piece that is a brick.
+    fn bricks(&self, found: &Found) -> Vec<(String, Vec<i32>, Vec<u32>)> {
+        let Some(tiler) = self.0.tiler() else { return Vec::new() };
+        let axes = if tiler.lattice() == Lattice::Cube { 3 } else { 2 };
+        let tiling = tiler.tiling(&found.0);
+        let bricks = tiling.pieces().filter_map(|piece| Some((piece.name, piece.brick?)));
+        bricks
+            .map(|(name, Brick { at, size })| {
+                (name.into(), [at.x, at.y, at.z][..axes].into(), size[..axes].into())
+            })
+            .collect()
     }
 
     fn cost(&self, found: &Found) -> i64 {

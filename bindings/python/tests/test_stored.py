@@ -24,3 +24,12 @@ def test_every_kind_of_object_keeps_opening(version):
 def test_texts_of_version_1_keep_their_meaning():
     """They are dominoes given as `[[1, 1], [1, 0]]`, a matrix that begins `0,1`, and UTF-16 with no mark."""
     assert [problem.count() for problem in unpickled("python-1-readings.pickle")] == [3, 2, 2]
+
+
+def test_a_packing_with_no_model_keeps_opening():
+    packing = unpickled("python-2-bricks.pickle")
+    assert packing.bricks == [("20000x30000", (0, 0), (30000, 20000))]
+    assert (packing.pieces[0].cells, packing.cost) == ([], 20000)
+    assert pickle.loads(pickle.dumps(packing)) == packing
+    with pytest.raises(ValueError, match="bricks"):
+        _ = packing.positions

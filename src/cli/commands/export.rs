@@ -11,6 +11,7 @@ pub fn export(args: &args::Export) -> Result {
     check_paths(args.problem.file.as_deref(), Paths::of(&results))?;
     Watchdog::start();
     let problem = input::load(&args.problem)?;
+    problem.model().check_size()?;
     let mut output = Output::open(&results)?;
     output.write_with(|out| problem.model().export(args.to, out))?;
     output.finish()

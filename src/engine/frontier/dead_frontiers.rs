@@ -12,6 +12,8 @@ use crate::presolve::find_order;
 pub(super) const METHOD: FinderKind = FinderKind {
     name: "dead frontiers",
     start_per_entry: 400,
+    copies: 4,
+    needs_presolve: true,
     weight: |_, tuning| tuning.frontier.dead_weight,
     new: start,
 };

@@ -22,6 +22,8 @@ impl Engine for Learn {
         Some(&FinderKind {
             name: "clause learning",
             start_per_entry: 60,
+            copies: 4,
+            needs_presolve: true,
             weight: |matrix, tuning| {
                 let tuning = &tuning.learning;
                 (tuning.weight * tuning.few_clashes / matrix.mean_clashes())

@@ -9,6 +9,8 @@ use super::roles::FinderKind;
 pub(super) const MATCHING: FinderKind = FinderKind {
     name: "matching",
     start_per_entry: 0,
+    copies: 1,
+    needs_presolve: false,
     weight: |_, tuning| tuning.refutation.matching_weight,
     new: |setup| Box::new(matching::Matching::new(setup.problem)),
 };
@@ -16,6 +18,8 @@ pub(super) const MATCHING: FinderKind = FinderKind {
 pub(super) const CONGRUENCES: FinderKind = FinderKind {
     name: "congruences",
     start_per_entry: 0,
+    copies: 1,
+    needs_presolve: false,
     weight: |_, tuning| tuning.refutation.congruence_weight,
     new: |setup| Box::new(congruences::Congruences::new(setup.problem, setup.tuning)),
 };
@@ -23,6 +27,8 @@ pub(super) const CONGRUENCES: FinderKind = FinderKind {
 pub(super) const RELAXATION: FinderKind = FinderKind {
     name: "relaxation",
     start_per_entry: 20,
+    copies: 4,
+    needs_presolve: false,
     weight: |matrix, tuning| {
         let tuning = &tuning.refutation;
         tuning.relaxation_weight * (tuning.many_entries / matrix.entries().len() as f64).clamp(0.2, 1.0)

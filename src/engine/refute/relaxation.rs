@@ -4,7 +4,7 @@
 use crate::engine::lp::{Basis, Program, Simplex, Status};
 use crate::engine::roles::{Budget, Finder, FinderSetup, Outcome};
 use crate::model::matrix::Matrix;
-use crate::presolve::{Coverage, Proof};
+use crate::presolve::{Coverage, Proof, slack};
 use crate::sort;
 use crate::tuning::tolerance::INTEGRALITY;
 
@@ -21,6 +21,8 @@ pub(super) struct Relaxation<'m> {
     failures: u32,
     dives: u64,
     ticks: u64,
+    /// The ticks for which the first relaxation keeps its full weight.
+    early_ticks: u64,
 }
 
 /// Colours are left out. Any costs would do; random ones keep the pivots from stalling.
@@ -47,7 +49,9 @@ fn rounded(matrix: &Matrix, ray: &[f64]) -> Option<Proof> {
 impl<'m> Relaxation<'m> {
     pub fn new(setup: FinderSetup<'m>) -> Self {
         let matrix = &setup.problem.matrix;
-        let suits = !matrix.has_multiplicities() && matrix.items.len() <= setup.tuning.refutation.most_rows;
+        let tuning = &setup.tuning.refutation;
+        let suits = !matrix.has_multiplicities() && matrix.items.len() <= tuning.most_rows;
+        let is_tight = suits && slack(matrix, &setup.tuning.presolve).is_some();
         Self {
             setup,
             program: suits.then(|| program(matrix, setup.seed)),
@@ -58,6 +62,7 @@ impl<'m> Relaxation<'m> {
             failures: 0,
             dives: 0,
             ticks: 0,
+            early_ticks: if is_tight { tuning.early_packing_ticks } else { tuning.early_ticks },
         }
     }
 
@@ -138,7 +143,7 @@ impl Finder for Relaxation<'_> {
     fn promise(&self) -> f64 {
         let tuning = &self.setup.tuning.refutation;
         let is_at_root = self.dives == 0 && self.failures == 0 && self.chosen.is_empty();
-        if is_at_root && self.ticks < tuning.early_ticks {
+        if is_at_root && self.ticks < self.early_ticks {
             1.0
         } else {
             tuning.late_promise * tuning.dive_decay.powf(self.dives as f64)

@@ -12,6 +12,10 @@ pub(crate) struct FinderKind {
     pub name: &'static str,
     /// About the ticks that setting up takes, for each entry. The caller charges them.
     pub start_per_entry: u64,
+    /// About the memory that it takes, as a multiple of its problem's. A depth-first search takes 4.
+    pub copies: u64,
+    /// Whether it works on the simplified and ordered problem, and not on the problem as it is.
+    pub needs_presolve: bool,
     /// Its first weight on a problem; see the scheduler. A depth-first search has a weight of about 1.
     pub weight: fn(&Matrix, &Tuning) -> f64,
     pub new: for<'m> fn(FinderSetup<'m>) -> Box<dyn Finder + 'm>,

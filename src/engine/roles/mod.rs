@@ -5,6 +5,8 @@ mod finder;
 mod search;
 mod sweep;
 
+use crate::model::matrix::Matrix;
+
 pub(crate) use budget::Budget;
 pub(crate) use finder::{Finder, FinderKind, FinderSetup, Outcome, in_steps};
 pub(crate) use search::{Branch, Host, Report, Scratch, Search, SearchSetup};
@@ -21,6 +23,11 @@ pub(crate) trait Engine: Sync {
     /// To count and list depth first, in jobs.
     fn search(&self) -> Option<NewSearch> {
         None
+    }
+
+    /// Whether its search may be far better on this problem than the usual one, so that `auto` should compare them.
+    fn is_specialist_for(&self, _matrix: &Matrix) -> bool {
+        false
     }
 
     /// To find one solution, or prove that there is none.

@@ -34,6 +34,8 @@ impl Engine for Sparse {
         Some(&FinderKind {
             name: "restarts",
             start_per_entry: 10,
+            copies: 4,
+            needs_presolve: true,
             weight: |matrix, tuning| {
                 (tuning.restarts.few_clashes / matrix.mean_clashes()).clamp(tuning.restarts.least_weight, 1.0)
             },

@@ -60,10 +60,15 @@ fn a_finder_gives_a_solution_just_when_there_is_one() {
     for engine in ENGINES {
         let Some(method) = engine.finder() else { continue };
         let [solved, refuted, missed, open] = tally(method, usize::MAX);
-        let [proved, unproved] = if engine.name() == "beam" { [open, refuted] } else { [refuted, open] };
+        // Those that only find may miss a solution, and never say that there is none.
+        let most_missed = match engine.name() {
+            "beam" => Some(1),
+            "repair" | "local" => Some(30),
+            _ => None,
+        };
+        let [proved, unproved] = if most_missed.is_some() { [open, refuted] } else { [refuted, open] };
         assert!(solved > 1500 && proved > 500, "{}: {solved} {proved}", engine.name());
-        // A beam may run out of memory.
-        assert!(unproved == 0 && missed <= usize::from(engine.name() == "beam"), "{}", engine.name());
+        assert!(unproved == 0 && missed <= most_missed.unwrap_or(0), "{}: {missed}", engine.name());
     }
 }
 

@@ -27,11 +27,14 @@ struct Case {
     solutions: Listing,
 }
 
-/// Problems of a few options, on items of every kind.
+/// Problems of a few options, on items of every kind. Every fifth is tables of colours.
 static SMALL: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let case = |seed| {
-        let matrix = oracle::small_matrix(seed);
-        Case { name: format!("small {seed}"), solutions: oracle::by_subsets(&matrix), matrix }
+        let (matrix, solve): (_, fn(&Matrix) -> Listing) = match seed % 5 {
+            4 => (oracle::table_matrix(seed), oracle::by_backtracking),
+            _ => (oracle::small_matrix(seed), oracle::by_subsets),
+        };
+        Case { name: format!("small {seed}"), solutions: solve(&matrix), matrix }
     };
     (0..1500).map(case).collect()
 });

@@ -37,6 +37,10 @@ const CEILINGS: &[Ceiling] = &[
     ("learn", Role::Finder, || oracle::queens(60), 340_000),
     ("beam", Role::Finder, || oracle::dominoes(40, 40), 5_100_000),
     ("sweep", Role::Sweep, || oracle::dominoes(40, 12), 18_000_000),
+    ("colours", Role::Search, || oracle::word_square(4, 150, 12), 1_700_000),
+    ("colours", Role::Finder, || oracle::word_square(5, 1200, 14), 650_000),
+    ("repair", Role::Finder, || oracle::dominoes(40, 40), 120_000),
+    ("local", Role::Finder, || oracle::queens(60), 145_000),
     ("links", Role::Search, || oracle::queens(9), 510_000),
 ];
 

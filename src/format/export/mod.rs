@@ -47,6 +47,7 @@ impl Model {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn export(&self, format: Export, mut out: impl Write) -> io::Result<()> {
+        self.check_size().map_err(io::Error::other)?;
         match format {
             Export::Dlx => dlx::write(self, &mut out),
             Export::Lp => lp::write(self, &mut out),

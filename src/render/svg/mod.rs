@@ -1,6 +1,7 @@
 //! SVG.
 
 mod booklet;
+mod bricks;
 mod drawing;
 mod flat;
 #[cfg(any(test, feature = "draft"))]

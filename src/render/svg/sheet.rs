@@ -51,18 +51,28 @@ impl Picture {
     }
 
     fn cells(&self) -> usize {
-        self.panels.iter().map(|panel| panel.tiles.len()).sum()
+        self.scene.as_ref().map_or_else(
+            || self.panels.iter().map(|panel| panel.tiles.len()).sum(),
+            |scene| scene.bricks.len(),
+        )
     }
 
     /// Its panels, in rows of about this width, and a solid's view in space.
     pub(super) fn drawing(&self, is_detailed: bool, width: f64) -> Drawing {
+        let captioned = |drawing: Drawing, caption: &str| {
+            Drawing::stack([drawing, Drawing::label(caption, SMALL_TEXT)], GUTTER / 3.0)
+        };
+        if let Some(scene) = &self.scene {
+            let parts = scene
+                .drawings(&self.figures)
+                .into_iter()
+                .map(|(drawing, caption)| captioned(drawing, &caption));
+            return Drawing::flow(parts, width, [GUTTER; 2]);
+        }
         let solid = self.solid.filter(|_| is_detailed).map(|_| Solid::new(self));
         let view = solid.as_ref().map(|solid| {
             solid.view(self.subject == Subject::Challenge, |figure| Some(self.figures[figure].colour))
         });
-        let captioned = |drawing: Drawing, caption: &str| {
-            Drawing::stack([drawing, Drawing::label(caption, SMALL_TEXT)], GUTTER / 3.0)
-        };
         let flat = Panels::new(self, is_detailed);
         let panels = match (&solid, self.subject) {
             (Some(_), Subject::Piece) => Vec::new(),
@@ -88,6 +98,7 @@ impl Picture {
     /// For a solid tiling, a view for each piece, with the earlier ones pale.
     fn steps(&self, width: f64) -> Drawing {
         if self.solid.is_none()
+            || self.scene.is_some()
             || self.subject != Subject::Tiling
             || !(2..=MOST_STEPS).contains(&self.figures.len())
         {

@@ -37,7 +37,7 @@ fn dot(a: Place, b: Place) -> f64 {
     (0..3).map(|axis| a[axis] * b[axis]).sum()
 }
 
-fn projected([right, front, up]: Place) -> Point {
+pub(super) fn projected([right, front, up]: Place) -> Point {
     [
         SCALE * (right * ASIDE[1] - front * ASIDE[0]),
         SCALE * ((right * ASIDE[0] + front * ASIDE[1]) * ABOVE[0] - up * ABOVE[1]),

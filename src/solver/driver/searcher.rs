@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::tree_size::TreeEstimator;
 use crate::engine::{Search, SearchSetup, search_by_rule};
 use crate::error::Result;
+use crate::job::Job;
 use crate::solver::context::{Context, Instance};
 use crate::solver::runtime::{Pool, SearchState, Sink, Standing};
 
@@ -33,6 +34,35 @@ impl<'a> Searcher<'a> {
             None => plan.search_or_default()(setup).map_err(|cause| plan.unsuited(cause))?,
         };
         Ok(Self { context, instance, engine, threads })
+    }
+
+    /// The same for a search of the whole tree. A specialist takes the usual engine's place if probes forecast less work for it.
+    pub fn exhaustive(context: &'a Context, instance: &'a Instance<'a>) -> Result<Self> {
+        let (mut searcher, runtime) = (Self::new(context, instance)?, &context.runtime);
+        let setup = SearchSetup { matrix: &instance.matrix, tuning: runtime.tuning, cache_bytes: 0 };
+        let specialists =
+            context.plan.specialists.iter().filter(|engine| engine.is_specialist_for(setup.matrix));
+        for engine in specialists.filter_map(|engine| engine.search()?(setup).ok()) {
+            let rival = Self { engine, ..searcher };
+            let ticks = runtime.tuning.forecast.comparing_per_entry * setup.matrix.entries().len() as u64;
+            let forecast = |searcher: &Self| {
+                let samples = searcher.estimator(0).in_ticks().estimate_within(
+                    &[Job::default()],
+                    ticks,
+                    &runtime.deadline,
+                );
+                samples.likely_seconds()
+            };
+            let [own, other] = [&searcher, &rival].map(forecast);
+            runtime.events.note(format_args!(
+                "probes forecast {other:.1e} s for {}, against {own:.1e} s",
+                rival.engine.description()
+            ));
+            if other < own {
+                searcher = rival;
+            }
+        }
+        Ok(searcher)
     }
 
     /// The ticks of the plain search that comes before any set-up. A large problem needs some for starting its jobs.

@@ -18,26 +18,17 @@ use crate::solver::schedule::{Method, Schedule, Serial, Slice, Step};
 /// The ticks for each entry that simplifying and ordering a problem take.
 pub(super) const PRESOLVE_COST: u64 = 100;
 
-/// The adapter's own search, if it has one. That knows more of the problem than any other method.
-pub(crate) fn start_own<'a>(shared: &'a Shared<'a>) -> Methods<'a> {
-    let Some(own) = shared.own.take() else { return Vec::new() };
-    let mut method = FinderMethod::new(shared, own.search.description(), None, Input::Whole, 0);
-    method.work.finder = Some(Box::new(own));
-    vec![Box::new(method)]
-}
-
 /// The plan's first finder, for a first look with no presolve, so that an easy problem costs little.
 pub(crate) fn start_quick<'a>(shared: &'a Shared<'a>) -> Methods<'a> {
     let plan = &shared.context.plan;
     let first = plan.finders.first().filter(|_| plan.search.is_some() && has_finders(shared));
-    let quick =
-        |&kind| Box::new(FinderMethod::new(shared, "first look", Some(kind), Input::FirstLook, 0)) as _;
+    let quick = |&kind| Box::new(FinderMethod::new(shared, "first look", kind, Input::FirstLook, 0)) as _;
     first.map(quick).into_iter().collect()
 }
 
 pub(crate) fn refuters<'a>(shared: &'a Shared<'a>) -> Methods<'a> {
     let refuter = |&kind: &&'static FinderKind| {
-        Box::new(FinderMethod::new(shared, kind.name, Some(kind), Input::Whole, 0)) as _
+        Box::new(FinderMethod::new(shared, kind.name, kind, Input::Whole, 0)) as _
     };
     shared.context.plan.refuters.iter().map(refuter).collect()
 }
@@ -52,7 +43,8 @@ pub(crate) fn finders<'a>(shared: &'a Shared<'a>) -> Methods<'a> {
     let seeds =
         if has_finders(shared) { runtime.workers.count().div_ceil(plan.finders.len().min(2)) } else { 0 };
     let finder = |kind: &'static FinderKind, seed| {
-        Box::new(FinderMethod::new(shared, kind.name, Some(kind), Input::Prepared, seed)) as _
+        let input = if kind.needs_presolve { Input::Prepared } else { Input::Whole };
+        Box::new(FinderMethod::new(shared, kind.name, kind, input, seed)) as _
     };
     let seeds = if shared.task == Task::Solve { seeds.min(MOST_SEEDS) } else { seeds.min(1) };
     (0..seeds as u64).flat_map(|seed| plan.finders.iter().map(move |&kind| finder(kind, seed))).collect()
@@ -67,17 +59,21 @@ fn has_finders(shared: &Shared) -> bool {
     !plan.finders.is_empty() && (plan.is_portfolio || shared.task == Task::Solve)
 }
 
-/// Runs only some rows of finders on a problem, for so many ticks. Returns a solution if they find one.
+/// Runs only some rows of finders on a problem, for so many ticks.
 pub(crate) fn run_only(
     context: &Context,
     problem: &Residual,
     rows: &[super::shared::Start],
     ticks: u64,
-) -> Result<Option<Job>> {
+) -> Result<Outcome> {
     let shared = Shared::new(context, Task::Solve, problem);
     let mut schedule = Schedule::new(&context.runtime);
     rows.iter().flat_map(|start| start(&shared)).for_each(|method| schedule.add(1.0, method));
-    Ok(if let Some(Answer::Found(job)) = schedule.run_within(ticks)? { Some(job) } else { None })
+    Ok(match schedule.run_within(ticks)? {
+        Some(Answer::Found(job)) => Outcome::Found(job),
+        Some(_) => Outcome::NoSolution(None),
+        None => Outcome::GaveUp,
+    })
 }
 
 /// In a count or a sample, the finders are there only in case there is no solution. So they wait for a while, and what they
@@ -110,7 +106,7 @@ impl<'a> Method<Answer<'a>> for Presolve<'a> {
 
     /// Beside another method, presolve waits until there is memory for a finder.
     fn weight(&self) -> f64 {
-        if has_room(self.0) { weight_in_task(self.0) } else { 0.0 }
+        if has_room(self.0, 1) { weight_in_task(self.0) } else { 0.0 }
     }
 
     fn least_slice(&self) -> u64 {
@@ -122,9 +118,12 @@ impl<'a> Method<Answer<'a>> for Presolve<'a> {
     }
 }
 
-/// Whether one more finder fits in the memory. Each takes about as much as a search.
-fn has_room(shared: &Shared) -> bool {
-    shared.context.runtime.memory.spare(&shared.whole.matrix, 3 + shared.finders.get()).is_some()
+/// Whether a finder that takes so many copies of the problem fits in the memory, beside the search and the prepared problem. A large
+/// finder must leave room for small ones, since it may be ready before they are.
+fn has_room(shared: &Shared, copies: u64) -> bool {
+    let matrix = &shared.whole.matrix;
+    let needed = (shared.finder_copies.get() + 2 * copies - 1) * matrix.bytes();
+    shared.context.runtime.memory.spare(matrix, 2).is_some_and(|spare| spare >= needed)
 }
 
 /// The problem that a finder works on.
@@ -150,8 +149,7 @@ struct FinderMethod<'a> {
 
 /// The part of a finder's method that any thread may run.
 struct Work<'a> {
-    /// `None` for an adapter's own search, which comes ready.
-    kind: Option<&'static FinderKind>,
+    kind: &'static FinderKind,
     setup: Option<FinderSetup<'a>>,
     finder: Option<Box<dyn Finder + 'a>>,
     /// The ticks that it may still be given. Only a first look has a limit.
@@ -162,9 +160,9 @@ struct Work<'a> {
 impl Serial for Work<'_> {
     fn work(&mut self, ticks: u64, budget: &dyn Budget) -> bool {
         let setup = self.setup.expect("`serial` has made it");
-        if let (None, Some(kind), false) = (&self.finder, self.kind, budget.must_stop()) {
-            budget.spend(kind.start_ticks(&setup.problem.matrix));
-            self.finder = Some((kind.new)(setup));
+        if self.finder.is_none() && !budget.must_stop() {
+            budget.spend(self.kind.start_ticks(&setup.problem.matrix));
+            self.finder = Some((self.kind.new)(setup));
         }
         let ticks = ticks.min(self.ticks_left);
         self.ticks_left -= ticks;
@@ -182,7 +180,7 @@ impl<'a> FinderMethod<'a> {
     fn new(
         shared: &'a Shared<'a>,
         name: &'static str,
-        kind: Option<&'static FinderKind>,
+        kind: &'static FinderKind,
         input: Input,
         seed: u64,
     ) -> Self {
@@ -242,10 +240,10 @@ impl<'a> Method<Answer<'a>> for FinderMethod<'a> {
     }
 
     fn advance(&mut self, _: Slice) -> Result<Step<Answer<'a>>> {
-        let Shared { context, task, whole, finders, .. } = self.shared;
+        let Shared { context, task, whole, finder_copies, .. } = self.shared;
         let events = &context.runtime.events;
         let nodes = self.work.finder.as_ref().map_or(0, |finder| finder.nodes());
-        finders.update(|count| count + u64::from(self.nodes.is_none()));
+        finder_copies.update(|copies| copies + if self.nodes.is_none() { self.work.kind.copies } else { 0 });
         events.add_nodes(nodes - self.nodes.replace(nodes).unwrap_or(0));
         Ok(match self.work.outcome.take() {
             None if self.work.ticks_left == 0 => Step::GaveUp("it found nothing"),
@@ -268,22 +266,23 @@ impl<'a> Method<Answer<'a>> for FinderMethod<'a> {
     }
 
     fn weight(&self) -> f64 {
-        let Some(problem) = self.problem().filter(|_| self.nodes.is_some() || has_room(self.shared)) else {
+        let Some(problem) =
+            self.problem().filter(|_| self.nodes.is_some() || has_room(self.shared, self.work.kind.copies))
+        else {
             return 0.0;
         };
         let in_task = weight_in_task(self.shared);
-        let Some(kind) = self.work.kind.filter(|_| self.input != Input::FirstLook && in_task > 0.0) else {
+        if self.input == Input::FirstLook || in_task == 0.0 {
             return in_task;
-        };
+        }
         let first = self
             .first_weight
-            .get_or_init(|| (kind.weight)(&problem.matrix, self.shared.context.runtime.tuning));
+            .get_or_init(|| (self.work.kind.weight)(&problem.matrix, self.shared.context.runtime.tuning));
         in_task * first * self.work.finder.as_ref().map_or(1.0, |finder| finder.promise())
     }
 
     fn least_slice(&self) -> u64 {
-        let start =
-            self.work.kind.zip(self.problem()).map_or(0, |(kind, problem)| kind.start_ticks(&problem.matrix));
+        let start = self.problem().map_or(0, |problem| self.work.kind.start_ticks(&problem.matrix));
         if self.work.finder.is_some() { 0 } else { start }
     }
 
@@ -294,6 +293,6 @@ impl<'a> Method<Answer<'a>> for FinderMethod<'a> {
 
 impl Drop for FinderMethod<'_> {
     fn drop(&mut self) {
-        self.shared.finders.update(|count| count - u64::from(self.nodes.is_some()));
+        self.shared.finder_copies.update(|copies| copies - self.nodes.map_or(0, |_| self.work.kind.copies));
     }
 }

@@ -6,6 +6,7 @@
 pub(super) mod elimination;
 pub(super) mod finder;
 pub(super) mod optimiser;
+pub(super) mod own;
 pub(super) mod search;
 mod shared;
 pub(super) mod sweep;

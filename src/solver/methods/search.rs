@@ -38,6 +38,7 @@ pub(crate) fn start<'a>(shared: &'a Shared<'a>) -> Methods<'a> {
         end: None,
         prober: searcher.estimator(0).in_ticks(),
         probe_ticks: 0,
+        overruns: Vec::new(),
         clashes: OnceCell::new(),
         reporter: searcher.estimator(0),
     })]
@@ -56,6 +57,8 @@ struct Search<'a> {
     prober: TreeEstimator<'a>,
     /// The ticks that probes have taken.
     probe_ticks: u64,
+    /// For each round of probes, the state's ticks at which it would be far wrong.
+    overruns: Vec<f64>,
     /// The options that a usual one clashes with.
     clashes: OnceCell<f64>,
     /// Progress reports have probes of their own, which go by the clock.
@@ -153,6 +156,7 @@ impl<'a> Search<'a> {
         );
         self.probe_ticks += runtime.deadline.clock().ticks() - before;
         let end = self.state.ticks as f64 + samples.likely_seconds() * 1e9;
+        self.overruns.push(end + runtime.tuning.methods.most_overrun * samples.likely_seconds() * 1e9);
         // Probes tend to miss the largest branches, so they lower the forecast only as far as they agree with each other.
         let earlier = self.end.unwrap_or(end);
         let trust = if end > earlier {
@@ -161,6 +165,16 @@ impl<'a> Search<'a> {
             (1.0 - samples.seconds.error()).max(0.0).powf(runtime.tuning.methods.probe_doubt)
         };
         self.end = Some(earlier.powf(1.0 - trust) * end.powf(trust));
+    }
+
+    /// Whether a count has run far past what most rounds of probes said was left. Then they miss its tree, and tell nothing.
+    fn has_outlived_probes(&self) -> bool {
+        let (ticks, tuning) = (self.state.ticks as f64, &self.shared.context.runtime.tuning.methods);
+        let missed = self.overruns.iter().filter(|&&overrun| ticks > overrun).count();
+        self.shared.task == Task::Count
+            && ticks > tuning.least_overrun_ticks
+            && missed > 2
+            && 2 * missed >= self.overruns.len()
     }
 
     /// Whether a trial has shown that the search is the way to go.
@@ -205,6 +219,8 @@ impl<'a> Method<Answer<'a>> for Search<'a> {
         self.shared.raise_found(&self.state.count);
         if self.state.is_done() && (!self.is_trial() || self.state.count == 0) {
             return Ok(Step::Answered(Answer::Counted(self.state.count.clone())));
+        } else if self.has_outlived_probes() {
+            self.shared.is_search_unforeseeable.set(true);
         } else if !self.state.is_done() && !self.shared.context.runtime.deadline.must_stop() {
             self.probe(slice);
         }
@@ -237,7 +253,8 @@ impl<'a> Method<Answer<'a>> for Search<'a> {
     /// The first solution may come long before the end, so a search for one has no forecast. Until there are probes, the
     /// forecast rests on the warm-up, and is often far too high. So it is taken halfway down, in orders of magnitude.
     fn forecast(&self) -> Option<f64> {
-        let left = self.ticks_left().filter(|_| self.shared.task != Task::Solve)?;
+        let has_forecast = self.shared.task != Task::Solve && !self.shared.is_search_unforeseeable.get();
+        let left = self.ticks_left().filter(|_| has_forecast)?;
         Some(if self.probe_ticks > 0 {
             left
         } else {

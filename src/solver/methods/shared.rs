@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use crate::count::Count;
 use crate::job::Job;
+use crate::model::Solution;
 use crate::presolve::{Prepared, Residual};
 use crate::solver::context::{Context, Instance};
 use crate::solver::driver::{Searcher, Sweeper};
-use crate::solver::own_search::OwnFinder;
+use crate::solver::own_search::OwnSearch;
 use crate::solver::plan::Task;
 use crate::solver::runtime::{SearchState, Sink};
 use crate::solver::schedule::Method;
@@ -19,6 +20,8 @@ pub(crate) enum Answer<'a> {
     Counted(Count),
     /// A finder's solution; see [`Outcome::Found`](crate::engine::Outcome::Found).
     Found(Job),
+    /// A solution from an adapter's own search. It is of the caller's model, even where a smaller one stands in for that.
+    Own(Solution),
     /// The plain search has sent a first solution to the sink, and this is what it has left.
     Opened(SearchState),
     /// The search under this group is the way to get the solutions, and this is what it has not sent yet.
@@ -46,17 +49,19 @@ pub(crate) struct Shared<'a> {
     pub key: Option<&'a str>,
     /// Where the search sends solutions, in the task `Solve`.
     pub sink: Option<&'a Sink<'a>>,
-    /// The search that a checkpoint holds, and an adapter's own search. Their methods take them.
+    /// The search that a checkpoint holds, and an adapter's own searches. Their methods take them.
     pub saved: Cell<Option<SearchState>>,
-    pub own: Cell<Option<OwnFinder>>,
+    pub own: Cell<&'a mut [Option<Box<dyn OwnSearch>>]>,
     /// The solutions that the methods have counted so far, which is a lower bound on all.
     pub found: RefCell<Count>,
     /// The simplified problem for the finders, once presolve has made it.
     pub prepared: OnceCell<Prepared>,
-    /// The finders that hold memory.
-    pub finders: Cell<u64>,
+    /// The memory that the finders hold, as a multiple of the problem's.
+    pub finder_copies: Cell<u64>,
     /// The first forecast for a search with no use of symmetry, in ticks; infinite until there is one.
     pub plain_forecast: Cell<f64>,
+    /// Whether the search has shown its forecasts to be worthless.
+    pub is_search_unforeseeable: Cell<bool>,
     /// The memory that a sweep holds, and whether one has run out of memory.
     pub sweep_bytes: Cell<usize>,
     pub has_sweep_overflowed: Cell<bool>,
@@ -78,8 +83,9 @@ impl<'a> Shared<'a> {
             own: Cell::default(),
             found: RefCell::default(),
             prepared: OnceCell::new(),
-            finders: Cell::default(),
+            finder_copies: Cell::default(),
             plain_forecast: f64::INFINITY.into(),
+            is_search_unforeseeable: Cell::default(),
             sweep_bytes: Cell::default(),
             has_sweep_overflowed: Cell::default(),
             start: context.runtime.deadline.clock().ticks(),

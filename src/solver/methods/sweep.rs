@@ -11,7 +11,7 @@ use crate::solver::schedule::{Method, Slice, Step};
 
 pub(crate) fn start<'a>(shared: &'a Shared<'a>) -> Methods<'a> {
     match shared.context.plan.sweep {
-        Some(_) => vec![Box::new(Sweep { shared, sweeper: None })],
+        Some(_) => vec![Box::new(Sweep { shared, sweeper: None, has_yielded: false })],
         None => Vec::new(),
     }
 }
@@ -19,6 +19,7 @@ pub(crate) fn start<'a>(shared: &'a Shared<'a>) -> Methods<'a> {
 struct Sweep<'a> {
     shared: &'a Shared<'a>,
     sweeper: Option<Box<Sweeper<'a>>>,
+    has_yielded: bool,
 }
 
 impl<'a> Sweep<'a> {
@@ -46,6 +47,11 @@ impl<'a> Sweep<'a> {
         self.shared.has_sweep_overflowed.set(true);
         self.shared.sweep_bytes.set(0);
         Step::GaveUp("it outgrew the memory limit")
+    }
+
+    /// A count's sweep that has given up its memory to the search starts again if that search's forecasts prove worthless.
+    fn is_waiting(&self) -> bool {
+        self.has_yielded && !self.shared.is_search_unforeseeable.get()
     }
 
     fn ticks_left(&self) -> f64 {
@@ -81,7 +87,14 @@ impl<'a> Method<Answer<'a>> for Sweep<'a> {
                     && sweeper.memory_share() > tuning.losing_memory_share =>
             {
                 self.shared.sweep_bytes.set(0);
-                Step::GaveUp("it was losing, and held much memory")
+                (self.sweeper, self.has_yielded) = (None, true);
+                let may_return =
+                    self.shared.task == Task::Count && !self.shared.is_search_unforeseeable.get();
+                if may_return {
+                    Step::Unfinished
+                } else {
+                    Step::GaveUp("it was losing, and held much memory")
+                }
             }
             Status::Unfinished => Step::Unfinished,
         })
@@ -90,7 +103,9 @@ impl<'a> Method<Answer<'a>> for Sweep<'a> {
     /// For one solution, a sweep matters only where it could soon be done.
     fn weight(&self) -> f64 {
         let tuning = self.shared.context.runtime.tuning;
-        if self.shared.task != Task::Solve {
+        if self.is_waiting() {
+            return 0.0;
+        } else if self.shared.task != Task::Solve {
             return 1.0;
         }
         let nearness = (self.shared.elapsed() as f64 / self.ticks_left().max(1.0)).min(1.0);
@@ -98,7 +113,7 @@ impl<'a> Method<Answer<'a>> for Sweep<'a> {
     }
 
     fn forecast(&self) -> Option<f64> {
-        Some(self.ticks_left()).filter(|_| self.shared.task != Task::Solve)
+        Some(self.ticks_left()).filter(|_| self.shared.task != Task::Solve && !self.is_waiting())
     }
 
     fn least_slice(&self) -> u64 {

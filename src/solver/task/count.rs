@@ -118,8 +118,18 @@ fn count_from(
         Factors::Components(components) => return multiply(context, components),
         Factors::Whole(whole) => whole,
     };
-    // A saved sweep is either of the whole, beside any search, or of the job with which the search would go on.
     let checkpoint = &context.runtime.checkpoint;
+    if saved.is_none()
+        && !checkpoint.has_snapshot_of(&whole.matrix)
+        && let Some(exact) = instance.with_slack(context, &whole)
+    {
+        context
+            .runtime
+            .events
+            .note(format_args!("nearly all optional items must be covered, so the rest are counted"));
+        return count_instance(context, &Instance::bare(Cow::Owned(exact)));
+    }
+    // A saved sweep is either of the whole, beside any search, or of the job with which the search would go on.
     let is_of_job = |state: &SearchState| {
         let rest =
             state.jobs.last().and_then(|job| reduce(&instance.matrix, &job.clone().split_deep().0.steps));
@@ -136,7 +146,7 @@ fn count_from(
         };
         return count_by_sweeps(context, instance, state);
     }
-    let searcher = Searcher::new(context, instance)?;
+    let searcher = Searcher::exhaustive(context, instance)?;
     let saved = match saved {
         // Any other method would count all of the matrix.
         Some(mut share) if share.is_share => return searcher.finish(&mut share, None).map(|()| share.count),

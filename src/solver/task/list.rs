@@ -55,7 +55,7 @@ fn list_instance(
         let state = saved.unwrap_or_else(|| SearchState::whole(key));
         return list_by_sweeps(context, instance, state, &opening.main(nothing_sent, &group));
     }
-    let searcher = &Searcher::new(context, instance)?;
+    let searcher = &Searcher::exhaustive(context, instance)?;
     let listing = Listing { searcher, whole, opening, key };
     match saved {
         Some(mut state) => {
@@ -144,6 +144,7 @@ impl Listing<'_> {
         loop {
             match schedule.run()?.expect("the search never gives up") {
                 Answer::Counted(_) => return Ok(None),
+                Answer::Own(_) => unreachable!("a listing has no own searches"),
                 Answer::Opened(state) => return Ok(Some(state)),
                 Answer::Found(job) => return self.around(job).map(Some),
                 Answer::Searching(group, mut state) => {

@@ -25,6 +25,9 @@ pub(super) use split::split;
 
 use super::runtime::Outlet;
 use crate::error::{Error, Result};
+use crate::model::matrix::{Item, Matrix};
+use crate::model::{Model, Solution};
+use crate::presolve::Residual;
 use crate::solver::context::Context;
 
 /// A task that sends solutions as it goes.
@@ -36,10 +39,32 @@ pub(super) enum Listing {
 
 impl Listing {
     pub fn send(self, context: &Context, query: &Query, outlet: Outlet) -> Result<()> {
+        if let Some((whole, exact)) = with_slack(context, query)? {
+            let own = |solution: Solution| {
+                Solution::new(
+                    solution.options().iter().filter_map(|&option| whole.origin.get(option).copied()),
+                )
+            };
+            let outlet = |batch: Vec<Solution>| outlet(batch.into_iter().map(own).collect());
+            return self.send(context, &Query::of(Model::nameless(exact)), &outlet);
+        }
         let ended = match self {
             Self::All => list::list(context, query, outlet),
             Self::Samples { seed } => sample::sample(context, query, seed, outlet),
         };
         ended.map_err(Error::without_partial)
     }
+}
+
+/// The residual problem, and the same with implied slack. A checkpoint and symmetry classes go by the model's own options.
+fn with_slack(context: &Context, query: &Query) -> Result<Option<(Residual, Matrix)>> {
+    let is_free =
+        query.classes.is_none() && query.symmetries.is_none() && !context.runtime.checkpoint.is_active();
+    if !is_free || query.model.matrix().items.iter().all(|&item| item == Item::EXACT) {
+        return Ok(None);
+    }
+    let instance = query.instance();
+    Ok(instance
+        .residual(context)?
+        .and_then(|whole| instance.with_slack(context, &whole).map(|exact| (whole, exact))))
 }

@@ -15,13 +15,14 @@ use crate::solver::methods::{Answer, Shared};
 use crate::solver::plan::Task;
 use crate::solver::runtime::Deadline;
 
-/// So many of the cheapest solutions of an instance, whose costs are the model's. `whole` is its residual.
+/// So many of the cheapest solutions of an instance, whose costs are the model's, among those that cost no more than `most`.
+/// `whole` is its residual.
 pub(crate) fn optimise(
     context: &Context,
     instance: &Instance,
     whole: Option<Residual>,
     model: &Model,
-    wanted: usize,
+    (wanted, most): (usize, i64),
 ) -> Result<Vec<Solution>> {
     let runtime = &context.runtime;
     let tuning = runtime.tuning;
@@ -33,7 +34,10 @@ pub(crate) fn optimise(
     let problem =
         Problem::new(&whole.matrix, whole.origin.iter().map(|&option| model.cost(option as usize)).collect());
     let Some(reduced) = ReducedCosts::by_area(&problem) else { return nothing() };
-    let incumbents = Incumbents::new(wanted, problem.ceiling);
+    let incumbents = Incumbents::new(
+        wanted,
+        problem.round_down(most.saturating_sub(model.fixed_cost()).min(problem.ceiling)),
+    );
     let budget = WithinMemory { deadline: &runtime.deadline, incumbents: &incumbents, most_bytes: spare / 2 };
     let globals = Globals { problem: &problem, incumbents: &incumbents, budget: &budget, tuning };
     let mut optimiser =

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::model::Model;
+use crate::model::{Model, Solution};
 use crate::solver::context::Instance;
-use crate::solver::own_search::NewOwnSearch;
+use crate::solver::own_search::{Shortcuts, StandIn};
 use crate::solver::symmetries::Symmetries;
 use crate::store::{self, Checkpoint};
 use crate::symmetry::Generated;
@@ -20,7 +20,9 @@ pub(crate) struct Query {
     pub classes: Option<Arc<Generated>>,
     /// An adapter has proved that there is no solution.
     pub is_unsolvable: bool,
-    pub own_search: Option<NewOwnSearch>,
+    pub shortcuts: Option<Arc<dyn Shortcuts>>,
+    /// If the model is a stand-in, the caller's, and the way back to it.
+    pub real: Option<(Model, StandIn)>,
 }
 
 impl Query {
@@ -32,13 +34,24 @@ impl Query {
             symmetries: None,
             classes: None,
             is_unsolvable: false,
-            own_search: None,
+            shortcuts: None,
+            real: None,
         }
     }
 
     pub fn instance(&self) -> Instance<'_> {
         Instance::new(Cow::Borrowed(self.model.matrix()), self.symmetries.as_ref(), self.is_unsolvable)
             .with_model_items(self.model_items)
+    }
+
+    /// A solution of the model as one of the caller's.
+    pub fn restored(&self, solution: Solution) -> Solution {
+        self.real.iter().fold(solution, |solution, real| (real.1.restore)(&solution))
+    }
+
+    /// What a solution of the caller's model costs.
+    pub fn total_cost(&self, solution: &Solution) -> i64 {
+        self.real.as_ref().map_or(&self.model, |real| &real.0).total_cost(solution)
     }
 
     /// The order of the group whose orbits count as one.

@@ -115,7 +115,7 @@ fn number<'a>(
         return count_parts(context, components);
     }
     let tuning = &runtime.tuning.tasks;
-    let searcher = plan.search.map(|_| Searcher::new(context, instance)).transpose()?;
+    let searcher = plan.search.map(|_| Searcher::exhaustive(context, instance)).transpose()?;
     let shared = Shared {
         searcher: searcher.as_ref(),
         instance: may_trace.then_some(instance),

@@ -51,7 +51,7 @@ fn search(
 ) -> Option<(Report, Option<Solution>)> {
     let tuning = &runtime.tuning.tasks;
     let is_bare = query.classes.is_none()
-        && query.own_search.is_none()
+        && query.shortcuts.is_none()
         && !query.is_unsolvable
         && !runtime.checkpoint.is_active();
     let matrix = (is_bare && !query.model.is_deferred()).then(|| query.model.matrix())?;

@@ -82,7 +82,7 @@ fn cut(
 ) -> Result<Cut> {
     let runtime = &context.runtime;
     let tuning = &runtime.tuning.tasks;
-    let searcher = Searcher::new(context, instance)?;
+    let searcher = Searcher::exhaustive(context, instance)?;
     let mut estimators = estimators(&searcher, &jobs, 3 * tuning.split_trial);
     let samples = estimators[0].estimate(&jobs, &runtime.deadline.within(tuning.split_trial));
     let job_seconds = samples.likely_seconds() / plan.jobs as f64;

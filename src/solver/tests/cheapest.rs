@@ -62,8 +62,13 @@ fn cuts_cores_and_merged_twins_keep_the_cheapest() {
     // No model with costs has multiplicities.
     for seed in (0..600).filter(|seed| seed % 4 != 3) {
         let matrix = oracle::structured_matrix(seed);
-        // Twins need equal costs.
-        let by_first_item = || matrix.options().map(|option| i64::from(option[0].item % 4) - 2).collect();
+        // Twins need costs that differ only by a price.
+        let by_first_item = || {
+            matrix
+                .options()
+                .map(|option| i64::from(option[0].item % 4 + option[option.len() - 1].item % 3) - 3)
+                .collect()
+        };
         let costs = if seed % 4 == 1 { by_first_item() } else { oracle::costs(&matrix, seed) };
         assert_cheapest(matrix.clone(), costs, &oracle::by_decisions(&matrix), seed);
     }

@@ -22,8 +22,18 @@ use crate::oracle::{self, Listing};
 use crate::tuning::Tuning;
 
 /// The strategies that count and list.
-const LISTERS: &[Strategy] =
-    &[Strategy::Auto, Strategy::Bitset, Strategy::First, Strategy::Sweep, Strategy::Sparse, Strategy::Links];
+const LISTERS: &[Strategy] = &[
+    Strategy::Auto,
+    Strategy::Bitset,
+    Strategy::First,
+    Strategy::Sweep,
+    Strategy::Sparse,
+    Strategy::Links,
+    Strategy::Colours,
+];
+
+/// The strategies that give up where they find nothing.
+const ONLY_FINDING: [Strategy; 3] = [Strategy::Beam, Strategy::Repair, Strategy::Local];
 
 static TINY: Tuning = Tuning::tiny();
 
@@ -99,13 +109,22 @@ fn structured_problems_match_brute_force() {
 }
 
 #[test]
+fn tables_of_colours_match_plain_backtracking() {
+    let squares =
+        [(2, 70, 40), (2, 80, 25)].map(|(side, words, letters)| oracle::word_square(side, words, letters));
+    for (seed, matrix) in (0..).zip(squares.into_iter().chain((0..200).map(oracle::table_matrix))) {
+        assert_all_strategies_find(matrix.clone(), &oracle::by_backtracking(&matrix), seed);
+    }
+}
+
+#[test]
 fn a_first_solution_is_right_wherever_the_search_is_stopped() {
     let mut stopped = 0;
     for seed in 0..400 {
         let matrix = oracle::structured_matrix(seed);
         let is_solvable = !oracle::by_decisions(&matrix).is_empty();
         let model = Model::nameless(matrix);
-        for strategy in [Strategy::Auto, Strategy::Learn, Strategy::Beam, Strategy::First] {
+        for strategy in [Strategy::Auto, Strategy::Learn, Strategy::First].into_iter().chain(ONLY_FINDING) {
             let solver = tiny(&model).strategy(strategy).seed(seed).threads(1 + seed as usize % 5 / 4);
             for ticks in std::iter::successors(Some(1), |ticks| Some(ticks * 2)) {
                 match solver.clone().tick_limit(ticks).solve() {
@@ -118,8 +137,8 @@ fn a_first_solution_is_right_wherever_the_search_is_stopped() {
                         continue;
                     }
                     Err(error) => assert!(
-                        strategy == Strategy::Beam
-                            && !is_solvable
+                        ONLY_FINDING.contains(&strategy)
+                            && (!is_solvable || strategy != Strategy::Beam)
                             && error.stop_reason() == Some(StopReason::GaveUp)
                     ),
                 }

@@ -29,7 +29,8 @@ fn try_pattern(encoding: &Encoding, stocks: &[Stock], form: [i32; 3], period: us
     let colour = |cell: Cell| {
         (0..3).map(|axis| form[axis] * cell.axes()[axis]).sum::<i32>().rem_euclid(period as i32) as usize
     };
-    let units: Vec<u128> = free.cells().map(|cell| 1 << (TALLY_BITS * colour(cell))).collect();
+    let unit_of = |cell: Cell| 1u128 << (TALLY_BITS * colour(cell));
+    let units = Vec::from_iter(free.cells().map(unit_of));
     let mut tallies = vec![HashSet::default(); stocks.len()];
     for block in &encoding.blocks {
         // Unless it can cross a seam, a placement's tally depends only on its orientation and its first cell's colour.
@@ -38,8 +39,9 @@ fn try_pattern(encoding: &Encoding, stocks: &[Stock], form: [i32; 3], period: us
             let unit = units[encoding.anchor(option) as usize];
             if seen & unit == 0 || !free.seams.is_plain() {
                 seen |= unit;
-                tallies[block.stock]
-                    .insert(encoding.cells(block, option).map(|cell| units[cell as usize]).sum::<u128>());
+                let offset = free.lattice.offset(free.cell(encoding.anchor(option)));
+                let cells = block.shape.iter().map(|cell| free.seams.wrapped(cell.plus(offset)));
+                tallies[block.stock].insert(cells.map(unit_of).sum::<u128>());
             }
         }
     }

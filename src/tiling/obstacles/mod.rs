@@ -6,6 +6,7 @@ mod holes;
 use fixedbitset::FixedBitSet;
 
 use super::area;
+use super::boxes;
 use super::encoding::Encoding;
 use super::layout::Layout;
 use super::piece::ANY;
@@ -16,7 +17,10 @@ use crate::sort;
 /// The first that holds.
 pub(super) fn find(encoding: &Encoding) -> Option<Reason> {
     let layout = &encoding.layout;
-    let stocks = area::stocks(layout);
+    if let Some(boxes) = &layout.oversized {
+        return boxes::obstacle(boxes);
+    }
+    let stocks = layout.stocks();
     if !area::covers(&stocks, layout.free.len()) {
         let pieces = &stocks[..layout.kinds.len()];
         let (least, most) = area::range(pieces);
@@ -30,14 +34,17 @@ pub(super) fn find(encoding: &Encoding) -> Option<Reason> {
             most,
         });
     }
-    unplaceable(encoding, &stocks)
-        .or_else(|| {
-            is_connected(layout).then(|| {
-                region(layout, &stocks)
-                    .or_else(|| layout.free.seams.is_plain().then(|| holes::argument(encoding, &stocks))?)
-            })?
-        })
-        .or_else(|| colouring::argument(encoding, &area::narrowed(&stocks, layout.free.len())))
+    let enclosed = || {
+        region(layout, &stocks)
+            .or_else(|| layout.free.seams.is_plain().then(|| holes::argument(encoding, &stocks))?)
+    };
+    // Bricks in a box enclose nothing, and their sides tell sooner than their cells whether they fit.
+    match &encoding.boxes {
+        Some(boxes) if encoding.model.is_deferred() => boxes::obstacle(boxes),
+        _ => unplaceable(encoding, &stocks).or_else(|| is_connected(layout).then(enclosed)?),
+    }
+    .or_else(|| colouring::argument(encoding, &area::narrowed(&stocks, layout.free.len() as u64)))
+    .or_else(|| boxes::obstacle(encoding.boxes.as_ref().filter(|_| !encoding.model.is_deferred())?))
 }
 
 fn unplaceable(encoding: &Encoding, stocks: &[area::Stock]) -> Option<Reason> {

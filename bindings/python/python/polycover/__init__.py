@@ -12,10 +12,11 @@ from ._fill import Filling, Match, fill
 from ._model import Model
 from ._problem import Problem, Stopped
 from ._settings import Progress
-from ._solutions import Grid, Placement, Solution, Tiling
+from ._solutions import Brick, Grid, Placement, Solution, Tiling
 
 __version__ = _native.VERSION
 __all__ = [
+    "Brick",
     "Filling",
     "Grid",
     "Match",

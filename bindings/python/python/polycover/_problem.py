@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import json
 import os
 import random
 from collections.abc import Callable, Mapping
@@ -73,6 +74,11 @@ class Problem(Generic[S_co]):
     def _restore(self, positions: list[int]) -> S_co:
         native = self._compiled()
         return self._kind(self, native, native.solution(positions))
+
+    def _restore_bricks(self, bricks: list[tuple[str, tuple[int, ...], tuple[int, ...]]]) -> S_co:
+        native = self._compiled()
+        pieces = [{"name": name, "at": at, "size": size} for name, at, size in bricks]
+        return self._kind(self, native, native.read_json(json.dumps({"pieces": pieces})))
 
     def count(
         self,

@@ -15,6 +15,7 @@ class Owner(Protocol):
     _names: list[Any]
 
     def _restore(self, positions: list[int]) -> Solution: ...
+    def _restore_bricks(self, bricks: list[tuple[str, tuple[int, ...], tuple[int, ...]]]) -> Solution: ...
 
 
 class Solution:
@@ -31,11 +32,13 @@ class Solution:
     def options(self) -> list[Any]:
         """The names of the chosen options, in the order in which they were added."""
         names = self._owner._names
-        return self._found.named(names) if names else self._found.positions()
+        return self._found.named(names) if names else self.positions
 
     @property
     def positions(self) -> list[int]:
         """Their positions, from 0."""
+        if not self._native.has_model():
+            raise ValueError("this puzzle is too large to number its placements; use `bricks`")
         return self._found.positions()
 
     @property
@@ -46,7 +49,7 @@ class Solution:
         return iter(self.options)
 
     def __len__(self) -> int:
-        return len(self._found.positions())
+        return len(self.positions)
 
     def __bool__(self) -> bool:
         """True even with no options, so that `if problem.solve():` tells whether there is a solution."""
@@ -55,10 +58,10 @@ class Solution:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Solution) or type(other) is not type(self):
             return NotImplemented
-        return self.positions == other.positions and self._meaning() == other._meaning()
+        return self._found.positions() == other._found.positions() and self._meaning() == other._meaning()
 
     def __hash__(self) -> int:
-        return hash(tuple(self.positions))
+        return hash(tuple(self._found.positions()))
 
     def _meaning(self) -> object:
         return self.options
@@ -77,6 +80,14 @@ class Placement(NamedTuple):
     cells: list[tuple[int, ...]]
 
 
+class Brick(NamedTuple):
+    """One copy of a rectangle or a brick: its cell with the least coordinates, and its sides along the same axes."""
+
+    name: str
+    at: tuple[int, ...]
+    size: tuple[int, ...]
+
+
 class Tiling(Solution):
     """A puzzle's solution. It prints as letters, and shows as a picture in a notebook."""
 
@@ -84,9 +95,14 @@ class Tiling(Solution):
 
     @property
     def pieces(self) -> list[Placement]:
-        """Every copy on the board, those that it came with included."""
+        """Every copy on the board, those that it came with included. Past 16 million cells, none has `cells`."""
         pieces = json.loads(self._native.json(self._found))["pieces"]
-        return [Placement(piece["name"], [tuple(cell) for cell in piece["cells"]]) for piece in pieces]
+        return [Placement(piece["name"], [tuple(cell) for cell in piece.get("cells", [])]) for piece in pieces]
+
+    @property
+    def bricks(self) -> list[Brick]:
+        """Those of the copies that are rectangles or bricks."""
+        return [Brick(name, tuple(at), tuple(size)) for name, at, size in self._native.bricks(self._found)]
 
     def svg(self) -> str:
         return self._native.svg(self._found)
@@ -95,7 +111,12 @@ class Tiling(Solution):
         return self.svg()
 
     def _meaning(self) -> object:
-        return self.pieces
+        return self.pieces if self._native.has_model() else self.bricks
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._native.has_model():
+            return super().__reduce__()
+        return self._owner._restore_bricks, ([tuple(brick) for brick in self.bricks],)
 
     def __str__(self) -> str:
         return self._native.text(self._found)

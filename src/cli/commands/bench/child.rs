@@ -63,7 +63,10 @@ impl Step {
         let mut output = Output::open(&Results::default())?;
         match self.action {
             Action::Check => {}
-            Action::Export => output.write_with(|out| problem.model().export(Export::Dlx, out))?,
+            Action::Export => {
+                problem.model().check_size()?;
+                output.write_with(|out| problem.model().export(Export::Dlx, out))?;
+            }
             Action::Run(method) => {
                 let solver =
                     case.methods.get(method).into_iter().fold(solver, |solver, method| method.apply(solver));

@@ -34,6 +34,8 @@ pub(super) struct Credits {
     stocks: Vec<Stock>,
     /// By item, its place among the stocks.
     places: Vec<Option<u32>>,
+    /// The options of no stock that it takes to cover one cell; 0 if there are none. They count among what is left.
+    uncounted_per_cell: f32,
     /// For the state that is being expanded: the logarithm of all that is left.
     log_left: f32,
 }
@@ -54,13 +56,17 @@ impl Credits {
             }
             _ => None,
         };
-        let places = moves.matrix.items.iter().enumerate().map(place).collect();
-        Self { tuning, stocks, places, log_left: 0.0 }
+        let places: Vec<_> = moves.matrix.items.iter().enumerate().map(place).collect();
+        let uncounted =
+            moves.matrix.options().filter(|option| option.iter().all(|entry| places[entry.item()].is_none()));
+        let cells = uncounted.clone().flatten().filter(|entry| moves.is_cell(entry.item())).count();
+        let uncounted_per_cell = if cells > 0 { uncounted.count() as f32 / cells as f32 } else { 0.0 };
+        Self { tuning, stocks, places, uncounted_per_cell, log_left: 0.0 }
     }
 
-    /// Gets ready for the moves of a state. Returns the ticks.
-    pub fn visit(&mut self, moves: &Moves, state: &[u32]) -> u64 {
-        let mut all = 0.0;
+    /// Gets ready for the moves of a state that has covered so many cells. Returns the ticks.
+    pub fn visit(&mut self, moves: &Moves, state: &[u32], covered: u32) -> u64 {
+        let mut all = self.uncounted_per_cell * moves.cells.saturating_sub(covered) as f32;
         for stock in &mut self.stocks {
             let left = stock.hi.saturating_sub(moves.used(state, stock.item as usize));
             stock.chances += f32::from(left > 0);

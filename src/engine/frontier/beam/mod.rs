@@ -25,6 +25,8 @@ impl Engine for Beam {
         Some(&FinderKind {
             name: "beam",
             start_per_entry: 10,
+            copies: 2,
+            needs_presolve: true,
             weight: |_, tuning| tuning.beam.weight,
             new: |setup| Box::new(Search::new(setup)),
         })
@@ -93,6 +95,8 @@ impl Finder for Search<'_> {
         let tuning = &self.setup.tuning.beam;
         let promise = self.shortfall.map_or(1.0, |shortfall| tuning.usual_shortfall / shortfall);
         let promise = promise.min(tuning.most_promise) / (self.width / tuning.usual_width).max(1.0);
+        // A narrow pass dies early on any large board, which says little, and the next few are cheap.
+        let promise = promise.max((tuning.early_width / self.width).min(1.0));
         // Without neighbours, scores say nothing.
         let promise = if self.moves.has_frontier() { promise } else { 0.0 };
         promise.clamp(tuning.least_promise, tuning.most_promise)

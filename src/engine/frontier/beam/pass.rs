@@ -209,7 +209,7 @@ impl Pass {
             }
             self.open_neighbours.push(open as u32);
         }
-        *ticks += (table.cells.len() * (5 + words / 4)) as u64 + credits.visit(moves, &state);
+        *ticks += (table.cells.len() * (5 + words / 4)) as u64 + credits.visit(moves, &state, self.layer);
 
         let mut has_children = false;
         for word in 0..words {

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use super::open_list::OpenList;
 use super::saving;
 use crate::engine::branch_bound::{Decision, Globals, Heuristics, Node, NodeProcessor, ReducedCosts, Target};
-use crate::engine::{Budget, CostLimit};
+use crate::engine::{Budget, CostLimit, Outcome};
 use crate::error::{Error, ErrorKind, Result, StopReason};
 use crate::job::{Job, Step};
 use crate::model::Model;
@@ -219,36 +219,47 @@ impl<'a> Optimiser<'a> {
         }
     }
 
-    /// Has the finders look for a solution at the lower bound or, every other time, halfway to the incumbent.
+    /// The cost of the best solution that is known. That may be the caller's, which only lowers the incumbents' limit.
+    fn best_known(&self) -> Option<i64> {
+        let Globals { problem, incumbents, .. } = self.globals;
+        incumbents
+            .least_cost()
+            .or((incumbents.limit() < problem.ceiling).then(|| incumbents.limit() + problem.granularity))
+    }
+
+    /// Has the finders look for a solution at the lower bound or, every other time, halfway to the incumbent. If they
+    /// or the refuters show that there is none, the bound rises.
     pub(super) fn find_cheap(&mut self, ticks: u64) -> Result<()> {
         let Globals { problem, incumbents, tuning, .. } = self.globals;
         // The area bound's reduced costs are the rounder numbers.
         let reduced = if self.is_bound_by_area() { &self.by_area } else { &self.reduced };
-        let (Some(bound), Some(before)) = (self.bound(), incumbents.least_cost()) else { return Ok(()) };
+        let (Some(bound), Some(before)) = (self.bound(), self.best_known()) else { return Ok(()) };
         if bound >= before || ticks < finder::PRESOLVE_COST * self.entries() {
             return Ok(());
         }
-        let target = if self.finder_attempts.is_multiple_of(2) {
-            bound
-        } else {
-            problem.round_down(bound.midpoint(before - 1)).max(bound)
-        };
+        let is_least = self.finder_attempts.is_multiple_of(2);
+        let most = if is_least { bound } else { problem.round_down(bound.midpoint(before - 1)).max(bound) };
         self.finder_attempts += 1;
-        if let Some(target) = Target::new(problem, reduced, target, &tuning.branch_bound) {
+        if let Some(target) = Target::new(problem, reduced, most, is_least, &tuning.branch_bound) {
             let mut context = self.context.silent();
             context.plan.seed = self.finder_attempts;
             match finder::run_only(
                 &context,
                 &target.problem,
-                &[finder::start_quick, finder::presolve, finder::finders],
+                &[finder::start_quick, finder::presolve, finder::finders, finder::refuters]
+                    [..3 + usize::from(target.is_complete)],
                 ticks,
             ) {
-                Ok(Some(job)) => incumbents.offer(problem, target.widen(job.forced())),
+                Ok(Outcome::Found(job)) => incumbents.offer(problem, target.widen(job.forced())),
+                Ok(Outcome::NoSolution(_)) if target.is_complete => {
+                    self.open.raise(problem.round_up(most + 1))
+                }
                 Err(error) if error.kind() != ErrorKind::Stopped => return Err(error),
                 _ => {}
             }
         }
-        self.finder_weight *= if incumbents.least_cost() == Some(before) { 0.8 } else { 1.5 };
+        self.finder_weight *=
+            if (self.bound(), self.best_known()) == (Some(bound), Some(before)) { 0.8 } else { 1.5 };
         self.finder_weight = self.finder_weight.clamp(tuning.optimiser.least_helper_weight, 1.0);
         Ok(())
     }

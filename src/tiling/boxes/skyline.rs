@@ -4,21 +4,18 @@
 //! Whatever covers a valley's first cell has its corner there, so the search branches on the narrowest valley, and
 //! tries the largest piece first.
 
-use std::sync::Arc;
-
 use smallvec::SmallVec;
 
-use super::area::{self, Stock};
-use super::encoding::Encoding;
-use super::rectangles::{self, Rectangles};
-use crate::geometry::Cell;
+use super::problem::{Boxes, Encode, Packing, gcd};
+use crate::geometry::Brick;
 use crate::solver::{OwnSearch, Settled};
 use crate::sort;
+use crate::tiling::area::{self, Stock};
+use crate::tuning::Tuning;
 
 /// One orientation of a piece, or the empty cell.
 #[derive(Clone, Copy)]
 struct Shape {
-    block: usize,
     stock: usize,
     width: u32,
     height: u32,
@@ -62,9 +59,10 @@ struct Level {
     sums: [u128; 2],
 }
 
-pub(super) struct Skyline {
-    encoding: Arc<Encoding>,
-    board: Rectangles,
+pub(in crate::tiling) struct Skyline {
+    encode: Encode,
+    /// The lengths along x and y that are one unit here. They divide every piece's.
+    units: [u32; 2],
     /// Whether the skyline runs down the board and not across, which it does if that is shorter.
     is_turned: bool,
     height: u32,
@@ -103,44 +101,66 @@ fn is_sum(sums: u128, length: u32) -> bool {
 }
 
 impl Skyline {
-    /// With seed 0, larger pieces come first. With any other, they only tend to. The areas must add up.
-    pub fn new(encoding: Arc<Encoding>, board: Rectangles, seed: u64) -> Self {
-        let is_turned = board.sides[1] < board.sides[0];
+    /// Larger pieces come first, and with a seed they only tend to. `None` for a solid, or where many cells stay empty. The
+    /// boxes must have no [obstacle](super::obstacle).
+    pub fn new(boxes: &Boxes, encode: Encode, seed: Option<u64>) -> Option<Self> {
+        let units = [0, 1].map(|axis| {
+            boxes.used_shapes().fold(0, |unit, shape| gcd(unit, shape[axis].into())).max(1) as u32
+        });
+        let has_margin = (0..2).any(|axis| !boxes.board.size[axis].is_multiple_of(units[axis]));
+        (boxes.board.size[2] == 1 && (boxes.gaps || !has_margin)).then_some(())?;
+        let scaled = |size: [u32; 3]| [size[0] / units[0], size[1] / units[1]];
+        let is_turned = scaled(boxes.board.size)[1] < scaled(boxes.board.size)[0];
         let turned = |[x, y]: [u32; 2]| if is_turned { [y, x] } else { [x, y] };
-        let [width, height] = turned(board.sides);
-        let area = encoding.layout.free.len();
-        let stocks = area::narrowed(&area::stocks(&encoding.layout), area);
+        let [width, height] = turned(scaled(boxes.board.size));
+        let (area, unit) =
+            (u64::from(width) * u64::from(height), u128::from(units[0]) * u128::from(units[1]));
+        let stock = |own: &super::problem::Stock| Stock {
+            size: (own.volume / unit).clamp(1, u128::from(area) + 1) as u64,
+            lo: own.lo,
+            hi: own.hi,
+        };
+        let mut stocks = Vec::from_iter(boxes.stocks.iter().map(stock));
+        let spare = u128::from(area).checked_sub(area::range(&stocks).0)? as u64;
+        (!boxes.gaps || spare <= Tuning::DEFAULT.boxes.most_skyline_gaps).then_some(())?;
+        stocks.push(Stock { size: 1, lo: 0, hi: if boxes.gaps { spare } else { 0 } });
+        let stocks = area::narrowed(&stocks, area);
+        stocks.iter().all(|stock| stock.lo <= stock.hi).then_some(())?;
+
         let supply = |stock| Supply { stock, used: 0, widths: [u32::MAX; 2], heights: [u32::MAX; 2] };
         let mut supplies = Vec::from_iter(stocks.iter().copied().map(supply));
-        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut rng = seed.map(fastrand::Rng::with_seed);
+        let pieces = boxes
+            .stocks
+            .iter()
+            .map(|stock| Vec::from_iter(stock.shapes.iter().map(|&shape| turned(scaled(shape)))));
         let mut shapes = Vec::new();
-        for (number, block) in
-            encoding.blocks.iter().enumerate().filter(|(_, block)| !block.options.is_empty())
-        {
-            let [width, height] = turned(rectangles::sides(&block.shape));
-            let supply = &mut supplies[block.stock];
-            supply.widths = [width, supply.widths[0]];
-            supply.heights = [height, supply.heights[0]];
-            let size = block.shape.len() as f64 * if seed == 0 { 1.0 } else { 1.0 + rng.f64() };
-            shapes.push((size, Shape { block: number, stock: block.stock, width, height }));
+        for (stock, sides) in pieces.chain([vec![[1, 1]]]).enumerate().filter(|own| stocks[own.0].hi > 0) {
+            for [width, height] in sides {
+                let supply = &mut supplies[stock];
+                supply.widths = [width, supply.widths[0]];
+                supply.heights = [height, supply.heights[0]];
+                let size = supply.stock.size as f64 * rng.as_mut().map_or(1.0, |rng| 1.0 + rng.f64());
+                shapes.push((size, Shape { stock, width, height }));
+            }
         }
         sort::by(&mut shapes, |a, b| b.0.total_cmp(&a.0));
         let mut by_thinness = Vec::from_iter(0..supplies.len());
         sort::by_key(&mut by_thinness, |&stock| supplies[stock].thinnest());
-        Self {
-            board,
+        Some(Self {
+            encode,
+            units,
             is_turned,
             height,
             shapes: shapes.into_iter().map(|shape| shape.1).collect(),
             supplies,
             by_thinness,
-            spare: area as u64 - area::range(&stocks).0 as u64,
+            spare: area.checked_sub(area::range(&stocks).0 as u64)?,
             segments: vec![Segment { start: 0, width, height: 0 }],
             levels: Vec::new(),
             has_begun: false,
-            rng: (seed != 0).then_some(rng),
-            encoding,
-        }
+            rng,
+        })
     }
 
     /// The heights beside a segment. The board's sides are as high as can be.
@@ -240,24 +260,31 @@ impl Skyline {
         }
     }
 
-    fn solution(&self) -> Vec<u32> {
-        let option = |level: &Level| {
-            let [x, y] = if self.is_turned { [level.corner[1], level.corner[0]] } else { level.corner };
-            let block = &self.encoding.blocks[self.shape(level, level.tried - 1).block];
-            let anchor = self.board.corner.plus(Cell::new(x as i32, y as i32, 0));
-            self.encoding.option_at(block, anchor).expect("the piece lies on the board")
+    fn packing(&self) -> Packing {
+        let real = |[x, y]: [u32; 2]| {
+            if self.is_turned {
+                [y * self.units[0], x * self.units[1]]
+            } else {
+                [x * self.units[0], y * self.units[1]]
+            }
         };
-        self.levels.iter().map(option).collect()
+        let copy = |level: &Level| {
+            let Shape { stock, width, height } = self.shape(level, level.tried - 1);
+            let [width, height] = real([width, height]);
+            (stock, Brick { at: real(level.corner).map(|at| at as i32).into(), size: [width, height, 1] })
+        };
+        // The last supply is the empty cells.
+        self.levels.iter().map(copy).filter(|copy| copy.0 + 1 < self.supplies.len()).collect()
     }
 }
 
 impl OwnSearch for Skyline {
-    fn description(&self) -> &'static str {
-        "the skyline of rectangles"
+    fn name(&self) -> &'static str {
+        "skyline"
     }
 
     /// Tries the next shape at the last level.
-    fn step(&mut self, ticks: &mut u64) -> Option<Settled> {
+    fn step(&mut self, _: i64, ticks: &mut u64) -> Option<Settled> {
         *ticks += 30 + 8 * self.segments.len() as u64 + 4 * self.shapes.len() as u64;
         if !std::mem::replace(&mut self.has_begun, true) {
             self.descend();
@@ -280,7 +307,7 @@ impl OwnSearch for Skyline {
         self.place(&mut level, shape);
         self.levels.push(level);
         if self.segments.iter().all(|segment| segment.height == self.height) {
-            return Some(Settled::Solution(self.solution()));
+            return Some(Settled::Solution((self.encode)(self.packing())));
         }
         self.descend();
         None
