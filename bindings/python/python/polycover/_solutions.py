@@ -97,7 +97,9 @@ class Tiling(Solution):
     def pieces(self) -> list[Placement]:
         """Every copy on the board, those that it came with included. Past 16 million cells, none has `cells`."""
         pieces = json.loads(self._native.json(self._found))["pieces"]
-        return [Placement(piece["name"], [tuple(cell) for cell in piece.get("cells", [])]) for piece in pieces]
+        return [
+            Placement(piece["name"], [tuple(cell) for cell in piece.get("cells", [])]) for piece in pieces
+        ]
 
     @property
     def bricks(self) -> list[Brick]:
