@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::area::{self, Stock};
-use super::boxes::{Boxes, Packing};
+use super::boxes::{Boxes, Packing, Unbuilt, coded};
 use super::constraints::Constraints;
 use super::kind::Placer;
 use super::layout::{Layout, too_many};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::geometry::{Brick, Cell, Lattice};
 use crate::limits;
 use crate::model::matrix::{Entry, Item};
@@ -75,15 +75,10 @@ impl Encoding {
     }
 
     /// A packing of its boxes as a solution of the model.
-    pub fn packed(&self, mut packing: Packing) -> Solution {
+    pub fn packed(&self, packing: Packing) -> Solution {
         let Layout { free, kinds, oversized, .. } = &*self.layout;
         let Some(boxes) = self.boxes.as_ref().filter(|_| oversized.is_none()) else {
-            crate::sort::by(&mut packing, Ord::cmp);
-            return Solution::coded(packing.into_iter().flat_map(
-                |(kind, Brick { at, size: [width, height, depth] })| {
-                    [kind as u32, at.x as u32, at.y as u32, at.z as u32, width, height, depth]
-                },
-            ));
+            return coded(packing);
         };
         let (mut options, mut is_empty) = (Vec::new(), self.layout.optional.clone());
         for (kind, brick) in packing {
@@ -167,44 +162,6 @@ impl Recipe for Deferred {
             |option: usize| self.costs.get(self.costs.partition_point(|block| block.0 as usize <= option));
         let costs = solution.options().iter().filter_map(|&option| block(option)).map(|block| block.1);
         costs.fold(placed_cost(&self.layout), i64::saturating_add)
-    }
-}
-
-/// The model of bricks that would pass the limits. Its solutions are packings, as [`Encoding::packed`] codes them.
-struct Unbuilt(Boxes);
-
-pub(super) fn decoded(solution: &Solution) -> impl Iterator<Item = (usize, Brick)> {
-    solution.options().as_chunks().0.iter().map(|&[kind, x, y, z, width, height, depth]| {
-        (
-            kind,
-            Brick {
-                at: [x, y, z].map(|at| at as i32).into(),
-                size: [width, height, depth].map(|side| side as u32),
-            },
-        )
-    })
-}
-
-impl Recipe for Unbuilt {
-    fn build(&self) -> Model {
-        Model::nameless(Default::default())
-    }
-
-    fn total_cost(&self, solution: &Solution) -> i64 {
-        self.0.cost(decoded(solution).map(|copy| copy.0))
-    }
-
-    fn check_size(&self) -> Result<()> {
-        let cause = "the puzzle is too large to list its placements, so only one solution or the cheapest can be found, with no checkpoint, and perhaps only by the strategy `auto`";
-        Err(Error::new(ErrorKind::Unsupported, cause))
-    }
-
-    fn check_costs(&self) -> Result<()> {
-        let cause = format!(
-            "the costs can add up to more than {}; give the sizes in a larger unit, or lower `gap_cost`",
-            limits::TOTAL_COST
-        );
-        if self.0.has_exact_costs() { Ok(()) } else { Err(Error::input(cause)) }
     }
 }
 

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::boxes::decoded;
 use super::cell_list::CellList;
-use super::encoding::{Encoding, decoded};
+use super::encoding::Encoding;
 use super::layout::Layout;
 use crate::geometry::{Brick, Cell, Lattice};
 use crate::limits;

@@ -1,4 +1,4 @@
-//! Colours as variables, for word grids and other problems that are [tables](tables) of colours.
+//! Colours as variables, for word grids and other problems that are [tables] of colours.
 //!
 //! The other engines branch on a primary item, such as a slot with thousands of words. These branch on a secondary item, such as
 //! a cell with a few letters left. Any other problem goes to dancing cells.

@@ -9,6 +9,7 @@ mod problem;
 mod reduced;
 mod skyline;
 mod sums;
+mod unbuilt;
 
 pub(super) use bounds::{lower_bound, obstacle};
 pub(super) use check::check;
@@ -17,3 +18,4 @@ pub(super) use pairs::Pairs;
 pub(super) use problem::{Boxes, Encode, Goal, Packing};
 pub(super) use reduced::Reduced;
 pub(super) use skyline::Skyline;
+pub(super) use unbuilt::{Unbuilt, coded, decoded};
