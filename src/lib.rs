@@ -28,6 +28,7 @@ mod bench;
 #[doc(hidden)]
 pub mod cli;
 mod count;
+mod cpu;
 #[cfg(any(test, feature = "draft"))]
 #[doc(hidden)]
 pub mod draft;

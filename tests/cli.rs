@@ -274,3 +274,17 @@ fn no_name_reaches_a_terminal_or_a_spreadsheet_raw() {
         assert!(!printed.is_empty() && !printed.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{line}");
     }
 }
+
+#[test]
+fn the_instructions_can_be_chosen_and_are_named() {
+    let shell = Shell::new();
+    let count = "polycover count --example pentominoes --strategy bitset --verbose";
+    for (value, name) in
+        [("", "instructions: "), ("128", "instructions: "), ("scalar", "instructions: scalar\n")]
+    {
+        let (status, out, err) = shell.run(&format!("POLYCOVER_CPU={value} {count}"));
+        assert!(status == 0 && out == "9356\n" && err.contains(name), "{out}{err}");
+        assert!(value.is_empty() || !err.contains("AVX2"), "{err}");
+    }
+    shell.fails(&format!("POLYCOVER_CPU=fast {count}"), 2, "POLYCOVER_CPU must be `128`, `scalar` or empty");
+}

@@ -26,9 +26,9 @@ const LAYERS: &[(&str, &[&str])] = &[
 ];
 /// Each may use those before it.
 const BASE: &[&str] =
-    &["escape", "files", "limits", "count", "solution", "error", "sort", "sync", "job", "tuning"];
+    &["escape", "files", "limits", "count", "solution", "error", "sort", "sync", "cpu", "job", "tuning"];
 /// All that the command may use besides the public names. Its charts draw the rows of `bench`.
-const PLUMBING: &[&str] = &["escape", "sync", "files", "sort", "bench", "render"];
+const PLUMBING: &[&str] = &["escape", "sync", "cpu", "files", "sort", "bench", "render"];
 
 /// A module's path from the root of its crate.
 type Name = Vec<String>;

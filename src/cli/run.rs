@@ -9,6 +9,7 @@ use crate::cli::args::Arguments;
 use crate::cli::failure::Failure;
 use crate::cli::invocation::Invocation;
 use crate::cli::{commands, output, terminal};
+use crate::cpu::Processor;
 use crate::escape::is_obeyed;
 
 /// Runs a command line. `program` is the file that starts the command again. This takes the process's signals, and
@@ -34,6 +35,9 @@ pub fn run(program: PathBuf, words: Vec<OsString>) -> u8 {
             };
         }
     };
+    if let Err(cause) = Processor::requested() {
+        return Failure::error(cause).report();
+    }
     let result = commands::run(arguments.command);
     terminal::clear_status();
     let status = result.map_or_else(Failure::report, |()| 0);

@@ -12,6 +12,8 @@ const SEPARATORS: &str = "|!+[]{}\"',;│┃║";
 const DIGITS_FIRST: &str = "123456789ABCDEFGHIJKLMNOP";
 const HEXADECIMAL: &str = "123456789ABCDEF0";
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXY";
+/// The lines that are looked at first, to tell a sudoku from other texts.
+const OPENING_LINES: usize = 8;
 
 /// A sudoku's text with its cells cut out, so that a solution can be printed in the same form.
 #[derive(Debug)]
@@ -159,16 +161,34 @@ pub(super) enum Likeness {
     Whole,
 }
 
+fn grid_lines(text: &str) -> Vec<&str> {
+    let mut lines = body(text);
+    lines.retain(|line| !line.starts_with("Grid "));
+    lines
+}
+
+fn is_cell(cell: &str) -> bool {
+    cell.chars().all(|c| c.is_ascii_digit() || BLANKS.contains(c) || c == 'x' || c == 'X')
+}
+
+/// Whether a text has several rows, and a letter or the like in one of them.
+fn has_rows_of_other_symbols(text: &str) -> bool {
+    let rows = rows(&grid_lines(text), false);
+    rows.len() > 1 && rows.iter().any(|(_, cells)| !cells.iter().copied().all(is_cell))
+}
+
 pub(super) fn likeness(text: &str) -> Likeness {
     // The top of a long file shows what it is.
     let top = &text[..text.floor_char_boundary(1 << 16)];
     let top = if top.len() < text.len() { &top[..top.rfind('\n').unwrap_or(0)] } else { top };
-    let mut lines = body(top);
-    lines.retain(|line| !line.starts_with("Grid "));
+    // Its first lines rule out most other texts, in a small part of the time.
+    let opening = top.match_indices('\n').nth(OPENING_LINES).map(|(end, _)| &top[..end]);
+    if opening.filter(|_| array(top).is_none()).is_some_and(has_rows_of_other_symbols) {
+        return Likeness::None;
+    }
+    let lines = grid_lines(top);
     let rows = rows(&lines, false);
     let all = || rows.iter().flat_map(|(_, cells)| cells).copied();
-    let is_cell =
-        |cell: &str| cell.chars().all(|c| c.is_ascii_digit() || BLANKS.contains(c) || c == 'x' || c == 'X');
     let is_large =
         rows.len() == 1 && [256, 625].contains(&all().count()) && top.split_whitespace().count() == 1;
     // A grid that has more ones than other digits is a matrix, perhaps with a slip in it.

@@ -73,19 +73,32 @@ pub(crate) fn find_order(matrix: &Matrix, tuning: &Tuning) -> Vec<u32> {
 /// The logarithm of a guess at the states that an order meets. Each item on the frontier adds up
 /// to one bit, the more the nearer it is to even odds of being covered already.
 pub(super) fn log_states(matrix: &Matrix, sizes: &[u32], ranks: &[u32]) -> f64 {
-    let begins = (0..).zip(beginnings(matrix, ranks));
-    let mut options =
-        Vec::from_iter(begins.map(|(option, begin): (u64, u32)| u64::from(begin) << 32 | option));
-    options.sort_unstable();
-    let mut passed = vec![(0.0f32, 0.0f32); sizes.len()];
+    let mut begun = vec![(0, 0); ranks.len().max(1)];
+    let mut later = vec![0; matrix.option_count()];
+    // The options that begin at each rank, as a count and a linked list.
+    for (option, begin) in (0..).zip(beginnings(matrix, ranks)) {
+        let (count, first) = &mut begun[begin as usize];
+        (*count, later[option as usize]) = (*count + 1, std::mem::replace(first, option));
+    }
+    // For each item: its options that have begun, its bits, and the last rank that met it.
+    let mut items = vec![(0u32, 0.0f32, u32::MAX); sizes.len()];
+    let mut met = vec![0; sizes.len() + 1];
     let (mut bits, mut total) = (0.0, f64::NEG_INFINITY);
-    for begun in options.chunk_by(|a, b| a >> 32 == b >> 32) {
-        for entry in begun.iter().flat_map(|&option| matrix.option(option as u32)) {
-            let (passed, entropy) = &mut passed[entry.item()];
-            *passed += 1.0;
-            let share = *passed / sizes[entry.item()] as f32;
+    for (rank, (count, mut option)) in (0..).zip(begun).filter(|(_, (count, _))| *count > 0) {
+        let mut met_count = 0;
+        for _ in 0..count {
+            for entry in matrix.option(option) {
+                let (passed, _, last) = &mut items[entry.item()];
+                (*passed, met[met_count]) = (*passed + 1, entry.item());
+                met_count += usize::from(std::mem::replace(last, rank) != rank);
+            }
+            option = later[option as usize];
+        }
+        for &item in &met[..met_count] {
+            let (passed, entropy, _) = &mut items[item];
+            let share = *passed as f32 / sizes[item] as f32;
             let now = (4.0 * share * (1.0 - share)).max(0.0).sqrt();
-            bits += f64::from(now - std::mem::replace(entropy, now));
+            bits += f64::from(now) - f64::from(std::mem::replace(entropy, now));
         }
         let (high, low) = (total.max(0.6 * bits), total.min(0.6 * bits));
         total = high + (low - high).exp().ln_1p();

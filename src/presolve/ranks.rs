@@ -13,8 +13,11 @@ pub(super) fn ranks_of(order: &[u32]) -> Vec<u32> {
 
 /// For each option, the rank at which a sweep decides it.
 pub(crate) fn beginnings(matrix: &Matrix, ranks: &[u32]) -> Vec<u32> {
-    let place = |entry: &Entry| (matrix.items[entry.item()] != Item::EXACT, ranks[entry.item()]);
-    matrix.options().map(|option| option.iter().map(place).min().map_or(0, |first| first.1)).collect()
+    // Exact items come before all others.
+    let place = |(item, &rank): (&Item, &u32)| u64::from(*item != Item::EXACT) << 32 | u64::from(rank);
+    let places = Vec::from_iter(matrix.items.iter().zip(ranks).map(place));
+    let begin = |option: &[Entry]| option.iter().map(|entry| places[entry.item()]).min().unwrap_or(0) as u32;
+    matrix.options().map(begin).collect()
 }
 
 /// For each item, the ranks over which its options begin.

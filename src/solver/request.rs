@@ -11,6 +11,7 @@ use super::runtime::{self, Event, Runtime, Settings};
 use super::strategy::Strategy;
 use super::symmetries::Symmetries;
 use super::task::Query;
+use crate::cpu::Processor;
 use crate::engine::Rule;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::Model;
@@ -90,6 +91,7 @@ impl Request {
         let model = stand_in.as_ref().map_or(&self.model, |stand_in| &stand_in.model).clone();
         let runtime = Runtime::start(&self.settings, &model);
         runtime.events.note(format_args!("{plan}"));
+        runtime.events.note(format_args!("instructions: {}", Processor::chosen().name()));
         plan.device.iter().for_each(|device| runtime.events.tell(Event::Device(device)));
         let mut query = Query {
             model,

@@ -51,9 +51,15 @@ impl Group {
 
     /// The image of a set of options, sorted.
     pub fn image(&self, element: u32, options: &[u32]) -> Vec<u32> {
-        let mut image: Vec<u32> = options.iter().map(|&option| self.apply(element, option)).collect();
-        image.sort_unstable();
+        let mut image = Vec::new();
+        self.set_to_image(&mut image, element, options);
         image
+    }
+
+    pub fn set_to_image(&self, image: &mut Vec<u32>, element: u32, options: &[u32]) {
+        image.clear();
+        image.extend(options.iter().map(|&option| self.apply(element, option)));
+        image.sort_unstable();
     }
 
     /// The least image of a set of options, which stands for its class.

@@ -6,14 +6,16 @@
 //! the item's bounds, or on the group's fixing it.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
+use fixedbitset::FixedBitSet;
 use foldhash::HashSet;
 
 use super::burnside::merge;
 use super::group::Group;
 use crate::job::{Job, Step};
-use crate::model::matrix::{Entry, Matrix};
-use crate::presolve::{Residual, reduce};
+use crate::model::matrix::Matrix;
+use crate::presolve::Coverage;
 use crate::sort;
 use crate::tuning::{self, Tuning};
 
@@ -22,21 +24,59 @@ struct Part {
     job: Job,
     stabiliser: Vec<u32>,
     share: f64,
+    /// The options that were live before its last steps, and the number of its steps until then.
+    inherited: (Rc<[u32]>, usize),
 }
 
-/// Jobs whose solutions, mapped through their images, are each solution of `matrix` once.
-pub(crate) fn split(matrix: &Matrix, group: &Group, tuning: &Tuning) -> Vec<Job> {
+/// What a part's steps leave. This is far cheaper than a residual problem, and there are hundreds of parts.
+struct Rest {
+    live: Rc<[u32]>,
+    /// For each item, the live options that have it; 0 if its colour is settled.
+    sizes: Vec<u32>,
+    needy: Vec<usize>,
+}
+
+impl Rest {
+    /// `None` if no solution is left.
+    fn new(matrix: &Matrix, Part { job, inherited: (before, known), .. }: &Part) -> Option<Self> {
+        let coverage = Coverage::of(matrix, job.steps.iter().filter_map(|step| step.forced()))?;
+        let mut decided = FixedBitSet::with_capacity(matrix.option_count());
+        decided.extend(job.steps[*known..].iter().map(|step| step.option() as usize));
+        let is_live = |&option: &u32| !decided[option as usize] && coverage.fits(option);
+        let live: Rc<[u32]> = before.iter().copied().filter(is_live).collect();
+        let mut sizes = vec![0; matrix.items.len()];
+        live.iter()
+            .for_each(|&option| matrix.option(option).iter().for_each(|entry| sizes[entry.item()] += 1));
+        sizes.iter_mut().zip(coverage.bounds()).for_each(|(size, (_, room))| *size *= u32::from(room > 0));
+        let needy = Vec::from_iter((0..sizes.len()).filter(|&item| coverage.items[item].need() > 0));
+        needy.iter().all(|&item| sizes[item] > 0).then_some(Self { live, sizes, needy })
+    }
+}
+
+/// Jobs whose solutions, mapped through their images, are each solution of `matrix` once. A plain search is
+/// forecast to take so many ticks; a short one would not repay many jobs.
+pub(crate) fn split(matrix: &Matrix, group: &Group, ticks: f64, tuning: &Tuning) -> Vec<Job> {
     let tuning = &tuning.symmetry;
-    let mut parts =
-        VecDeque::from([Part { job: Job::default(), stabiliser: group.elements().collect(), share: 1.0 }]);
+    let choosable = (0..matrix.option_count() as u32).filter(|&option| matrix.is_choosable(option));
+    let inherited = (choosable.collect(), 0);
+    let mut parts = VecDeque::from([Part {
+        job: Job::default(),
+        stabiliser: group.elements().collect(),
+        share: 1.0,
+        inherited,
+    }]);
     let mut jobs = Vec::new();
     let mut steps = tuning.most_steps;
     let least_share = tuning.least_share.max(matrix.entries().len() as f64 / tuning.cutting_entries).min(1.0);
+    let enough_jobs = (ticks / tuning.ticks_per_job).max(tuning.least_jobs);
     while let Some(part) = parts.pop_front() {
-        if part.stabiliser.len() == 1 || part.share < least_share {
+        if part.stabiliser.len() == 1
+            || part.share < least_share
+            || (jobs.len() + parts.len()) as f64 > enough_jobs
+        {
             jobs.push(part.job);
-        } else if let Some(residual) = reduce(matrix, &part.job.steps) {
-            match branch(matrix, group, &part, &residual, &mut steps, tuning) {
+        } else if let Some(rest) = Rest::new(matrix, &part) {
+            match branch(matrix, group, &part, &rest, &mut steps, tuning) {
                 Some(children) => parts.extend(children),
                 None => jobs.push(part.job),
             }
@@ -50,11 +90,11 @@ fn branch(
     matrix: &Matrix,
     group: &Group,
     part: &Part,
-    residual: &Residual,
+    rest: &Rest,
     steps: &mut usize,
     tuning: &tuning::Symmetry,
 ) -> Option<Vec<Part>> {
-    let candidates = candidates(group, &part.stabiliser, residual, tuning.candidate_items);
+    let candidates = candidates(matrix, group, &part.stabiliser, rest, tuning.candidate_items);
     let (stabiliser, orbits, children) = candidates.iter().find_map(|column| {
         // Where the whole group has too many subsets, the part of it that fixes the item may not.
         let fixes = |&element: &u32| group.image(element, column) == *column;
@@ -91,6 +131,7 @@ fn branch(
                 job,
                 stabiliser: fixing,
                 share: part.share / (orbits.len() as f64 + 1.0).powi(subset.len() as i32),
+                inherited: (rest.live.clone(), part.job.steps.len()),
             });
         }
         before.extend(orbit.iter().map(|&option| Step::Exclude(option)));
@@ -100,30 +141,30 @@ fn branch(
 
 /// The options of the few best items to branch on: those with the fewest orbits of options and,
 /// among them, those whose options rule out the most.
-fn candidates(group: &Group, stabiliser: &[u32], residual: &Residual, most: usize) -> Vec<Vec<u32>> {
-    let Residual { matrix, origin, .. } = residual;
-    let sizes = matrix.column_sizes();
-    let leader =
-        |&option: &u32| stabiliser.iter().map(|&element| group.apply(element, option)).fold(option, u32::min);
-    let mut by_orbit: Vec<(u32, u32)> = origin.iter().map(leader).zip(0..).collect();
-    by_orbit.sort_unstable();
+fn candidates(matrix: &Matrix, group: &Group, stabiliser: &[u32], rest: &Rest, most: usize) -> Vec<Vec<u32>> {
+    let Rest { live, sizes, needy } = rest;
     // For each item: the last orbit seen, the number of orbits, and the reach of their options.
-    let mut scores = vec![(None, 0u64, 0u64); sizes.len()];
-    for (leader, option) in by_orbit {
-        let reach: u64 = matrix.option(option).iter().map(|entry| u64::from(sizes[entry.item()])).sum();
-        for entry in matrix.option(option) {
-            let score = &mut scores[entry.item()];
-            if score.0 != Some(leader) {
-                *score = (Some(leader), score.1 + 1, score.2 + reach);
+    let mut scores = vec![(u32::MAX, 0u64, 0u64); sizes.len()];
+    // The stabiliser keeps the live options live, so each orbit has a least one.
+    for &leader in live
+        .iter()
+        .filter(|&&option| stabiliser.iter().all(|&element| group.apply(element, option) >= option))
+    {
+        let reach: u64 = matrix.option(leader).iter().map(|entry| u64::from(sizes[entry.item()])).sum();
+        for &element in stabiliser {
+            for entry in matrix.option(group.apply(element, leader)) {
+                let (last, orbits, reaches) = &mut scores[entry.item()];
+                let is_new = u64::from(std::mem::replace(last, leader) != leader);
+                (*orbits, *reaches) = (*orbits + is_new, *reaches + is_new * reach);
             }
         }
     }
-    let mut items: Vec<usize> = (0..sizes.len()).filter(|&item| matrix.items[item].need() > 0).collect();
-    sort::by_key(&mut items, |&item| (scores[item].1, std::cmp::Reverse(scores[item].2)));
-    items.dedup_by_key(|item| (scores[*item].1, scores[*item].2));
-    let column = |&item: &usize| {
-        let has = |(_, option): &(&u32, &[Entry])| option.iter().any(|entry| entry.item() == item);
-        origin.iter().zip(matrix.options()).filter(has).map(|(&option, _)| option).collect()
+    let mut items = Vec::from_iter(needy.iter().map(|&item| (scores[item].1, !scores[item].2, item)));
+    items.sort_unstable();
+    items.dedup_by_key(|item| (item.0, item.1));
+    let has = |option: u32, item: usize| matrix.option(option).iter().any(|entry| entry.item() == item);
+    let column = |&(_, _, item): &(u64, u64, usize)| {
+        live.iter().copied().filter(|&option| has(option, item)).collect()
     };
     items.iter().take(most).map(column).collect()
 }

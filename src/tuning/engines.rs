@@ -1,6 +1,7 @@
 //! Thresholds of the engines, and of the analysis that comes before them.
 
 use super::group::thresholds;
+use crate::cpu::Processor;
 
 thresholds! {
     /// Finding an order of the items.
@@ -75,11 +76,8 @@ thresholds! {
         sliced_most_ticks: u64 = 10_000_000,
         /// Ticks of search for each tick that may go to trials which a leaf solver loses.
         leaf_ticks_per_lost_tick: u64 = 25,
-        /// Whether to use AVX2 where there is any. Tests turn it off to reach the portable kernels.
-        uses_vectors: bool = true,
-        /// Whether to use `pext`; `None` uses it where it is fast. Tests set it to reach both paths.
-        #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-        uses_pext: Option<bool> = None,
+        /// The instructions to use, if not the fastest. Tests set it to reach each kind.
+        processor: Option<Processor> = None,
         /// Words in the narrowest kernel to use. Tests raise it to reach the wide ones.
         least_words: usize = 1,
         /// Whether to prune and repack at every node, even where it does not pay. For tests.
@@ -310,6 +308,9 @@ thresholds! {
         most_steps: usize = 1 << 22,
         /// Share of the search below which a job is not cut again: it would save less than cutting costs.
         least_share: f64 = 1.0 / 1500.0,
+        /// Ticks of a plain search's forecast for each job that cutting may make, and jobs that it may make in any case.
+        ticks_per_job: f64 = 400_000.0,
+        least_jobs: f64 = 100.0,
         /// Entries to look at over all cuts, which raises that share for a large problem.
         cutting_entries: f64 = 1e7,
         /// Items to try at each cut. The best one may have too many subsets.

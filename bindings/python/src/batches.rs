@@ -9,15 +9,15 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::convert::raised;
-use crate::problem::Found;
+use crate::found::Batch;
 use crate::waiting::Watch;
 
 /// An empty one is the last.
-type Batch = polycover::Result<Vec<Solution>>;
+type Message = polycover::Result<Vec<Solution>>;
 
 #[pyclass(module = "polycover._native")]
 pub struct Listing {
-    batches: Mutex<Option<Receiver<Batch>>>,
+    batches: Mutex<Option<Receiver<Message>>>,
     watch: Arc<Watch>,
     /// A fork has none of the search's threads.
     process: u32,
@@ -30,7 +30,7 @@ impl Listing {
             loop {
                 let first = solutions.next();
                 let ready = solutions.size_hint().0;
-                let batch: Batch = first.into_iter().chain(solutions.by_ref().take(ready)).collect();
+                let batch: Message = first.into_iter().chain(solutions.by_ref().take(ready)).collect();
                 let is_last = !batch.as_ref().is_ok_and(|batch| !batch.is_empty());
                 if sender.send(batch).is_err() || is_last {
                     break;
@@ -44,13 +44,13 @@ impl Listing {
 #[pymethods]
 impl Listing {
     /// Some solutions; none at the end.
-    fn next_batch(&mut self, py: Python<'_>, report: Option<&Bound<'_, PyAny>>) -> PyResult<Vec<Found>> {
+    fn next_batch(&mut self, py: Python<'_>, report: Option<&Bound<'_, PyAny>>) -> PyResult<Batch> {
         let batches = self.batches.get_mut().unwrap_or_else(PoisonError::into_inner);
         let Some(batches) = batches.as_mut().filter(|_| self.process == std::process::id()) else {
             return Err(PyRuntimeError::new_err("an iterator of solutions cannot be used after a fork"));
         };
         self.watch.attend(py, report)?;
-        Ok(self.watch.receive(py, report, batches)?.map_err(raised)?.into_iter().map(Found).collect())
+        Ok(self.watch.receive(py, report, batches)?.map_err(raised)?.into_iter().collect())
     }
 }
 

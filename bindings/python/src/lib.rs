@@ -4,6 +4,7 @@ mod batches;
 mod builder;
 mod convert;
 mod fill;
+mod found;
 mod problem;
 mod search;
 mod waiting;
@@ -24,7 +25,9 @@ mod _native {
     #[pymodule_export]
     use crate::fill::fill;
     #[pymodule_export]
-    use crate::problem::{Found, Problem, examples, migrate_shapes};
+    use crate::found::{Batch, Found};
+    #[pymodule_export]
+    use crate::problem::{Problem, examples, migrate_shapes};
     #[pymodule_export]
     use crate::{batches::Listing, search::Search};
 

@@ -1,11 +1,11 @@
 //! Problems, and what their solutions mean.
 
-use polycover::{Brick, Example, Lattice, Picture, Remedy, Solution, Source};
+use polycover::{Brick, Example, Lattice, Picture, Remedy, Source};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyList;
 
 use crate::convert::raised;
+use crate::found::{Batch, Found};
 use crate::waiting::Watch;
 
 #[pyclass(frozen, module = "polycover._native")]
@@ -66,7 +66,7 @@ impl Problem {
         self.0.tiler().is_some()
     }
 
-    fn has_model(&self) -> bool {
+    pub fn has_model(&self) -> bool {
         self.0.model().check_size().is_ok()
     }
 
@@ -92,24 +92,26 @@ impl Problem {
     }
 
     /// Fails unless these options are a solution.
-    fn solution(&self, options: Vec<usize>) -> PyResult<Found> {
+    fn solution(&self, options: Vec<usize>) -> PyResult<Batch> {
         self.0
             .model()
             .solution(&options)
-            .map(Found)
+            .map(|solution| Batch::from_iter([solution]))
             .map_err(|violation| PyValueError::new_err(violation.to_string()))
     }
 
-    fn read_json(&self, record: &str) -> PyResult<Found> {
+    fn read_json(&self, record: &str) -> PyResult<Batch> {
         let verdict = self.0.read_json(record).map_err(raised)?;
-        verdict.map(Found).map_err(|violation| PyValueError::new_err(violation.to_string()))
+        verdict
+            .map(|solution| Batch::from_iter([solution]))
+            .map_err(|violation| PyValueError::new_err(violation.to_string()))
     }
 
     /// The name, the corner and the sides of each piece that is a brick.
     fn bricks(&self, found: &Found) -> Vec<(String, Vec<i32>, Vec<u32>)> {
         let Some(tiler) = self.0.tiler() else { return Vec::new() };
         let axes = if tiler.lattice() == Lattice::Cube { 3 } else { 2 };
-        let tiling = tiler.tiling(&found.0);
+        let tiling = tiler.tiling(&found.solution);
         let bricks = tiling.pieces().filter_map(|piece| Some((piece.name, piece.brick?)));
         bricks
             .map(|(name, Brick { at, size })| {
@@ -119,34 +121,18 @@ impl Problem {
     }
 
     fn cost(&self, found: &Found) -> i64 {
-        self.0.model().total_cost(&found.0)
+        self.0.model().total_cost(&found.solution)
     }
 
     fn text(&self, found: &Found) -> String {
-        self.0.record(&found.0).to_string()
+        self.0.record(&found.solution).to_string()
     }
 
     fn json(&self, found: &Found) -> String {
-        self.0.record(&found.0).json()
+        self.0.record(&found.solution).json()
     }
 
     fn svg(&self, found: &Found) -> String {
-        Picture::svg(self.0.record(&found.0).picture().as_slice())
-    }
-}
-
-/// A solution. It goes only to the problem that it is of.
-#[pyclass(frozen, module = "polycover._native")]
-pub struct Found(pub Solution);
-
-#[pymethods]
-impl Found {
-    fn positions(&self) -> Vec<usize> {
-        self.0.options().to_vec()
-    }
-
-    /// The names at those positions.
-    fn named<'py>(&self, names: &Bound<'py, PyList>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        self.0.options().iter().map(|&option| names.get_item(option)).collect()
+        Picture::svg(self.0.record(&found.solution).picture().as_slice())
     }
 }

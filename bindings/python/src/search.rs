@@ -10,7 +10,8 @@ use pyo3::prelude::*;
 
 use crate::batches::Listing;
 use crate::convert::{Whole, raised};
-use crate::problem::{Found, Problem};
+use crate::found::Batch;
+use crate::problem::Problem;
 use crate::waiting::Watch;
 
 /// A model of fewer options is first tried for so many ticks on the caller's thread, since starting another
@@ -116,12 +117,12 @@ impl Search {
         self.run(py, report, Solver::count).map(Whole)
     }
 
-    fn solve(&self, py: Python<'_>, report: Option<&Bound<'_, PyAny>>) -> PyResult<Option<Found>> {
-        Ok(self.run(py, report, Solver::solve)?.map(Found))
+    fn solve(&self, py: Python<'_>, report: Option<&Bound<'_, PyAny>>) -> PyResult<Batch> {
+        Ok(self.run(py, report, Solver::solve)?.into_iter().collect())
     }
 
-    fn best(&self, py: Python<'_>, limit: usize, report: Option<&Bound<'_, PyAny>>) -> PyResult<Vec<Found>> {
-        Ok(self.run(py, report, move |solver| solver.best(limit))?.into_iter().map(Found).collect())
+    fn best(&self, py: Python<'_>, limit: usize, report: Option<&Bound<'_, PyAny>>) -> PyResult<Batch> {
+        Ok(self.run(py, report, move |solver| solver.best(limit))?.into_iter().collect())
     }
 
     /// Why there is no solution; `None` if there is one.

@@ -22,6 +22,7 @@ pub struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Find one, some or all solutions
     #[command(after_help = "Example:\n  polycover solve --example soma --limit 2 --svg soma.svg")]

@@ -10,7 +10,10 @@ use crate::cli::output::Output;
 
 pub fn completions(shell: clap_complete::Shell) -> Result {
     let (mut script, mut output) = (Vec::new(), Output::open(&Results::default())?);
-    let mut command = Arguments::command().mut_subcommands(|command| command.mut_args(with_values));
+    // A command has its flags only once it is built.
+    let mut command = Arguments::command();
+    command.build();
+    let mut command = command.mut_subcommands(|command| command.mut_args(with_values));
     clap_complete::generate(shell, &mut command, "polycover", &mut script);
     output.write(script)?;
     output.flush()

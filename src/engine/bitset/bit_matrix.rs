@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::conflicts::ConflictRows;
-use super::cpu::{Cpu, Lanes, Portable};
+use super::scan::{self, Lanes};
 use super::set::{NARROW, Set};
+use crate::cpu::Cpu;
 use crate::model::matrix::{Item, Matrix};
 
 #[derive(Default)]
@@ -69,28 +70,47 @@ impl BitMatrix {
         like.nth(&self.rows, row as usize)
     }
 
+    /// Whether every exact item has one of these options.
+    #[inline(always)]
+    pub fn is_coverable<C: Cpu>(&self, live: &impl Set) -> bool {
+        scan::all_meet::<C::Vector>(&self.groups, live)
+    }
+
     /// The options that share an exclusive item with the one at `bit`, or differ from it in a colour.
     #[inline(always)]
-    pub fn clashes<S: Set>(&self, cpu: impl Cpu, conflicts: &ConflictRows, bit: usize, like: &S) -> S {
+    pub fn clashes<C: Cpu, S: Set>(&self, conflicts: &ConflictRows, bit: usize, like: &S) -> S {
         let mut clashes = S::empty(like.words());
         if S::IS_NARROW {
             clashes.merge(like.nth(&self.clashes, bit), |_, ready| ready);
         } else {
-            self.gather_clashes(cpu, conflicts, self.options[bit], &mut clashes);
+            self.for_each_clash(
+                conflicts,
+                self.options[bit],
+                like,
+                #[inline(always)]
+                |row, but| clashes.unite::<C::Vector>(row, but),
+            );
         }
         clashes
     }
 
+    /// Calls `visit` with each row whose members clash with an option, and the row of those that do not, if any.
     #[inline(always)]
-    fn gather_clashes<S: Set>(&self, cpu: impl Cpu, conflicts: &ConflictRows, option: u32, clashes: &mut S) {
+    fn for_each_clash(
+        &self,
+        conflicts: &ConflictRows,
+        option: u32,
+        like: &impl Set,
+        mut visit: impl FnMut(&[u64], Option<&[u64]>),
+    ) {
         conflicts.for_each_exclusive(
             option,
             #[inline(always)]
-            |row| cpu.unite(clashes, self.row(row, clashes), None),
+            |row| visit(self.row(row, like), None),
         );
         if !conflicts.plain {
             for &[item, colour] in conflicts.of(option).coloured.as_chunks::<2>().0 {
-                cpu.unite(clashes, self.row(item, clashes), Some(self.row(colour, clashes)));
+                visit(self.row(item, like), Some(self.row(colour, like)));
             }
         }
     }
@@ -102,7 +122,18 @@ impl BitMatrix {
             ready.resize(64 * W * W, 0);
             for (clashes, &option) in ready.as_chunks_mut::<W>().0.iter_mut().zip(&packed.options) {
                 let mut gathered = [0; W];
-                packed.gather_clashes(Portable, conflicts, option, &mut gathered);
+                packed.for_each_clash(
+                    conflicts,
+                    option,
+                    &[0; W],
+                    #[inline(always)]
+                    |row, but| {
+                        [0; W].for_each_word(
+                            #[inline(always)]
+                            |word| gathered[word] |= row[word] & !but.map_or(0, |but| but[word]),
+                        );
+                    },
+                );
                 *clashes = gathered;
             }
             packed.clashes = ready;
@@ -149,8 +180,8 @@ impl BitMatrix {
             parent.rows_in_use() * open.words() < 3 * self.options.len() * conflicts.length();
         let pext = if rows_are_cheaper { cpu.extractor() } else { None };
         match (pext, self.words) {
-            (Some(pext), 1) => self.pack_narrow::<S, 1>(pext, conflicts, parent, open),
-            (Some(pext), NARROW) => self.pack_narrow::<S, NARROW>(pext, conflicts, parent, open),
+            (pext, 1) => self.pack_narrow::<S, 1>(pext, conflicts, parent, open),
+            (pext, NARROW) => self.pack_narrow::<S, NARROW>(pext, conflicts, parent, open),
             (pext, _) => {
                 self.keep_rows_in_use(parent, open);
                 self.make_space(conflicts);
@@ -193,7 +224,7 @@ impl BitMatrix {
     #[inline(always)]
     fn pack_narrow<S: Set, const W: usize>(
         &mut self,
-        pext: impl Fn(u64, u64) -> u64,
+        pext: Option<impl Fn(u64, u64) -> u64>,
         conflicts: &ConflictRows,
         parent: &Self,
         open: &S,
@@ -208,19 +239,29 @@ impl BitMatrix {
         self.others.resize(parent.others.len() + before.len(), 0);
         let (rows, exact, others) =
             (self.rows.as_chunks_mut::<W>().0, &mut self.exact[..], &mut self.others[..]);
+        if pext.is_none() {
+            parent.others.iter().chain(before).for_each(|&row| rows[row as usize] = [0; W]);
+            for (bit, &option) in self.options.iter().enumerate() {
+                for &row in conflicts.all(option) {
+                    rows[row as usize][bit / 64 % W] |= 1 << (bit % 64);
+                }
+            }
+        }
         let (mut seen, mut kept, mut spare) = ([[0; W]; 128], 0, 0);
         for (is_exact, list) in [(false, &parent.others[..]), (true, before)] {
             for &row in list {
-                let (mut low, mut both) = (0u64, 0u128);
-                for ((&word, &mask), &shift) in
-                    parent.row(row, open).iter().zip(open.as_ref()).zip(shifts.as_ref())
-                {
-                    low |= pext(word, mask).wrapping_shl(shift as u32);
-                    both |= u128::from(pext(word, mask)).wrapping_shl(shift as u32);
+                if let Some(pext) = &pext {
+                    let (mut low, mut both) = (0u64, 0u128);
+                    for ((&word, &mask), &shift) in
+                        parent.row(row, open).iter().zip(open.as_ref()).zip(shifts.as_ref())
+                    {
+                        low |= pext(word, mask).wrapping_shl(shift as u32);
+                        both |= u128::from(pext(word, mask)).wrapping_shl(shift as u32);
+                    }
+                    rows[row as usize] =
+                        std::array::from_fn(|word| if W == 1 { low } else { (both >> (64 * word)) as u64 });
                 }
-                let column: [u64; W] =
-                    std::array::from_fn(|word| if W == 1 { low } else { (both >> (64 * word)) as u64 });
-                rows[row as usize] = column;
+                let column = rows[row as usize];
                 let folded = column.iter().fold(0, |folded: u64, word| folded.rotate_left(17) | word);
                 let mut is_scanned = false;
                 if is_exact {

@@ -1,6 +1,6 @@
 //! Whether a problem suits a bit matrix, and the stack that searching it takes.
 
-use super::cpu::LANE_BITS;
+use super::scan::LANE_BITS;
 use super::settings::width;
 use crate::model::matrix::{Entry, Item, Matrix};
 use crate::model::pairs::Pairs;

@@ -4,11 +4,12 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::bit_matrix::BitMatrix;
 use super::conflicts::ConflictRows;
-use super::cpu::{Cpu, MOST_OPTIONS};
 use super::memo::NarrowKey;
 use super::root::Root;
+use super::scan::{self, MOST_OPTIONS};
 use super::scratch::{Class, Workspace};
 use super::set::Set;
+use crate::cpu::Cpu;
 use crate::engine::meter::{Meter, Trail};
 use crate::engine::roles::Branch;
 use crate::job::Step;
@@ -55,11 +56,12 @@ pub(super) struct Kernel<'a, 'h, C> {
 }
 
 impl<'h, C: Cpu> Kernel<'_, 'h, C> {
+    /// It holds the thread's workspace meanwhile, so that each part of that is one load away.
     pub fn search(
         cpu: C,
         root: &Root,
         start: Start,
-        workspace: &mut Workspace,
+        workspace: &mut Option<Workspace>,
         meter: &mut Meter<'h>,
     ) -> Option<Trail> {
         // A root of the caller's own making is not the one that the memo was filled for.
@@ -72,7 +74,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             conflicts: &root.conflicts,
             origin: start.origin,
             meter,
-            workspace: std::mem::take(workspace),
+            workspace: workspace.take().unwrap_or_default(),
             path: start.path,
             trail: Trail::new(),
             memo_words: uses_memo.then_some(root.packed.words),
@@ -81,7 +83,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
         };
         let flow = kernel.enter(&root.packed, start.steps);
         kernel.workspace.earlier += kernel.meter.spent();
-        *workspace = kernel.workspace;
+        *workspace = Some(kernel.workspace);
         kernel.trail.reverse();
         flow.is_break().then_some(kernel.trail)
     }
@@ -92,7 +94,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             1 => self.start::<[u64; 1]>(packed, steps),
             2 => self.start::<[u64; 2]>(packed, steps),
             4 => self.start::<[u64; 4]>(packed, steps),
-            _ if !C::HAS_WIDE_KERNELS => self.start::<Vec<u64>>(packed, steps),
+            _ if !C::IS_COMMON => self.start::<Vec<u64>>(packed, steps),
             8 => self.start::<[u64; 8]>(packed, steps),
             12 => self.start::<[u64; 12]>(packed, steps),
             16 => self.start::<[u64; 16]>(packed, steps),
@@ -130,7 +132,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
                 Some(_) => *node = self.choose(packed, node, bit as usize),
             }
         }
-        self.cpu.all_meet(&packed.groups, &node.live)
+        packed.is_coverable::<C>(&node.live)
     }
 
     #[inline(always)]
@@ -159,9 +161,9 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
                 return Continue(());
             }
             self.charge(packed, 2);
-            let mut fewest = self.cpu.fewest::<S, true>(&packed.groups, &open);
+            let mut fewest = scan::fewest::<C::Vector, S, true>(&packed.groups, &open);
             if open.words() > 1 && fewest.count > self.tuning.trusted_folded_count {
-                fewest = self.cpu.fewest::<S, false>(&packed.groups, &open);
+                fewest = scan::fewest::<C::Vector, S, false>(&packed.groups, &open);
             }
             if S::IS_NARROW || fewest.count > 1 {
                 break (open, fewest);
@@ -170,7 +172,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             let (1, Some(bit)) = (column.size(), column.bits().next()) else { break (open, fewest) };
             self.meter.nodes += 1;
             node = self.choose(packed, &node, bit);
-            if !self.cpu.all_meet(&packed.groups, &node.live) {
+            if !packed.is_coverable::<C>(&node.live) {
                 return Continue(());
             }
         };
@@ -248,7 +250,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
                 if self.recalls(key) {
                     return Continue(());
                 }
-                let item = packed.exact[self.cpu.fewest::<S, true>(&packed.groups, &open).lane];
+                let item = packed.exact[scan::fewest::<C::Vector, S, true>(&packed.groups, &open).lane];
                 self.branch_on_exact::<S, true>(packed, &node, open.and(packed.row(item, &open)))?;
                 self.remember(packed, &open, before);
                 Continue(())
@@ -297,7 +299,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
         }
         self.charge(packed, 1);
         self.meter.spend(80);
-        self.cpu.all_meet(&packed.groups, &node.live)
+        packed.is_coverable::<C>(&node.live)
     }
 
     #[inline(always)]
@@ -314,7 +316,9 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
     fn propagate<S: Set>(&mut self, packed: &BitMatrix, node: &mut Node<S>) -> bool {
         loop {
             self.charge(packed, 2);
-            let Some(singles) = self.cpu.singles(&packed.groups, &node.live) else { return false };
+            let Some(singles) = scan::singles::<C::Vector, S>(&packed.groups, &node.live) else {
+                return false;
+            };
             let forced = singles.minus(node.chosen.as_ref());
             if forced.is_clear() {
                 return true;
@@ -343,7 +347,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             && !self.meter.has_cost_bound()
         {
             for bit in column.clone().bits() {
-                let is_dead = !self.cpu.all_meet(&packed.groups, &self.choose(packed, node, bit).live);
+                let is_dead = !packed.is_coverable::<C>(&self.choose(packed, node, bit).live);
                 viable.as_mut()[bit / 64] ^= u64::from(is_dead) << (bit % 64);
             }
             self.charge(packed, column.size() as usize);
@@ -373,7 +377,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
             self.meter.nodes += 1;
             self.charge(packed, 1);
             let child = self.choose(packed, &node, bit);
-            if self.cpu.all_meet(&packed.groups, &child.live)
+            if packed.is_coverable::<C>(&child.live)
                 && (self.meter.must_stop() || self.visit(packed, child, true).is_break())
             {
                 return self.unwind(packed, column.clone(), column, bit);
@@ -387,7 +391,7 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
     fn choose<S: Set>(&self, packed: &BitMatrix, node: &Node<S>, bit: usize) -> Node<S> {
         let mut chosen = S::single(node.live.words(), bit);
         chosen.merge(node.chosen.as_ref(), |a, b| a | b);
-        let mut barred = packed.clashes(self.cpu, self.conflicts, bit, &chosen);
+        let mut barred = packed.clashes::<C, S>(self.conflicts, bit, &chosen);
         if !self.conflicts.plain {
             for &row in self.conflicts.of(packed.options[bit]).shared {
                 let column = packed.row(row, &chosen);

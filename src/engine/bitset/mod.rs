@@ -4,16 +4,14 @@
 //! rows of its items from `live`; undo is the parent's own copy. As options die, the rows are
 //! repacked onto the survivors, and the search goes on in a kernel made for fewer words.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod bit_matrix;
 mod conflicts;
-mod cpu;
 mod gate;
 mod kernel;
 mod leaf;
 mod memo;
 mod root;
+mod scan;
 mod scratch;
 mod search;
 mod set;

@@ -4,7 +4,6 @@ use std::sync::OnceLock;
 
 use super::bit_matrix::BitMatrix;
 use super::conflicts::ConflictRows;
-use super::cpu::Cpu;
 use super::leaf::LeafSolver;
 use super::settings::{Settings, width};
 use super::sliced::SlicedSolver;
@@ -49,8 +48,8 @@ impl Root {
         ]
     }
 
-    pub fn leaf_solver(&self, cpu: impl Cpu) -> Option<&LeafSolver> {
+    pub fn leaf_solver(&self) -> Option<&LeafSolver> {
         let (matrix, solver) = self.leaf.as_ref()?;
-        solver.get_or_init(|| LeafSolver::new(cpu, matrix, self.settings.tuning)).as_ref()
+        solver.get_or_init(|| LeafSolver::new(matrix, self.settings.tuning)).as_ref()
     }
 }

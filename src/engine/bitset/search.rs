@@ -1,11 +1,11 @@
 //! Running jobs: on a bit matrix from the start if the problem suits one, or else on dancing cells until it does.
 
-use super::cpu::Portable;
 use super::gate::Gate;
 use super::kernel::{Kernel, Start};
 use super::root::Root;
 use super::scratch::Workspace;
-use super::settings::{Processor, Settings};
+use super::settings::Settings;
+use crate::cpu::{Cpu, Work};
 use crate::engine::cost_bound::CostBound;
 use crate::engine::meter::{JOB_START_COST, Meter, Trail, residual_start_cost, search_residual};
 use crate::engine::roles::{Host, Report, Scratch, Search, SearchSetup};
@@ -69,7 +69,8 @@ impl Search for BitsetSearch<'_> {
     }
 
     fn imitate(&self, scratch: &mut Scratch, teacher: &Scratch) {
-        scratch.get_or_default::<Workspace>().imitate(teacher.get().unwrap_or(&Workspace::default()));
+        let own = scratch.get_or_default::<Option<Workspace>>().get_or_insert_default();
+        own.imitate(teacher.get().and_then(Option::as_ref).unwrap_or(&Workspace::default()));
     }
 }
 
@@ -88,11 +89,27 @@ fn renumbered(steps: &[Step], origin: &[u32]) -> Option<Vec<Step>> {
     Some(known)
 }
 
-fn run_kernel(root: &Root, start: Start, workspace: &mut Workspace, meter: &mut Meter) -> Option<Trail> {
-    match root.settings.processor {
-        Processor::Portable => Kernel::search(Portable, root, start, workspace, meter),
-        #[cfg(target_arch = "x86_64")]
-        Processor::Avx2(cpu) => Kernel::search(cpu, root, start, workspace, meter),
+fn run_kernel(
+    root: &Root,
+    start: Start,
+    workspace: &mut Option<Workspace>,
+    meter: &mut Meter,
+) -> Option<Trail> {
+    root.settings.processor.run(KernelSearch { root, start, workspace, meter })
+}
+
+struct KernelSearch<'a, 'h> {
+    root: &'a Root,
+    start: Start<'a>,
+    workspace: &'a mut Option<Workspace>,
+    meter: &'a mut Meter<'h>,
+}
+
+impl Work for KernelSearch<'_, '_> {
+    type Output = Option<Trail>;
+
+    fn run(self, cpu: impl Cpu) -> Option<Trail> {
+        Kernel::search(cpu, self.root, self.start, self.workspace, self.meter)
     }
 }
 
@@ -100,7 +117,7 @@ fn run_kernel(root: &Root, start: Start, workspace: &mut Workspace, meter: &mut 
 struct Handover<'a> {
     gate: Gate,
     settings: Settings,
-    workspace: &'a mut Workspace,
+    workspace: &'a mut Option<Workspace>,
 }
 
 impl Subsolver for Handover<'_> {

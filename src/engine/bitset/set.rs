@@ -1,9 +1,12 @@
 //! Sets of options, in a fixed or a free number of words.
 
+use crate::cpu::Vector;
+
 /// The most words in a narrow set.
 pub(super) const NARROW: usize = 2;
 
-/// A set of bits. Arrays give each kernel its word count at compile time; `Vec` serves the rest.
+/// A set of bits, in one word, two, or a multiple of four. Arrays give each kernel its word count at compile time;
+/// `Vec` serves the rest.
 pub(super) trait Set: Clone + AsRef<[u64]> + AsMut<[u64]> {
     /// The number of words, if it is fixed.
     const WORDS: Option<usize>;
@@ -21,9 +24,36 @@ pub(super) trait Set: Clone + AsRef<[u64]> + AsMut<[u64]> {
         self.as_ref().len()
     }
 
+    /// Calls `visit` with the index of each word. The first four need no loop, even in a build that unrolls none.
+    #[inline(always)]
+    fn for_each_word(&self, mut visit: impl FnMut(usize)) {
+        visit(0);
+        if self.words() > 1 {
+            visit(1);
+        }
+        if self.words() > NARROW {
+            visit(2);
+            visit(3);
+        }
+        for word in 4..self.words() {
+            visit(word);
+        }
+    }
+
     #[inline(always)]
     fn is_clear(&self) -> bool {
         self.as_ref().iter().fold(0, |any, word| any | word) == 0
+    }
+
+    /// Adds the members of `row` that are not in `but`, to a set that is not narrow.
+    #[inline(always)]
+    fn unite<V: Vector>(&mut self, row: &[u64], but: Option<&[u64]>) {
+        let words = self.as_mut();
+        for index in 0..words.len() / V::WORDS {
+            let at = index * V::WORDS;
+            let barred = if let Some(but) = but { V::load(&but[at..]) } else { V::zero() };
+            V::load(&words[at..]).or(V::load(&row[at..]).minus(barred)).store(&mut words[at..]);
+        }
     }
 
     /// Combines each word with its fellow in `other`, which must be at least as long.

@@ -1,16 +1,8 @@
 //! Which kernels a search runs. None of this changes its answers.
 
-#[cfg(target_arch = "x86_64")]
-use super::avx2::Avx2;
 use super::set::NARROW;
+use crate::cpu::Processor;
 use crate::tuning::{self, Tuning};
-
-#[derive(Clone, Copy)]
-pub(super) enum Processor {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Settings {
@@ -21,11 +13,7 @@ pub(super) struct Settings {
 
 impl Settings {
     pub fn new(tuning: &'static Tuning, cache_bytes: usize) -> Self {
-        let processor = match tuning.bitset.uses_vectors {
-            #[cfg(target_arch = "x86_64")]
-            true => Avx2::detect(tuning.bitset.uses_pext).map_or(Processor::Portable, Processor::Avx2),
-            _ => Processor::Portable,
-        };
+        let processor = tuning.bitset.processor.unwrap_or_else(Processor::chosen);
         Self { tuning, processor, memo_bytes: cache_bytes.min(tuning.bitset.memo_bytes) }
     }
 }

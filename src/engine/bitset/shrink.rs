@@ -3,11 +3,11 @@
 use std::ops::ControlFlow::Continue;
 
 use super::bit_matrix::BitMatrix;
-use super::cpu::Cpu;
 use super::kernel::{Flow, Kernel, Node, options};
 use super::scratch::Class;
 use super::set::Set;
 use super::settings::width;
+use crate::cpu::Cpu;
 
 impl<C: Cpu> Kernel<'_, '_, C> {
     /// Drops the options that clash with every option of some exact item, and searches on. Each
@@ -26,9 +26,8 @@ impl<C: Cpu> Kernel<'_, '_, C> {
                     }
                     let mut fatal = open.minus(column.as_ref());
                     for bit in column.bits() {
-                        fatal.merge(packed.clashes(self.cpu, self.conflicts, bit, &open).as_ref(), |a, b| {
-                            a & b
-                        });
+                        fatal
+                            .merge(packed.clashes::<C, S>(self.conflicts, bit, &open).as_ref(), |a, b| a & b);
                         tried += 1;
                         if fatal.is_clear() {
                             break;
@@ -37,7 +36,7 @@ impl<C: Cpu> Kernel<'_, '_, C> {
                     node.live = node.live.minus(fatal.as_ref());
                 }
                 self.meter.spend(tried * (4 + packed.words));
-                self.cpu.all_meet(&packed.groups, &node.live)
+                packed.is_coverable::<C>(&node.live)
             },
         );
         let left = if is_alive { node.live.minus(node.chosen.as_ref()).size() } else { 0 };

@@ -4,12 +4,12 @@
 use std::ops::ControlFlow::Continue;
 
 use super::bit_matrix::BitMatrix;
-use super::cpu::Cpu;
 use super::kernel::{Flow, Kernel, Node, options};
 use super::leaf::{Attempt, LeafSolver};
 use super::scratch::{Class, Trials};
 use super::set::Set;
 use super::sliced::SlicedSolver;
+use crate::cpu::Cpu;
 
 /// The leaf solvers' places among the trials and the ceilings.
 const TOP_LEFT: usize = 0;
@@ -44,7 +44,7 @@ impl<'a, C: Cpu> Kernel<'a, '_, C> {
 
     #[inline(always)]
     fn is_due(&mut self, solver: usize, size: usize) -> bool {
-        if size >= self.ceilings[solver] || self.cpu.extractor().is_none() {
+        if size >= self.ceilings[solver] {
             return false;
         }
         let record = &mut self.workspace.trials[solver].records[Class::of(size).coarse()];
@@ -108,7 +108,7 @@ impl<'a, C: Cpu> Kernel<'a, '_, C> {
 
     fn leaf(&self, solver: usize) -> Option<Leaf<'a>> {
         match solver {
-            TOP_LEFT => self.root.leaf_solver(self.cpu).map(Leaf::TopLeft),
+            TOP_LEFT => self.root.leaf_solver().map(Leaf::TopLeft),
             _ => self.root.sliced.as_ref().map(Leaf::Sliced),
         }
     }

@@ -107,7 +107,7 @@ impl TrieBeam {
         if self.scores.is_empty() {
             (self.width, self.level, self.expanded) = ((2 * self.width).min(1 << 24), 0, 0);
             (self.states, self.scores) =
-                (self.tries.tries.iter().map(|trie| trie.nodes.start as u32).collect(), vec![0.0]);
+                (self.tries.tries.iter().map(|trie| trie.inner.start as u32).collect(), vec![0.0]);
             self.settled.clear();
         } else if self.level == self.tries.levels.len() {
             return Some(

@@ -95,7 +95,7 @@ impl TrieSearch {
             (state.nodes, state.cursors) = (tries.nodes.clone(), tries.cursors.clone());
             state.sides = vec![(0, 0); tries.tables.sides.items.len()];
         }
-        for nodes in state.pruned.drain(..).map(|table| tries.tries[table].nodes.clone()) {
+        for nodes in state.pruned.drain(..).map(|table| tries.tries[table].inner.clone()) {
             state.nodes[nodes.clone()].copy_from_slice(&tries.nodes[nodes]);
         }
         while self.release(state).is_some() {}
@@ -119,7 +119,7 @@ impl TrieSearch {
             }
         }
         state.pruned.extend(named.ones());
-        named.ones().for_each(|table| tries.prune(table, &mut state.nodes, |row| !state.dead[row]));
+        named.ones().for_each(|table| tries.prune(table, &mut state.nodes, &state.dead));
         Some(())
     }
 

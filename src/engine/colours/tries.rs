@@ -6,6 +6,8 @@
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
+
 use super::tables::{Table, Tables};
 use crate::sort;
 
@@ -34,8 +36,8 @@ pub(super) struct Level {
 }
 
 pub(super) struct Trie {
-    /// Its root is the first.
-    pub nodes: Range<usize>,
+    /// Its nodes that are no leaves. The root is the first, and the leaves follow the last.
+    pub inner: Range<usize>,
     pub rows: Range<usize>,
     /// The places of the table's variables, in order.
     places: Vec<usize>,
@@ -128,8 +130,9 @@ impl Tries {
             let (first_node, first_row) = (nodes.len(), rows.len());
             next_cursors.push(cursors.len());
             cursors.resize(cursors.len() + places.len() + 1, first_node as u32);
-            rows.extend(add_trie(table, &places, first_row, &mut nodes).into_iter().map(|row| (number, row)));
-            tries.push(Trie { nodes: first_node..nodes.len(), rows: first_row..rows.len(), places });
+            let (own_rows, first_leaf) = add_trie(table, &places, first_row, &mut nodes);
+            rows.extend(own_rows.into_iter().map(|row| (number, row)));
+            tries.push(Trie { inner: first_node..first_leaf, rows: first_row..rows.len(), places });
         }
         for (table, variables) in order {
             for variable in variables {
@@ -160,7 +163,7 @@ impl Tries {
         for &(table, row) in &self.rows {
             let (trie, values) =
                 (&self.tries[table as usize], self.tables.tables[table as usize].row(row as usize));
-            trie.places.iter().fold(trie.nodes.start, |at, &place| {
+            trie.places.iter().fold(trie.inner.start, |at, &place| {
                 rows[at] += 1;
                 self.nodes[at].child(values[place].into()) as usize
             });
@@ -168,23 +171,28 @@ impl Tries {
         rows.into_iter().map(|rows| (rows.max(1) as f32).ln()).collect()
     }
 
-    /// Sets the masks of a table's nodes to the paths of its live rows.
-    pub fn prune(&self, table: usize, nodes: &mut [Node], is_live: impl Fn(usize) -> bool) {
+    /// Sets the masks of a table's nodes to the paths of the rows that are not `dead`.
+    pub fn prune(&self, table: usize, nodes: &mut [Node], dead: &FixedBitSet) {
         let trie = &self.tries[table];
-        for keeps in [false, true] {
-            for row in trie.rows.clone().filter(|&row| !keeps || is_live(row)) {
-                let values = self.tables.tables[table].row(self.rows[row].1 as usize);
-                trie.places.iter().fold(trie.nodes.start, |at, &place| {
-                    nodes[at].mask = if keeps { nodes[at].mask | 1 << values[place] } else { 0 };
-                    nodes[at].child(values[place].into()) as usize
-                });
-            }
+        nodes[trie.inner.clone()].iter_mut().for_each(|node| node.mask = 0);
+        for row in trie.rows.clone().filter(|&row| !dead[row]) {
+            let values = self.tables.tables[table].row(self.rows[row].1 as usize);
+            trie.places.iter().fold(trie.inner.start, |at, &place| {
+                nodes[at].mask |= 1 << values[place];
+                nodes[at].child(values[place].into()) as usize
+            });
         }
     }
 }
 
-/// Adds the nodes of a table whose variables come in the order of these places. Returns its rows in the order of the leaves.
-fn add_trie(table: &Table, places: &[usize], mut first_row: usize, nodes: &mut Vec<Node>) -> Vec<u32> {
+/// Adds the nodes of a table whose variables come in the order of these places. Returns its rows in the order of the leaves,
+/// and the first leaf.
+fn add_trie(
+    table: &Table,
+    places: &[usize],
+    mut first_row: usize,
+    nodes: &mut Vec<Node>,
+) -> (Vec<u32>, usize) {
     let rows = table.sorted(places);
     let mut layer = vec![(nodes.len() as u32, &rows[..])];
     nodes.push(Node::default());
@@ -201,9 +209,10 @@ fn add_trie(table: &Table, places: &[usize], mut first_row: usize, nodes: &mut V
             );
         }
     }
+    let first_leaf = layer[0].0 as usize;
     for (at, rows) in layer {
         nodes[at as usize] = Node { mask: (first_row + rows.len()) as u64, first: first_row as u32 };
         first_row += rows.len();
     }
-    rows
+    (rows, first_leaf)
 }

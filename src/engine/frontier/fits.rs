@@ -2,11 +2,13 @@
 
 use super::key::Key;
 
-type Table = [u64; 256];
+/// The moves that fit, for each value of a byte. A few values are far commoner than the rest, and the last line of the
+/// cache keeps those of different tables from meeting in the same sets.
+pub(crate) type FitTable = [u64; 256 + 8];
 
 /// The fit tables of all pages. The first allows every move.
 pub(super) struct Tables {
-    tables: Vec<Table>,
+    tables: Vec<FitTable>,
     most: usize,
 }
 
@@ -21,7 +23,7 @@ pub(super) struct Fits<const N: usize> {
 
 impl Tables {
     pub fn new(most: usize) -> Self {
-        Self { tables: vec![[!0; 256]], most: most.min(u16::MAX.into()) }
+        Self { tables: vec![[!0; _]], most: most.min(u16::MAX.into()) }
     }
 
     /// The test for moves that these bits bar. It has no tables if it is quick without, or there is no room for them.
@@ -46,12 +48,14 @@ impl<const N: usize> Fits<N> {
     /// The moves that fit, as bits; `None` if they must be tested one by one.
     #[inline(always)]
     pub fn look_up(&self, Tables { tables, .. }: &Tables, key: Key<N>) -> Option<u64> {
-        let mut fits = self.all;
-        for (halves, word) in self.words.as_ref()?.iter().zip(key.0) {
-            for (half, shift) in halves.iter().zip([0, 32]).filter(|half| *half.0 != [0; 4]) {
-                for (byte, &table) in half.iter().enumerate() {
-                    fits &= tables[usize::from(table)][usize::from((word >> (shift + 8 * byte)) as u8)];
-                }
+        let (words, mut fits) = (self.words.as_ref()?, self.all);
+        for word in 0..N {
+            let [low, high] = words[word];
+            if low != [0; 4] {
+                fits &= look_up_half(tables, low, key.0[word] as u32);
+            }
+            if high != [0; 4] {
+                fits &= look_up_half(tables, high, (key.0[word] >> 32) as u32);
             }
         }
         Some(fits)
@@ -63,8 +67,16 @@ impl<const N: usize> Fits<N> {
     }
 }
 
+#[inline(always)]
+fn look_up_half(tables: &[FitTable], [a, b, c, d]: [u16; 4], half: u32) -> u64 {
+    tables[a as usize][half as usize % 256]
+        & tables[b as usize][(half >> 8) as usize % 256]
+        & tables[c as usize][(half >> 16) as usize % 256]
+        & tables[d as usize][(half >> 24) as usize]
+}
+
 /// For each value of a byte of a key, the moves that it allows, given the bits that bar each move.
-pub(crate) fn fit_table(barred: impl Iterator<Item = u8>) -> [u64; 256] {
+pub(crate) fn fit_table(barred: impl Iterator<Item = u8>) -> FitTable {
     let mut allowed = [!0u64; 8];
     for (index, mut barred) in barred.enumerate() {
         while barred != 0 {
@@ -72,7 +84,7 @@ pub(crate) fn fit_table(barred: impl Iterator<Item = u8>) -> [u64; 256] {
             barred &= barred - 1;
         }
     }
-    let mut table = [!0; 256];
+    let mut table = [!0; _];
     for (bit, allowed) in allowed.into_iter().enumerate() {
         let (without, with) = table.split_at_mut(1 << bit);
         without.iter().zip(with).for_each(|(without, with)| *with = without & allowed);

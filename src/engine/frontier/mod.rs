@@ -14,7 +14,7 @@ mod transitions;
 
 pub(super) use beam::Beam;
 pub(super) use first::First;
-pub(super) use fits::fit_table;
+pub(super) use fits::{FitTable, fit_table};
 pub(super) use sweep::FrontierSweep;
 #[cfg(feature = "gpu")]
 pub(crate) use sweep::gpu::open_gpu;

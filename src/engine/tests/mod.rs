@@ -14,6 +14,7 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{Budget, ENGINES, Engine};
+use crate::cpu::Processor;
 use crate::model::matrix::Matrix;
 use crate::oracle::{self, Listing};
 use crate::tuning::{self, Tuning};
@@ -55,8 +56,8 @@ fn cases() -> impl Iterator<Item = &'static Case> {
 /// Tunings that take the bitset engine down each of its paths, on each kind of processor.
 static BITSET_TUNINGS: LazyLock<Vec<Tuning>> = LazyLock::new(|| {
     let mut all = Vec::new();
-    for (uses_vectors, uses_pext) in [(false, None), (true, Some(false)), (true, Some(true))] {
-        let base = tuning::Bitset { uses_vectors, uses_pext, ..TINY.bitset };
+    for processor in Processor::all().map(Some) {
+        let base = tuning::Bitset { processor, ..TINY.bitset };
         for least_words in [1, 2, 4, 8, 12, 16, 32, 36] {
             all.extend([false, true].map(|always_repacks| tuning::Bitset {
                 least_words,

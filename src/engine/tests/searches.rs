@@ -1,6 +1,7 @@
 //! The depth-first role: whole, and stopped at every point.
 
 use super::{BITSET_TUNINGS, Case, SMALL, TINY, Variant, WIDE, variants};
+use crate::cpu::Processor;
 use crate::engine::bitset::BitsetSearch;
 use crate::engine::cost_bound::CostBound;
 use crate::engine::{Engine, Host, NewSearch, Scratch, Search, SearchSetup, stack_bytes};
@@ -198,9 +199,8 @@ fn the_memo_saves_work_and_changes_no_answer() {
 
 #[test]
 fn sliced_counts_match_the_oracle_with_full_lanes_and_too_many_items() {
-    let slicing = Vec::from_iter(BITSET_TUNINGS.iter().filter(|tuning| {
-        tuning.bitset.uses_pext == Some(true) && tuning.bitset.forced_leaf_ticks[1].is_some()
-    }));
+    let slicing =
+        Vec::from_iter(BITSET_TUNINGS.iter().filter(|tuning| tuning.bitset.forced_leaf_ticks[1].is_some()));
     let mut large = 0;
     for seed in 0..120 {
         let expected = oracle::by_backtracking(&oracle::short_options(seed, 1)).len() as u64;
@@ -212,7 +212,27 @@ fn sliced_counts_match_the_oracle_with_full_lanes_and_too_many_items() {
         }
         large += usize::from(expected > 2000);
     }
-    assert!(slicing.len() == 3 && large > 10, "{large}");
+    assert!(slicing.len() == 3 * Processor::all().count() && large > 10, "{large}");
+}
+
+#[test]
+fn every_processor_searches_the_same_tree() {
+    let problems = [
+        oracle::queens(13),
+        oracle::dominoes(8, 8),
+        oracle::wide_matrix(1, 2200),
+        oracle::word_square(4, 150, 12),
+    ];
+    for matrix in &problems {
+        let outcomes = Vec::from_iter(Processor::all().map(|processor| {
+            let bitset =
+                tuning::Bitset { processor: Some(processor), leaf_delay: 0, ..tuning::Bitset::DEFAULT };
+            let tuning = Box::leak(Box::new(Tuning { bitset, ..Tuning::DEFAULT }));
+            let run = count(&BitsetSearch::new(setup(matrix, tuning), CostBound::default()));
+            (run.count, run.nodes, run.ticks)
+        }));
+        assert!(outcomes.iter().all(|outcome| *outcome == outcomes[0]), "{outcomes:?}");
+    }
 }
 
 #[test]
@@ -221,21 +241,11 @@ fn slicing_takes_over_where_it_saves_work() {
         bitset: tuning::Bitset { sliced_most_ticks: 0, ..tuning::Bitset::DEFAULT },
         ..Tuning::DEFAULT
     };
-    static WITHOUT_PEXT: Tuning = Tuning {
-        bitset: tuning::Bitset { uses_pext: Some(false), ..tuning::Bitset::DEFAULT },
-        ..Tuning::DEFAULT
-    };
     let matrix = oracle::queens(14);
-    let [sliced, unsliced, plain] = [&Tuning::DEFAULT, &UNSLICED, &WITHOUT_PEXT]
+    let [sliced, unsliced] = [&Tuning::DEFAULT, &UNSLICED]
         .map(|tuning| count(&BitsetSearch::new(setup(&matrix, tuning), CostBound::default())));
     assert_eq!((sliced.count, unsliced.count), (365_596, 365_596));
-    // Some processors have no fast `pext`.
-    assert!(
-        3 * sliced.ticks < 2 * unsliced.ticks || unsliced.ticks == plain.ticks,
-        "{}, {}",
-        sliced.ticks,
-        unsliced.ticks
-    );
+    assert!(3 * sliced.ticks < 2 * unsliced.ticks, "{}, {}", sliced.ticks, unsliced.ticks);
 }
 
 #[test]

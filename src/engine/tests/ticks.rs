@@ -9,11 +9,7 @@ use crate::engine::{ENGINES, Engine, FinderSetup, Outcome};
 use crate::model::matrix::Matrix;
 use crate::oracle;
 use crate::presolve::{Prepared, reduce};
-use crate::tuning::{self, Tuning};
-
-/// What ships, on the kernels that every machine has.
-static PORTABLE: Tuning =
-    Tuning { bitset: tuning::Bitset { uses_vectors: false, ..tuning::Bitset::DEFAULT }, ..Tuning::DEFAULT };
+use crate::tuning::Tuning;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Role {
@@ -73,10 +69,10 @@ fn each_engine_keeps_under_its_ceilings() {
         for role in [Role::Search, Role::Finder, Role::Sweep] {
             let ceilings =
                 Vec::from_iter(CEILINGS.iter().filter(|row| (row.0, row.1) == (engine.name(), role)));
-            let has_role = ticks(engine, role, &oracle::dominoes(2, 4), &PORTABLE).is_some();
+            let has_role = ticks(engine, role, &oracle::dominoes(2, 4), &Tuning::DEFAULT).is_some();
             assert_eq!(has_role, !ceilings.is_empty(), "{} as {role:?} needs a ceiling", engine.name());
             for &(name, _, problem, ceiling) in ceilings {
-                let ticks = ticks(engine, role, &problem(), &PORTABLE).unwrap();
+                let ticks = ticks(engine, role, &problem(), &Tuning::DEFAULT).unwrap();
                 if !(ceiling / 2..=ceiling).contains(&ticks) {
                     faults.push(format!("{name} as {role:?} took {ticks} ticks; its ceiling is {ceiling}"));
                 }

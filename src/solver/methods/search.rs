@@ -117,7 +117,7 @@ impl<'a> Search<'a> {
         let runtime = &context.runtime;
         let plain = self.shared.plain_forecast.get();
         let group = instance.group(context, runtime.tuning.symmetry.detection_ticks(plain))?;
-        let jobs = symmetry::split(&instance.matrix, &group, runtime.tuning);
+        let jobs = symmetry::split(&instance.matrix, &group, plain, runtime.tuning);
         runtime.events.add_group(group.order());
         runtime.events.note(format_args!(
             "searching with {}; symmetries: {}; jobs: {}",

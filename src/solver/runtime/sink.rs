@@ -70,7 +70,7 @@ impl<'a> Sink<'a> {
     }
 
     pub fn batch(&self) -> Batch<'_> {
-        Batch { sink: self, solutions: Vec::new(), options: 0 }
+        Batch { sink: self, solutions: Vec::new(), options: 0, image: Vec::new() }
     }
 }
 
@@ -79,6 +79,7 @@ pub(crate) struct Batch<'a> {
     sink: &'a Sink<'a>,
     solutions: Vec<Solution>,
     options: usize,
+    image: Vec<u32>,
 }
 
 impl Batch<'_> {
@@ -97,11 +98,14 @@ impl Batch<'_> {
                 }
             }
             Stage::Main { sent, group } => {
-                for image in images.iter().map(|&element| group.image(element, options)) {
+                let mut image = std::mem::take(&mut self.image);
+                for &element in images {
+                    group.set_to_image(&mut image, element, options);
                     if classes.is_none_or(|classes| classes.is_canonical(&image)) && !sent.contains(&image) {
                         self.add(&image);
                     }
                 }
+                self.image = image;
             }
         }
         !self.sink.is_full()

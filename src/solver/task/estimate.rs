@@ -106,7 +106,7 @@ fn sample_tree(context: &Context, instance: &Instance, effort: Duration) -> Resu
     let runtime = &context.runtime;
     let deadline = runtime.deadline.within(effort);
     let group = instance.group(context, effort.as_nanos().min(1 << 32) as u64 / 4)?;
-    let jobs = symmetry::split(&instance.matrix, &group, runtime.tuning);
+    let jobs = symmetry::split(&instance.matrix, &group, f64::INFINITY, runtime.tuning);
     let searcher = Searcher::exhaustive(context, instance)?;
     let estimators = estimators(&searcher, &jobs, effort / 5);
     let mut workers = Vec::from_iter(estimators.into_iter().map(|estimator| (estimator, Samples::default())));

@@ -55,7 +55,7 @@ pub(crate) fn split(context: &Context, query: &Query, plan: &mut Plan) -> Result
     let mut sweeps = vec![Vec::new(); plan.jobs];
     for (number, instance) in instances.iter().enumerate() {
         let group = instance.group(context, runtime.tuning.tasks.split_detection)?;
-        let jobs = symmetry::split(&instance.matrix, &group, runtime.tuning);
+        let jobs = symmetry::split(&instance.matrix, &group, f64::INFINITY, runtime.tuning);
         runtime.events.add_group(group.order());
         let earlier_seconds = cubes.iter().map(|(_, cube)| cube.seconds).sum();
         match cut(context, instance, jobs, plan, earlier_seconds)? {

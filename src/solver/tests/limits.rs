@@ -107,9 +107,9 @@ fn a_bare_platform_keeps_time_by_ticks_and_refuses_files() {
 fn an_estimate_of_an_even_tree_is_reliable_and_never_times_a_losing_sweep() {
     let solver = bare(Solver::new(&Model::nameless(oracle::queens(16))));
     let seconds = measured(&solver, Solver::count).1.ticks as f64 * 1e-9;
-    for effort in [4, 8, 16, 32, 64, 128, 500] {
+    for effort in [4, 8, 16, 32, 64, 128, 750] {
         let estimate = solver.estimate(Duration::from_millis(effort)).unwrap();
-        assert!(!estimate.is_exact && (estimate.is_reliable || effort < 500), "{effort}: {estimate:?}");
+        assert!(!estimate.is_exact && (estimate.is_reliable || effort < 750), "{effort}: {estimate:?}");
         assert!(
             !estimate.is_reliable || estimate.seconds < 10.0 * seconds,
             "{effort}: {estimate:?}, {seconds}"

@@ -259,7 +259,12 @@ fn probes_are_unbiased() {
         let solver = tiny(&Model::nameless(matrix.clone()));
         let run = solver.0.start(Task::Count).unwrap();
         let deadline = &run.context.runtime.deadline;
-        let jobs = symmetry::split(&matrix, &symmetry::detect(&matrix, 10_000_000, deadline, &TINY), &TINY);
+        let jobs = symmetry::split(
+            &matrix,
+            &symmetry::detect(&matrix, 10_000_000, deadline, &TINY),
+            f64::INFINITY,
+            &TINY,
+        );
         let instance = run.query.instance();
         let searcher = Searcher::new(&run.context, &instance).unwrap();
         let mut estimator = searcher.estimator(seed);

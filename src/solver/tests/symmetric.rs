@@ -54,7 +54,7 @@ fn symmetry_is_found_and_splits_a_problem_exactly() {
         let group = symmetry::detect(&matrix, 10_000_000, &Deadline::start(&Settings::default()), &TINY);
         let all = oracle::by_subsets(&matrix);
         let mut images = Listing::new();
-        for job in symmetry::split(&matrix, &group, &TINY) {
+        for job in symmetry::split(&matrix, &group, f64::INFINITY, &TINY) {
             let obeys = |solution: &&Vec<u32>| oracle::obeys(solution, &job);
             images.extend(
                 all.iter()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import functools
+import itertools
 import json
 import os
 import random
@@ -15,7 +15,7 @@ from ._settings import MOST, Progress, Settings, for_native
 from ._solutions import Solution
 
 if TYPE_CHECKING:
-    from collections.abc import Generator
+    from collections.abc import Generator, Iterator
 
     from typing_extensions import Unpack
 
@@ -98,8 +98,7 @@ class Problem(Generic[S_co]):
     def solve(self, *, seed: int | None = None, **settings: Unpack[Settings]) -> S_co | None:
         """One solution, or None if there is none. With a seed, the search goes in a random order."""
         with _Run(self, settings, seed=seed) as run:
-            found = run.search.solve(run.report)
-        return None if found is None else run.wrap(found)
+            return next(run.wrap(run.search.solve(run.report)), None)
 
     def solutions(
         self, *, distinct: Distinct = False, **settings: Unpack[Settings]
@@ -124,9 +123,7 @@ class Problem(Generic[S_co]):
     ) -> list[S_co]:
         """The cheapest solutions, cheapest first and proved so."""
         with _Run(self, settings, checkpoint=checkpoint) as run:
-            return [
-                run.wrap(found) for found in run.search.best(whole(limit, "limit", 0, 2**32 - 1), run.report)
-            ]
+            return list(run.wrap(run.search.best(whole(limit, "limit", 0, 2**32 - 1), run.report)))
 
     def reason(self, **settings: Unpack[Settings]) -> str | None:
         """Why there is no solution, in words, or None if there is one."""
@@ -146,7 +143,7 @@ class Problem(Generic[S_co]):
 class _Run(Generic[S_co]):
     """One search of a problem as it is now. As a context, it turns a native stop into Stopped."""
 
-    __slots__ = ("native", "report", "search", "wrap")
+    __slots__ = ("native", "problem", "report", "search")
 
     def __init__(self, problem: Problem[S_co], settings: Mapping[str, Any], **own: object) -> None:
         for key in settings.keys() - Settings.__annotations__.keys():
@@ -154,16 +151,20 @@ class _Run(Generic[S_co]):
                 f"there is no keyword {key!r} here; the settings are {', '.join(Settings.__annotations__)}"
             )
         self.native = problem._compiled()
-        self.wrap: Callable[[_native.Found], S_co] = functools.partial(problem._kind, problem, self.native)
+        self.problem = problem
         self.search = _native.Search(self.native, for_native({**settings, **own}, problem._position))
         progress = settings.get("progress")
         self.report: Callable[..., object] | None = progress and (lambda *fields: progress(Progress(*fields)))
+
+    def wrap(self, batch: _native.Batch) -> Iterator[S_co]:
+        arguments = (self.problem, self.native, batch)
+        return itertools.starmap(self.problem._kind, itertools.repeat(arguments, len(batch)))
 
     def each(self, listing: _native.Listing) -> Generator[S_co, None, None]:
         try:
             with self:
                 while batch := listing.next_batch(self.report):
-                    yield from map(self.wrap, batch)
+                    yield from self.wrap(batch)
         finally:
             # A traceback would keep it, and with it the search.
             del listing
@@ -174,5 +175,5 @@ class _Run(Generic[S_co]):
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if isinstance(error, _native.Halted):
             message, reason, partial_count, best, lower_bound = error.args
-            solutions = [self.wrap(self.native.solution(positions)) for positions in best]
+            solutions = [next(self.wrap(self.native.solution(positions))) for positions in best]
             raise Stopped(message, reason, partial_count, solutions, lower_bound) from None

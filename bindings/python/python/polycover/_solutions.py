@@ -12,38 +12,20 @@ from ._checks import shown
 
 
 class Owner(Protocol):
-    _names: list[Any]
-
     def _restore(self, positions: list[int]) -> Solution: ...
     def _restore_bricks(self, bricks: list[tuple[str, tuple[int, ...], tuple[int, ...]]]) -> Solution: ...
 
 
-class Solution:
+class Solution(_native.Found):
     """A set of options that solves a problem. It iterates over their names."""
 
-    __slots__ = ("_found", "_native", "_owner")
+    __slots__ = ()
 
-    def __init__(self, owner: Owner, native: _native.Problem, found: _native.Found) -> None:
-        self._owner = owner
-        self._native = native
-        self._found = found
-
-    @property
-    def options(self) -> list[Any]:
-        """The names of the chosen options, in the order in which they were added."""
-        names = self._owner._names
-        return self._found.named(names) if names else self.positions
-
-    @property
-    def positions(self) -> list[int]:
-        """Their positions, from 0."""
-        if not self._native.has_model():
-            raise ValueError("this puzzle is too large to number its placements; use `bricks`")
-        return self._found.positions()
+    _owner: Owner
 
     @property
     def cost(self) -> int:
-        return self._native.cost(self._found)
+        return self._native.cost(self)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.options)
@@ -58,10 +40,10 @@ class Solution:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Solution) or type(other) is not type(self):
             return NotImplemented
-        return self._found.positions() == other._found.positions() and self._meaning() == other._meaning()
+        return self._numbers() == other._numbers() and self._meaning() == other._meaning()
 
     def __hash__(self) -> int:
-        return hash(tuple(self._found.positions()))
+        return hash(tuple(self._numbers()))
 
     def _meaning(self) -> object:
         return self.options
@@ -96,7 +78,7 @@ class Tiling(Solution):
     @property
     def pieces(self) -> list[Placement]:
         """Every copy on the board, those that it came with included. Past 16 million cells, none has `cells`."""
-        pieces = json.loads(self._native.json(self._found))["pieces"]
+        pieces = json.loads(self._native.json(self))["pieces"]
         return [
             Placement(piece["name"], [tuple(cell) for cell in piece.get("cells", [])]) for piece in pieces
         ]
@@ -104,10 +86,10 @@ class Tiling(Solution):
     @property
     def bricks(self) -> list[Brick]:
         """Those of the copies that are rectangles or bricks."""
-        return [Brick(name, tuple(at), tuple(size)) for name, at, size in self._native.bricks(self._found)]
+        return [Brick(name, tuple(at), tuple(size)) for name, at, size in self._native.bricks(self)]
 
     def svg(self) -> str:
-        return self._native.svg(self._found)
+        return self._native.svg(self)
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -121,7 +103,7 @@ class Tiling(Solution):
         return self._owner._restore_bricks, ([tuple(brick) for brick in self.bricks],)
 
     def __str__(self) -> str:
-        return self._native.text(self._found)
+        return self._native.text(self)
 
     def __repr__(self) -> str:
         return f"<Tiling pieces={shown([piece.name for piece in self.pieces])} cost={self.cost}>"
@@ -135,7 +117,7 @@ class Grid(Solution):
     @property
     def grid(self) -> str:
         """The rows joined, with one symbol for each cell."""
-        return str(json.loads(self._native.json(self._found))["grid"])
+        return str(json.loads(self._native.json(self))["grid"])
 
     @property
     def rows(self) -> list[str]:
@@ -147,7 +129,7 @@ class Grid(Solution):
         return self.grid
 
     def __str__(self) -> str:
-        return self._native.text(self._found)
+        return self._native.text(self)
 
     def __repr__(self) -> str:
         return f"<Grid {self.grid}>"

@@ -8,11 +8,13 @@ mod planes;
 mod tables;
 mod waiting;
 
+use std::marker::PhantomData;
+
 use super::bit_matrix::BitMatrix;
 use super::conflicts::ConflictRows;
-use super::cpu::Cpu;
 use super::leaf::Attempt;
-use planes::{ARENA, FORCED, LIVE, MOST, NONE, Place, Planes, SIZES, Slice, WORDS};
+use crate::cpu::Cpu;
+use planes::{ARENA, FORCED, LIVE, MOST, Place, Planes, SIZES, Slice, WORDS};
 use tables::Tables;
 use waiting::Waiting;
 
@@ -59,7 +61,7 @@ impl SlicedSolver {
     }
 
     /// Counts under a node with these open options, whose items are just those not yet covered, for about so many ticks at
-    /// most. It gives up at once if there are too many items. The processor must have `pext` and `pdep`.
+    /// most. It gives up at once if there are too many items.
     pub fn count(
         &self,
         cpu: impl Cpu,
@@ -75,8 +77,9 @@ impl SlicedSolver {
         if arena.is_empty() {
             *arena = vec![0; ARENA + WORDS];
         }
-        let start = arena.as_ptr().align_offset(size_of::<Slice>()) % WORDS;
-        let mut planes = Planes(arena[start..].first_chunk_mut().expect("it has room to be aligned"));
+        let start = arena.as_ptr().align_offset(size_of::<[u64; WORDS]>()) % WORDS;
+        let mut planes =
+            Planes(arena[start..].first_chunk_mut().expect("it has room to be aligned"), PhantomData);
         waiting.clear();
         cpu.enter(
             #[inline(always)]
@@ -86,50 +89,51 @@ impl SlicedSolver {
 }
 
 #[inline(always)]
-fn search(
-    cpu: impl Cpu,
+fn search<C: Cpu>(
+    cpu: C,
     tables: &Tables,
-    planes: &mut Planes,
+    planes: &mut Planes<C::Vector>,
     waiting: &mut Waiting,
     step_cost: u64,
     most_ticks: u64,
 ) -> Attempt {
     let options = tables.option_count();
     let mut attempt = Attempt { ticks: START_STEPS * step_cost, ..Attempt::default() };
-    let mut busy = NONE;
-    busy.0[0] = 1;
+    let mut lanes = [0; WORDS];
+    lanes[0] = 1;
     for option in (0..options).map(|option| (WORDS * option) as Place) {
-        planes.set(LIVE, option, busy);
-        planes.set(FORCED, option, NONE);
+        planes.set(LIVE, option, Slice::from_words(&lanes));
+        planes.set(FORCED, option, Slice::none());
     }
-    while busy != NONE && attempt.ticks <= most_ticks {
+    while lanes != [0; WORDS] && attempt.ticks <= most_ticks {
         // A clash or an empty item lasts, so only the last round looks for them.
         for _ in 1..ROUNDS {
             tables.drop_clashes(planes);
-            tables.count_options::<1>(planes);
+            tables.count_options::<_, 1>(planes);
             tables.force_marked(planes);
         }
         let dead = tables.drop_clashes(planes);
-        let (uncovered, mut wanted) = tables.count_options::<SIZES>(planes);
+        let (uncovered, mut wanted) = tables.count_options::<_, SIZES>(planes);
         let changed = tables.force_marked(planes);
-        let mut has_choice = NONE;
+        let mut has_choice = Slice::none();
         for wanted in &mut wanted {
             (*wanted, has_choice) = (*wanted & !has_choice, has_choice | *wanted);
         }
         // With nothing newly forced, no forced options clash, and the sizes are true.
-        let alive = busy & !dead & !uncovered;
+        let alive = Slice::from_words(&lanes) & !dead & !uncovered;
         let branching = alive & !changed & has_choice;
         attempt.found += (alive & !changed & !has_choice).size();
         attempt.nodes += 2 * branching.size();
         attempt.ticks += step_cost;
-        busy = alive & (changed | has_choice);
+        let busy = alive & (changed | has_choice);
         tables.branch(planes, branching, wanted, busy);
-        for word in 0..WORDS {
-            if branching.0[word] != 0 {
-                waiting.push(cpu, planes, options, word, branching.0[word]);
+        lanes = busy.words();
+        for (word, branching) in branching.words().into_iter().enumerate() {
+            if branching != 0 {
+                waiting.push(cpu, planes, options, word, branching);
             }
-            busy.0[word] |= waiting.pop(cpu, planes, options, word, !busy.0[word]);
+            lanes[word] |= waiting.pop(cpu, planes, options, word, !lanes[word]);
         }
     }
-    Attempt { is_done: busy == NONE, ..attempt }
+    Attempt { is_done: lanes == [0; WORDS], ..attempt }
 }

@@ -1,6 +1,10 @@
 //! The nodes in the lanes. A *plane* has a slice for each option, or for each item.
 
+use std::marker::PhantomData;
 use std::ops::{BitAnd, BitOr, Not};
+
+use crate::cpu::{Pair, Vector};
+use crate::engine::bitset::set::Set;
 
 /// The most options in a subproblem, and the most items.
 pub(super) const MOST: usize = 512;
@@ -9,43 +13,58 @@ pub(super) const WORDS: usize = 8;
 /// Items are told apart by whether they have 2, 3, or more options.
 pub(super) const SIZES: usize = 3;
 
-/// A bit for each lane.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Slice(pub [u64; WORDS]);
+/// A bit for each lane, in two vectors of four words.
+#[derive(Clone, Copy)]
+pub(super) struct Slice<V>(Pair<V>);
 
-pub(super) const NONE: Slice = Slice([0; WORDS]);
+impl<V: Vector> Slice<V> {
+    #[inline(always)]
+    pub fn none() -> Self {
+        Self(Pair::zero())
+    }
 
-impl Slice {
+    #[inline(always)]
+    pub fn from_words(words: &[u64; WORDS]) -> Self {
+        Self(Pair::load(words))
+    }
+
+    #[inline(always)]
+    pub fn words(self) -> [u64; WORDS] {
+        let mut words = [0; WORDS];
+        self.0.store(&mut words);
+        words
+    }
+
     #[inline(always)]
     pub fn size(self) -> u64 {
-        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
+        self.words().size().into()
     }
 }
 
-impl BitAnd for Slice {
+impl<V: Vector> BitAnd for Slice<V> {
     type Output = Self;
 
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+        Self(self.0.and(other.0))
     }
 }
 
-impl BitOr for Slice {
+impl<V: Vector> BitOr for Slice<V> {
     type Output = Self;
 
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+        Self(self.0.or(other.0))
     }
 }
 
-impl Not for Slice {
+impl<V: Vector> Not for Slice<V> {
     type Output = Self;
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self(std::array::from_fn(|word| !self.0[word]))
+        Self(self.0.not())
     }
 }
 
@@ -64,23 +83,23 @@ pub(super) const SIZED: usize = 4 * PLANE;
 /// Any `Place` in any plane is within this, so no index needs a check. Most of it is never touched.
 pub(super) const ARENA: usize = SIZED + SIZES * PLANE + (1 << Place::BITS);
 
-pub(super) struct Planes<'a>(pub &'a mut [u64; ARENA]);
+pub(super) struct Planes<'a, V>(pub &'a mut [u64; ARENA], pub PhantomData<V>);
 
-impl Planes<'_> {
+impl<V: Vector> Planes<'_, V> {
     #[inline(always)]
-    pub fn get(&self, plane: usize, place: Place) -> Slice {
-        Slice(*self.0[plane + usize::from(place)..].first_chunk().expect("the arena has room"))
+    pub fn get(&self, plane: usize, place: Place) -> Slice<V> {
+        Slice(Pair::load(&self.0[plane + usize::from(place)..]))
     }
 
     #[inline(always)]
-    pub fn set(&mut self, plane: usize, place: Place, slice: Slice) {
-        self.0[plane + usize::from(place)..][..WORDS].copy_from_slice(&slice.0);
+    pub fn set(&mut self, plane: usize, place: Place, slice: Slice<V>) {
+        slice.0.store(&mut self.0[plane + usize::from(place)..]);
     }
 
     /// The lanes in which some of these items are marked.
     #[inline(always)]
-    pub fn any_marked(&self, items: &[Place]) -> Slice {
-        let mut any = NONE;
+    pub fn any_marked(&self, items: &[Place]) -> Slice<V> {
+        let mut any = Slice::none();
         for &item in items {
             any = any | self.get(MARKED, item);
         }

@@ -1,8 +1,7 @@
 //! A subproblem's lists, and the passes over them.
 
-use super::planes::{
-    FORCED, LIVE, MARKED, MOST, NONE, PLANE, Place, Planes, SIBLING, SIZED, SIZES, Slice, WORDS,
-};
+use super::planes::{FORCED, LIVE, MARKED, MOST, PLANE, Place, Planes, SIBLING, SIZED, SIZES, Slice, WORDS};
+use crate::cpu::Vector;
 use crate::engine::bitset::conflicts::ConflictRows;
 use crate::sort;
 
@@ -78,12 +77,12 @@ impl Tables {
 
     /// Drops the options that clash with forced ones, and returns the lanes in which two forced ones clash.
     #[inline(always)]
-    pub fn drop_clashes(&self, planes: &mut Planes) -> Slice {
-        let mut dead = NONE;
+    pub fn drop_clashes<V: Vector>(&self, planes: &mut Planes<V>) -> Slice<V> {
+        let mut dead = Slice::none();
         self.items.for_each(
             #[inline(always)]
             |item, options| {
-                let mut taken = NONE;
+                let mut taken = Slice::none();
                 for &option in options {
                     let forced = planes.get(FORCED, option);
                     (dead, taken) = (dead | taken & forced, taken | forced);
@@ -104,13 +103,16 @@ impl Tables {
     /// Marks the exact items that have one option, and notes which have each of the first `N` sizes, if that is all of them.
     /// Returns the lanes in which some item has none, and those in which some item has each size.
     #[inline(always)]
-    pub fn count_options<const N: usize>(&self, planes: &mut Planes) -> (Slice, [Slice; N]) {
-        let (mut covered, mut seen) = (!NONE, [NONE; N]);
+    pub fn count_options<V: Vector, const N: usize>(
+        &self,
+        planes: &mut Planes<V>,
+    ) -> (Slice<V>, [Slice<V>; N]) {
+        let (mut covered, mut seen) = (!Slice::none(), [Slice::none(); N]);
         self.items.for_first(
             self.exact,
             #[inline(always)]
             |item, options| {
-                let (mut any, mut more) = (NONE, [NONE; N]);
+                let (mut any, mut more) = (Slice::none(), [Slice::none(); N]);
                 for &option in options {
                     let live = planes.get(LIVE, option);
                     for size in (1..N).rev() {
@@ -121,22 +123,22 @@ impl Tables {
                 covered = covered & any;
                 planes.set(MARKED, item, !more[0]);
                 for size in (0..N).filter(|_| N == SIZES) {
-                    let has_size = more[size] & !*more.get(size + 1).unwrap_or(&NONE);
+                    let has_size = more[size] & !*more.get(size + 1).unwrap_or(&Slice::none());
                     seen[size] = seen[size] | has_size;
                     planes.set(SIZED + size * PLANE, item, has_size);
                 }
             },
         );
         for item in self.exact..self.items.lengths.len() {
-            planes.set(MARKED, (WORDS * item) as Place, NONE);
+            planes.set(MARKED, (WORDS * item) as Place, Slice::none());
         }
         (!covered, seen)
     }
 
     /// Forces the live options of the marked items, and returns the lanes in which that is news.
     #[inline(always)]
-    pub fn force_marked(&self, planes: &mut Planes) -> Slice {
-        let mut changed = NONE;
+    pub fn force_marked<V: Vector>(&self, planes: &mut Planes<V>) -> Slice<V> {
+        let mut changed = Slice::none();
         self.options.for_each(
             #[inline(always)]
             |option, items| {
@@ -151,10 +153,16 @@ impl Tables {
 
     /// In each of some lanes, forces the first option of the first item that has the wanted size. Empties the lanes that are not `kept`.
     #[inline(always)]
-    pub fn branch(&self, planes: &mut Planes, lanes: Slice, wanted: [Slice; SIZES], kept: Slice) {
+    pub fn branch<V: Vector>(
+        &self,
+        planes: &mut Planes<V>,
+        lanes: Slice<V>,
+        wanted: [Slice<V>; SIZES],
+        kept: Slice<V>,
+    ) {
         let mut left = lanes;
         for item in (0..self.exact).map(|item| (WORDS * item) as Place) {
-            let mut suits = NONE;
+            let mut suits = Slice::none();
             for (size, wanted) in wanted.into_iter().enumerate() {
                 suits = suits | planes.get(SIZED + size * PLANE, item) & wanted;
             }

@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 use super::blocks::StateBlock;
 use super::layer::{shard_of, stretch, stretches};
 use super::semiring::Semiring;
+use super::successors::{Arrival, Successors};
 use super::table::{Table, add, to_big};
 use crate::engine::frontier::key::Key;
 use crate::engine::frontier::transitions::Transitions;
@@ -51,9 +52,6 @@ pub(super) struct Shard<const N: usize> {
     /// Tables that had no room to grow, each with how many layers ahead it lies.
     sealed: Vec<(usize, Table<N>)>,
 }
-
-/// A state on its way to a shard: how many layers ahead it lies, and what it brings.
-type Arrival<'a, const N: usize, T> = (usize, Key<N>, <T as Semiring>::Value<'a>);
 
 impl<const N: usize, T: Semiring> Forward<N, T> {
     pub fn new(
@@ -171,7 +169,7 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
     fn expand(&self, layer: &[Table<N>], next: &AtomicUsize, resources: &dyn Resources) -> (BigUint, u64) {
         let (transitions, shards) = (&self.transitions, self.shards.len());
         let mut batches: Vec<Vec<Arrival<N, T>>> = vec![Vec::new(); shards];
-        let mut count = BigUint::ZERO;
+        let mut successors = Successors::<N, T>::new(self.position);
         let (mut moves, mut ticks) = (0, 0);
         let usual = layer.iter().map(Table::len).max().unwrap_or(0);
         let stretches = stretches(layer, self.tuning.stretch_slots);
@@ -190,23 +188,10 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
         loop {
             let taken = next.fetch_add(1, Relaxed);
             let (moves_before, mut states) = (moves, 0);
-            for (key, held) in stretch(layer, self.tuning.stretch_slots, taken) {
-                states += 1;
-                transitions.for_each_move(self.position, key, |(page, index), position, key| {
-                    moves += 1;
-                    let Some(value) = self.semiring.extend(held, || transitions.option(page, index)) else {
-                        return;
-                    };
-                    if position == transitions.end() {
-                        T::arrive(&mut count, value);
-                    } else if transitions.has_move(position, key) {
-                        batches[shard_of(key, shards)].push((
-                            (position - self.position - 1) as usize,
-                            key,
-                            value,
-                        ));
-                    }
-                });
+            let mut rest = stretch(layer, self.tuning.stretch_slots, taken);
+            while let (expanded @ 1.., made) = successors.make(transitions, &self.semiring, &mut rest) {
+                (states, moves) = (states + expanded, moves + made);
+                successors.deal(transitions, &mut batches);
                 if moves - sent > self.tuning.pending_moves * shards.min(16) as u64 {
                     send(&mut batches, taken, self.tuning.batch_states);
                     sent = moves;
@@ -220,7 +205,7 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
             ticks += spent;
             if taken + 1 >= stretches || resources.must_pause() || self.is_full.load(Relaxed) {
                 send(&mut batches, taken, 1);
-                return (count, ticks);
+                return (successors.solutions, ticks);
             }
         }
     }
@@ -243,7 +228,12 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
                         .sealed
                         .extend(self.grow(table, usual, &mut shard.spare).map(|table| (ahead, table)));
                 }
-                if T::merge(table.entry(key), value) {
+                // With its width known, the usual count takes no loop and no multiplication.
+                let has_carry = match table.limbs() {
+                    1 => T::merge(table.entry_of_width(key, 1), value),
+                    limbs => T::merge(table.entry_of_width(key, limbs), value),
+                };
+                if has_carry {
                     shard.carries.push((ahead, key));
                 }
             }

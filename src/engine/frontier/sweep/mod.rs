@@ -14,6 +14,7 @@ mod lists;
 mod parking;
 mod semiring;
 mod snapshot;
+mod successors;
 mod table;
 mod tally;
 mod trace;

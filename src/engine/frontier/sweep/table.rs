@@ -27,7 +27,7 @@ impl<const N: usize> Table<N> {
         words.resize(slots * (N + limbs), 0);
         let mut table = Self { words, limbs, slots, len: self.len, salt };
         for (key, count) in self.entries(0..self.slots) {
-            let slot = table.find(key);
+            let slot = table.find(key, limbs);
             let words = &mut table.words[slot * (N + limbs)..];
             words[..N].copy_from_slice(&taken(key));
             words[N..].iter_mut().zip(count).for_each(|(word, limb)| *word = *limb);
@@ -77,13 +77,27 @@ impl<const N: usize> Table<N> {
         8 * self.len >= 5 * self.slots
     }
 
+    /// Half of the slots are free, so a branch on each would be mispredicted. They are tested 64 at a time instead.
     #[inline(always)]
     pub fn entries(&self, slots: std::ops::Range<usize>) -> impl Iterator<Item = (Key<N>, &[u64])> {
         let stride = N + self.limbs;
-        self.words[slots.start * stride..slots.end * stride]
-            .chunks_exact(stride)
-            .filter(|slot| slot[0] != 0)
-            .map(|slot| (stored(slot), &slot[N..]))
+        let mut blocks = self.words[slots.start * stride..slots.end * stride].chunks(64 * stride);
+        let (mut block, mut taken) = (&self.words[..0], 0u64);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                while taken == 0 {
+                    block = blocks.next()?;
+                    let mut end = block.len();
+                    while let Some(start) = end.checked_sub(stride) {
+                        (taken, end) = (2 * taken + (block[start] & 1), start);
+                    }
+                }
+                let slot = &block[taken.trailing_zeros() as usize * stride..][..stride];
+                taken &= taken - 1;
+                Some((stored(slot), &slot[N..]))
+            },
+        )
     }
 
     pub fn entries_mut(&mut self) -> impl Iterator<Item = (Key<N>, &mut [u64])> {
@@ -106,11 +120,12 @@ impl<const N: usize> Table<N> {
 
     /// The slot that has the key, or else the free one where it would go.
     #[inline(always)]
-    fn find(&self, key: Key<N>) -> usize {
+    fn find(&self, key: Key<N>, limbs: usize) -> usize {
         let (mut slot, wanted) = (self.home(key), taken(key));
         loop {
-            let found = &self.words[slot * (N + self.limbs)..][..N];
-            if (found[0] == 0) | (*found == wanted) {
+            let found = &self.words[slot * (N + limbs)..][..N];
+            let differences = (0..N).fold(0, |any, word| any | found[word] ^ wanted[word]);
+            if differences.min(found[0]) == 0 {
                 return slot;
             }
             slot = if slot + 1 == self.slots { 0 } else { slot + 1 };
@@ -120,7 +135,13 @@ impl<const N: usize> Table<N> {
     /// A key's count, which is zero if the key is new. The table must not be crowded.
     #[inline(always)]
     pub fn entry(&mut self, key: Key<N>) -> &mut [u64] {
-        let (slot, stride) = (self.find(key), N + self.limbs);
+        self.entry_of_width(key, self.limbs)
+    }
+
+    /// The same, given the table's limbs.
+    #[inline(always)]
+    pub fn entry_of_width(&mut self, key: Key<N>, limbs: usize) -> &mut [u64] {
+        let (slot, stride) = (self.find(key, limbs), N + limbs);
         let (stored, count) = self.words[slot * stride..][..stride].split_at_mut(N);
         self.len += usize::from(stored[0] == 0);
         stored.copy_from_slice(&taken(key));
@@ -129,7 +150,11 @@ impl<const N: usize> Table<N> {
 
     /// A key's count; zero if the key is absent.
     pub fn get(&self, key: Key<N>) -> &[u64] {
-        if self.slots == 0 { &[] } else { &self.words[self.find(key) * (N + self.limbs) + N..][..self.limbs] }
+        if self.slots == 0 {
+            &[]
+        } else {
+            &self.words[self.find(key, self.limbs) * (N + self.limbs) + N..][..self.limbs]
+        }
     }
 }
 
@@ -152,11 +177,11 @@ pub(super) fn add(sum: &mut [u64], count: &[u64]) -> bool {
         (*sum, carry) = sum.overflowing_add(*count);
         return carry;
     }
-    sum.iter_mut().zip(count).fold(false, |carry, (sum, &limb)| {
-        let wide = u128::from(*sum) + u128::from(limb) + u128::from(carry);
-        *sum = wide as u64;
-        wide >> 64 != 0
-    })
+    let mut carry = false;
+    for limb in 0..sum.len().min(count.len()) {
+        (sum[limb], carry) = sum[limb].carrying_add(count[limb], carry);
+    }
+    carry
 }
 
 pub(super) fn to_big(count: &[u64]) -> BigUint {

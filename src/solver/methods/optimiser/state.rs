@@ -400,7 +400,7 @@ impl<'a> Optimiser<'a> {
             self.symmetry = match group.order() {
                 1 => SymmetryUse::Settled,
                 order => SymmetryUse::Waiting {
-                    jobs: symmetry::split(&self.instance.matrix, &group, runtime.tuning),
+                    jobs: symmetry::split(&self.instance.matrix, &group, f64::INFINITY, runtime.tuning),
                     order,
                 },
             };

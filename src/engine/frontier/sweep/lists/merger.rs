@@ -1,4 +1,4 @@
-//! Merging the lists of one outline, in an array that the hubs index. No entry is hashed or sorted.
+//! Merging the lists of one outline, in an array that the hubs index. Once that is in use, no entry is hashed or sorted.
 
 use super::hubs::{INDEX_BITS, INDEX_MASK};
 use super::layer::{Layer, Place};
@@ -8,11 +8,15 @@ use crate::engine::frontier::key::Key;
 pub(super) const MOST_MERGED: usize = 1 << INDEX_BITS;
 
 const NONE: u32 = u32::MAX;
+/// Sorting an entry takes as long as the first use of so many counts in the array.
+const INDICES_PER_SORTED_ENTRY: usize = 8;
 
 /// What one worker keeps for merging.
 pub(super) struct Merger {
-    /// A count for each index; all zero between outlines.
+    /// A count for each index; all zero between outlines. It is empty while the lists are too few to repay its pages.
     sums: Vec<u64>,
+    indices: usize,
+    sorted_entries: usize,
     merged: Vec<u64>,
     /// For each outline, the last place that has it; and for each place, the one before with its outline.
     lasts: Vec<u32>,
@@ -21,7 +25,14 @@ pub(super) struct Merger {
 
 impl Merger {
     pub fn new(indices: u32) -> Self {
-        Self { sums: vec![0; indices as usize], merged: Vec::new(), lasts: Vec::new(), earlier: Vec::new() }
+        Self {
+            sums: Vec::new(),
+            indices: indices as usize,
+            sorted_entries: 0,
+            merged: Vec::new(),
+            lasts: Vec::new(),
+            earlier: Vec::new(),
+        }
     }
 
     /// Links the places of each outline, and returns the number of outlines.
@@ -62,6 +73,13 @@ impl Merger {
         if self.earlier[index as usize] == NONE {
             return (last.outline, layer.entries(last), 0);
         }
+        if self.sums.is_empty() {
+            if INDICES_PER_SORTED_ENTRY * self.sorted_entries < self.indices {
+                let added = self.merge_by_sorting(layer, places, index, most, &mut spill);
+                return (last.outline, &self.merged, added);
+            }
+            self.sums = vec![0; self.indices];
+        }
         let (mut len, mut added) = (0, 0);
         let sums = &mut self.sums[..];
         while index != NONE {
@@ -92,5 +110,33 @@ impl Merger {
             }
         }
         (last.outline, &merged[..kept], added)
+    }
+
+    /// The same without the array, from the outline's last place.
+    #[inline(never)]
+    fn merge_by_sorting<const N: usize>(
+        &mut self,
+        layer: &Layer<N>,
+        places: &[Place<N>],
+        last: u32,
+        most: u64,
+        spill: &mut dyn FnMut(Key<N>, u64, u64),
+    ) -> usize {
+        let earlier = |&index: &u32| Some(self.earlier[index as usize]).filter(|&index| index != NONE);
+        let lists =
+            std::iter::successors(Some(last), earlier).map(|index| layer.entries(&places[index as usize]));
+        // With the index on top, the entries of one index come together.
+        let mut entries = Vec::from_iter(lists.flatten().map(|entry| entry.rotate_right(INDEX_BITS)));
+        entries.sort_unstable();
+        entries.iter_mut().for_each(|entry| *entry = entry.rotate_left(INDEX_BITS));
+        self.merged.clear();
+        for same in entries.chunk_by(|a, b| (a ^ b) & INDEX_MASK == 0) {
+            match same.iter().map(|entry| entry >> INDEX_BITS).sum() {
+                count if count <= most => self.merged.push(count << INDEX_BITS | same[0] & INDEX_MASK),
+                count => spill(places[last as usize].outline, same[0] & INDEX_MASK, count),
+            }
+        }
+        self.sorted_entries += entries.len();
+        entries.len()
     }
 }
