@@ -1,14 +1,24 @@
 //! Solutions.
 
+use smallvec::SmallVec;
+
 /// A set of options that solves a [`Model`](crate::Model).
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Solution(Vec<usize>);
+pub struct Solution(Options);
+
+/// A listing makes solutions on one thread and drops them on another, where a heap is slow. Small ones need none.
+type Options = SmallVec<[usize; 16]>;
 
 impl Solution {
     pub(crate) fn new(options: impl IntoIterator<Item = u32>) -> Self {
-        let mut options: Vec<usize> = options.into_iter().map(|option| option as usize).collect();
+        let mut options: Options = options.into_iter().map(|option| option as usize).collect();
         options.sort_unstable();
         Self(options)
+    }
+
+    /// The options must ascend.
+    pub(crate) fn sorted(options: &[u32]) -> Self {
+        Self::coded(options.iter().copied())
     }
 
     /// For a model that is too large to build: numbers that only its adapter can read.

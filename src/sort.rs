@@ -1,7 +1,7 @@
-//! Sorting outside the hot paths.
+//! Sorting.
 //!
-//! The standard sorts compile to about 10 KB for each key or comparison, which slows the build. These share
-//! one copy. They are stable.
+//! The standard sorts compile to about 10 KB for each key or comparison, which slows the build. Outside the hot
+//! paths, [`by`] and [`by_key`] share one copy. They are stable.
 
 use std::cmp::Ordering;
 
@@ -12,6 +12,21 @@ pub(crate) fn by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
 pub(crate) fn by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     let swaps = swaps(items.len(), &|a, b| compare(&items[a], &items[b]));
     swaps.into_iter().enumerate().for_each(|(place, other)| items.swap(place, other));
+}
+
+/// Sorts numbers that all differ and are below 2^31. A few are placed by counting the lesser ones, which takes no branch.
+pub(crate) fn distinct(numbers: &mut [u32]) {
+    const FEW: usize = 16;
+    if numbers.len() > FEW {
+        return numbers.sort_unstable();
+    }
+    let mut padded = [i32::MAX; FEW];
+    padded.iter_mut().zip(&*numbers).for_each(|(place, &number)| *place = number as i32);
+    let mut ranks = [0u32; FEW];
+    for &other in &padded[..numbers.len()] {
+        ranks.iter_mut().zip(padded).for_each(|(rank, number)| *rank += u32::from(other < number));
+    }
+    (0..numbers.len()).for_each(|place| numbers[ranks[place] as usize] = padded[place] as u32);
 }
 
 /// For each place in turn, the place to swap it with.
@@ -38,6 +53,12 @@ mod tests {
             expected.sort_by_key(|item| item.0);
             super::by_key(&mut items, |item| item.0);
             assert_eq!(items, expected);
+
+            let expected = Vec::from_iter((0..seed as u32 % 20).map(|place| place * 100_000_000));
+            let mut numbers = expected.clone();
+            rng.shuffle(&mut numbers);
+            super::distinct(&mut numbers);
+            assert_eq!(numbers, expected);
         }
     }
 }

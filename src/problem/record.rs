@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::loaded::{Adapter, Problem};
+use crate::escape::is_obeyed;
 use crate::model::{Model, Solution};
 use crate::render::Picture;
 
@@ -109,20 +110,25 @@ impl fmt::Display for Record<'_> {
 
 /// A line for each option, as in a DLX file.
 fn option_lines(model: &Model, solution: &Solution) -> String {
-    let mut text = String::from(if solution.options().is_empty() { "| no option is chosen" } else { "" });
-    for (line, &option) in solution.options().iter().enumerate() {
-        text.push_str(if line > 0 { "\n" } else { "" });
-        for (place, (item, colour)) in model.option(option).enumerate() {
-            let parts = [if place > 0 { " " } else { "" }, item]
-                .into_iter()
-                .chain(colour.into_iter().flat_map(|colour| [":", colour]));
-            // A terminal would obey a control character in a name.
-            text.extend(
-                parts
-                    .flat_map(str::chars)
-                    .map(|c| if crate::escape::is_obeyed(c) { char::REPLACEMENT_CHARACTER } else { c }),
-            );
-        }
+    if solution.options().is_empty() {
+        return "| no option is chosen".into();
     }
+    let mut text = String::with_capacity(32 * solution.options().len());
+    for &option in solution.options() {
+        let start = text.len();
+        for (item, colour) in model.option(option) {
+            text.push_str(item);
+            colour.into_iter().for_each(|colour| text.extend([":", colour]));
+            text.push(' ');
+        }
+        text.pop();
+        // A terminal would obey a control character in a name.
+        if !text[start..].bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+            let line = text.split_off(start);
+            text.extend(line.chars().map(|c| if is_obeyed(c) { char::REPLACEMENT_CHARACTER } else { c }));
+        }
+        text.push('\n');
+    }
+    text.pop();
     text
 }

@@ -59,7 +59,7 @@ impl Group {
     pub fn set_to_image(&self, image: &mut Vec<u32>, element: u32, options: &[u32]) {
         image.clear();
         image.extend(options.iter().map(|&option| self.apply(element, option)));
-        image.sort_unstable();
+        sort::distinct(image);
     }
 
     /// The least image of a set of options, which stands for its class.

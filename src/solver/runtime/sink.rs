@@ -94,7 +94,7 @@ impl Batch<'_> {
                 is_full.store(sent.len() >= *wanted, Relaxed);
                 drop(sent);
                 if is_new {
-                    self.add(options);
+                    self.add(Solution::new(options.iter().copied()));
                 }
             }
             Stage::Main { sent, group } => {
@@ -102,7 +102,7 @@ impl Batch<'_> {
                 for &element in images {
                     group.set_to_image(&mut image, element, options);
                     if classes.is_none_or(|classes| classes.is_canonical(&image)) && !sent.contains(&image) {
-                        self.add(&image);
+                        self.add(Solution::sorted(&image));
                     }
                 }
                 self.image = image;
@@ -111,9 +111,9 @@ impl Batch<'_> {
         !self.sink.is_full()
     }
 
-    fn add(&mut self, options: &[u32]) {
-        self.solutions.push(Solution::new(options.iter().copied()));
-        self.options += options.len() + 1;
+    fn add(&mut self, solution: Solution) {
+        self.options += solution.options().len() + 1;
+        self.solutions.push(solution);
         if self.options >= self.sink.batch_options {
             self.flush();
         }
@@ -121,7 +121,8 @@ impl Batch<'_> {
 
     pub fn flush(&mut self) {
         if std::mem::take(&mut self.options) > 0 {
-            (self.sink.outlet)(std::mem::take(&mut self.solutions));
+            let room = Vec::with_capacity(self.solutions.len());
+            (self.sink.outlet)(std::mem::replace(&mut self.solutions, room));
         }
     }
 }
