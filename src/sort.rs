@@ -4,6 +4,7 @@
 //! paths, [`by`] and [`by_key`] share one copy. They are stable.
 
 use std::cmp::Ordering;
+use std::hash::Hash;
 
 pub(crate) fn by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     by(items, |a, b| key(a).cmp(&key(b)));
@@ -12,6 +13,13 @@ pub(crate) fn by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
 pub(crate) fn by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     let swaps = swaps(items.len(), &|a, b| compare(&items[a], &items[b]));
     swaps.into_iter().enumerate().for_each(|(place, other)| items.swap(place, other));
+}
+
+/// Each value once, ascending.
+pub(crate) fn set_of<T: Ord + Hash>(values: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut values = Vec::from_iter(foldhash::HashSet::from_iter(values));
+    by(&mut values, Ord::cmp);
+    values
 }
 
 /// Sorts numbers that all differ and are below 2^31. A few are placed by counting the lesser ones, which takes no branch.

@@ -22,6 +22,7 @@ mod native;
 #[path = "other.rs"]
 mod native;
 mod processor;
+mod product;
 mod scalar;
 #[cfg(test)]
 mod tests;
@@ -30,4 +31,5 @@ mod vector;
 pub(crate) use butterfly::Butterfly;
 pub(crate) use instructions::{Cpu, Work};
 pub(crate) use processor::Processor;
+pub(crate) use product::wide_product;
 pub(crate) use vector::{Pair, Vector};

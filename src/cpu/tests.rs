@@ -71,3 +71,12 @@ fn vectors_agree_with_words() {
 
     Processor::all().for_each(|processor| processor.run(Check));
 }
+
+#[test]
+fn a_product_by_halves_is_exact() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..5000 {
+        let (a, b) = (random_word(&mut random), random_word(&mut random));
+        assert_eq!(super::product::by_halves(a, b), a.carrying_mul(b, 0));
+    }
+}

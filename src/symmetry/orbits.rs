@@ -160,7 +160,7 @@ fn candidates(matrix: &Matrix, group: &Group, stabiliser: &[u32], rest: &Rest, m
         }
     }
     let mut items = Vec::from_iter(needy.iter().map(|&item| (scores[item].1, !scores[item].2, item)));
-    items.sort_unstable();
+    sort::by(&mut items, Ord::cmp);
     items.dedup_by_key(|item| (item.0, item.1));
     let has = |option: u32, item: usize| matrix.option(option).iter().any(|entry| entry.item() == item);
     let column = |&(_, _, item): &(u64, u64, usize)| {

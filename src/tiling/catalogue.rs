@@ -1,6 +1,6 @@
 //! The built-in pieces. Sets are enumerated; only customary names come from a table.
 
-use std::collections::BTreeSet;
+use foldhash::HashSet;
 
 use super::Piece;
 use crate::error::{Error, Result, quoted, suggestion};
@@ -121,7 +121,7 @@ fn on(lattice: Lattice, name: String, cells: Vec<Cell>) -> Piece {
 fn members(&(_, stem, lattice, size): &Family) -> Vec<Piece> {
     let flip = lattice != Lattice::Cube;
     let seeds = [Cell::default()];
-    let mut shapes = BTreeSet::from([lattice.canonical(&seeds, flip)]);
+    let mut shapes = HashSet::from_iter([lattice.canonical(&seeds, flip)]);
     for _ in 1..size {
         let grown = shapes.iter().flat_map(|shape| {
             let around =
@@ -134,7 +134,11 @@ fn members(&(_, stem, lattice, size): &Family) -> Vec<Piece> {
         CUSTOMARY.iter().map(customary).filter(|piece| piece.cells.len() == size && piece.suits(lattice));
     let mut pieces: Vec<Piece> =
         named.filter(|piece| shapes.remove(&lattice.canonical(&piece.cells, flip))).collect();
-    pieces.extend((1..).zip(shapes).map(|(number, cells)| on(lattice, format!("{stem}{number}"), cells)));
+    pieces.extend(
+        (1..)
+            .zip(crate::sort::set_of(shapes))
+            .map(|(number, cells)| on(lattice, format!("{stem}{number}"), cells)),
+    );
     pieces
 }
 

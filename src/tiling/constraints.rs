@@ -1,7 +1,5 @@
 //! `apart` and `rules` as items. They add no option, so a tiling is still one solution.
 
-use std::collections::BTreeSet;
-
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
@@ -97,7 +95,7 @@ impl<'a> Constraints<'a> {
         let cells = || free.cells().chain(placed.iter().flat_map(|copy| copy.1.iter().copied()));
         let lines = [0, 1].map(|axis| {
             let places = cells().take_while(|_| puzzle.fault_free).map(|cell| cell.axes()[axis]);
-            BTreeSet::from_iter(places).into_iter().skip(1).collect()
+            crate::sort::set_of(places).into_iter().skip(1).collect()
         });
         let claimed = placed
             .iter()

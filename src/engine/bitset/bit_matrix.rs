@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::conflicts::ConflictRows;
 use super::scan::{self, Lanes};
-use super::set::{NARROW, Set};
+use super::set::{NARROW, Set, for_each_word};
 use crate::cpu::Cpu;
 use crate::model::matrix::{Item, Matrix};
 
@@ -128,7 +128,8 @@ impl BitMatrix {
                     &[0; W],
                     #[inline(always)]
                     |row, but| {
-                        [0; W].for_each_word(
+                        for_each_word::<[u64; W]>(
+                            W,
                             #[inline(always)]
                             |word| gathered[word] |= row[word] & !but.map_or(0, |but| but[word]),
                         );
@@ -322,7 +323,9 @@ impl BitMatrix {
         let words = self.words;
         for (group, rows) in self.groups.chunks_exact_mut(words).zip(self.exact.as_chunks::<4>().0) {
             for (word, lanes) in group.iter_mut().enumerate() {
-                lanes.0 = rows.map(|row| self.rows[row as usize * words + word]);
+                for (lane, &row) in lanes.0.iter_mut().zip(rows) {
+                    *lane = self.rows[row as usize * words + word];
+                }
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The kernel's passes over the columns, four items at a time.
 
-use super::set::Set;
+use super::set::{Set, for_each_word};
 use crate::cpu::Vector;
 
 /// One word of the columns of four items. A *group* is one `Lanes` for each word of a set.
@@ -27,9 +27,10 @@ fn within<V: Vector>(group: &[Lanes], set: &impl Set, word: usize) -> V {
 
 /// For each column of a group, the OR of its words within `set`.
 #[inline(always)]
-fn folded<V: Vector>(group: &[Lanes], set: &impl Set) -> V {
+fn folded<V: Vector, S: Set>(group: &[Lanes], set: &S) -> V {
     let mut met = V::zero();
-    set.for_each_word(
+    for_each_word::<S>(
+        set.words(),
         #[inline(always)]
         |word| met = met.or(within(group, set, word)),
     );
@@ -53,7 +54,7 @@ pub(super) fn all_meet<V: Vector>(groups: &[Lanes], set: &impl Set) -> bool {
         groups,
         set,
         #[inline(always)]
-        |group| missed = missed.or(folded::<V>(group, set).zeros()),
+        |group| missed = missed.or(folded::<V, _>(group, set).zeros()),
     );
     missed.is_clear()
 }
@@ -76,7 +77,8 @@ pub(super) fn singles<V: Vector, S: Set>(groups: &[Lanes], set: &S) -> Option<S>
         },
     );
     let mut alone = S::empty(set.words());
-    set.for_each_word(
+    for_each_word::<S>(
+        set.words(),
         #[inline(always)]
         |word| alone.as_mut()[word] = singles[word % 2].or_words(),
     );
@@ -97,7 +99,7 @@ pub(super) fn fewest<V: Vector, S: Set, const FOLD: bool>(groups: &[Lanes], set:
         |group| {
             let mut count = V::zero();
             if FOLD {
-                count = folded::<V>(group, set).low_popcounts();
+                count = folded::<V, _>(group, set).low_popcounts();
             } else {
                 for word in 0..set.words() {
                     count = count.add(within::<V>(group, set, word).low_popcounts());

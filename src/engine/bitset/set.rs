@@ -4,6 +4,8 @@ use crate::cpu::Vector;
 
 /// The most words in a narrow set.
 pub(super) const NARROW: usize = 2;
+/// The most words that [`for_each_word`] writes out.
+const UNROLLED: usize = 8;
 
 /// A set of bits, in one word, two, or a multiple of four. Arrays give each kernel its word count at compile time;
 /// `Vec` serves the rest.
@@ -24,45 +26,42 @@ pub(super) trait Set: Clone + AsRef<[u64]> + AsMut<[u64]> {
         self.as_ref().len()
     }
 
-    /// Calls `visit` with the index of each word. The first four need no loop, even in a build that unrolls none.
-    #[inline(always)]
-    fn for_each_word(&self, mut visit: impl FnMut(usize)) {
-        visit(0);
-        if self.words() > 1 {
-            visit(1);
-        }
-        if self.words() > NARROW {
-            visit(2);
-            visit(3);
-        }
-        for word in 4..self.words() {
-            visit(word);
-        }
-    }
-
     #[inline(always)]
     fn is_clear(&self) -> bool {
-        self.as_ref().iter().fold(0, |any, word| any | word) == 0
+        let (words, mut any) = (self.as_ref(), 0);
+        for_each_word::<Self>(
+            words.len(),
+            #[inline(always)]
+            |word| any |= words[word],
+        );
+        any == 0
     }
 
     /// Adds the members of `row` that are not in `but`, to a set that is not narrow.
     #[inline(always)]
     fn unite<V: Vector>(&mut self, row: &[u64], but: Option<&[u64]>) {
         let words = self.as_mut();
-        for index in 0..words.len() / V::WORDS {
-            let at = index * V::WORDS;
-            let barred = if let Some(but) = but { V::load(&but[at..]) } else { V::zero() };
-            V::load(&words[at..]).or(V::load(&row[at..]).minus(barred)).store(&mut words[at..]);
-        }
+        for_each_word::<Self>(
+            words.len() / V::WORDS,
+            #[inline(always)]
+            |index| {
+                let at = index * V::WORDS;
+                let barred = if let Some(but) = but { V::load(&but[at..]) } else { V::zero() };
+                V::load(&words[at..]).or(V::load(&row[at..]).minus(barred)).store(&mut words[at..]);
+            },
+        );
     }
 
     /// Combines each word with its fellow in `other`, which must be at least as long.
     #[inline(always)]
     fn merge(&mut self, other: &[u64], combine: impl Fn(u64, u64) -> u64) {
         let other = &other[..self.words()];
-        for (word, &other) in self.as_mut().iter_mut().zip(other) {
-            *word = combine(*word, other);
-        }
+        let words = self.as_mut();
+        for_each_word::<Self>(
+            words.len(),
+            #[inline(always)]
+            |word| words[word] = combine(words[word], other[word]),
+        );
     }
 
     #[inline(always)]
@@ -81,7 +80,14 @@ pub(super) trait Set: Clone + AsRef<[u64]> + AsMut<[u64]> {
 
     #[inline(always)]
     fn common(&self, other: &[u64]) -> u32 {
-        self.as_ref().iter().zip(&other[..self.words()]).map(|(a, b)| (a & b).count_ones()).sum()
+        let mut count = 0;
+        let (own, other) = (self.as_ref(), &other[..self.words()]);
+        for_each_word::<Self>(
+            own.len(),
+            #[inline(always)]
+            |word| count += (own[word] & other[word]).count_ones(),
+        );
+        count
     }
 
     #[inline(always)]
@@ -104,7 +110,7 @@ pub(super) trait Set: Clone + AsRef<[u64]> + AsMut<[u64]> {
         let mut set = Self::empty(words);
         match Self::WORDS {
             Some(1) => set.as_mut()[0] = 1 << (bit % 64),
-            Some(words) => set.as_mut().copy_from_slice(&SINGLES[bit % 64][31 - bit / 64 % 32..][..words]),
+            Some(_) => set.merge(&SINGLES[bit % 64][31 - bit / 64 % 32..], |_, single| single),
             None => set.as_mut()[bit / 64] = 1 << (bit % 64),
         }
         set
@@ -119,6 +125,32 @@ pub(super) trait Set: Clone + AsRef<[u64]> + AsMut<[u64]> {
             }
         }
         Bits { set: self, cursor: occupied }
+    }
+}
+
+/// Calls `visit` with the index of each of a set's words, or of its vectors. The usual sets take no loop, even in a build that unrolls none, as
+/// the page's.
+#[inline(always)]
+pub(super) fn for_each_word<S: Set>(words: usize, mut visit: impl FnMut(usize)) {
+    if S::WORDS.is_none_or(|words| words > UNROLLED) {
+        for word in 0..words {
+            visit(word);
+        }
+        return;
+    }
+    visit(0);
+    if words > 1 {
+        visit(1);
+    }
+    if words > 2 {
+        visit(2);
+        visit(3);
+    }
+    if words > 4 {
+        visit(4);
+        visit(5);
+        visit(6);
+        visit(7);
     }
 }
 

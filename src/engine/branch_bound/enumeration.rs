@@ -43,7 +43,7 @@ impl Core {
                 columns.extend((i128::from(cost) <= gap).then_some((cost, Column::Slack { item })));
             }
         }
-        columns.sort_unstable();
+        crate::sort::by(&mut columns, Ord::cmp);
         let is_exact: Vec<bool> = matrix.items.iter().map(|&item| item == Item::EXACT).collect();
         let marked = |&entry: &Entry| if is_exact[entry.item()] { Entry::once(entry.item) } else { entry };
         let mut origin = Vec::with_capacity(columns.len());

@@ -49,13 +49,12 @@ impl<const N: usize> Fits<N> {
     #[inline(always)]
     pub fn look_up(&self, Tables { tables, .. }: &Tables, key: Key<N>) -> Option<u64> {
         let (words, mut fits) = (self.words.as_ref()?, self.all);
-        for word in 0..N {
-            let [low, high] = words[word];
+        for (&[low, high], &word) in words.iter().zip(&key.0) {
             if low != [0; 4] {
-                fits &= look_up_half(tables, low, key.0[word] as u32);
+                fits &= look_up_half(tables, low, word as u32);
             }
             if high != [0; 4] {
-                fits &= look_up_half(tables, high, (key.0[word] >> 32) as u32);
+                fits &= look_up_half(tables, high, (word >> 32) as u32);
             }
         }
         Some(fits)

@@ -1,5 +1,7 @@
 //! The state of the frontier, in `N` words.
 
+use crate::cpu::wide_product;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Key<const N: usize>(pub [u64; N]);
 
@@ -70,9 +72,11 @@ impl<const N: usize> Key<N> {
 
     #[inline(always)]
     pub fn salted_hash(self, salt: u64) -> u64 {
-        self.0.iter().fold(salt, |hash, &word| {
-            let wide = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
-            (wide as u64 ^ (wide >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
-        })
+        let mut hash = salt;
+        for &word in &self.0 {
+            let (low, high) = wide_product(hash ^ word, 0x9e37_79b9_7f4a_7c15);
+            hash = (low ^ high).wrapping_mul(0xd6e8_feb8_6659_fd93);
+        }
+        hash
     }
 }

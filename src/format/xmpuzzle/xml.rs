@@ -17,8 +17,9 @@ use crate::limits;
 const SKIPPED: [&str; 3] = ["solutions", "assembler", "comment"];
 const MOST_ELEMENTS: usize = 1_000_000;
 
+/// The web page passes only text, which never begins like this. Saying so leaves the decoder out of it.
 pub(super) fn is_gzipped(bytes: &[u8]) -> bool {
-    bytes.starts_with(&[0x1f, 0x8b])
+    !cfg!(all(feature = "draft", target_arch = "wasm32")) && bytes.starts_with(&[0x1f, 0x8b])
 }
 
 pub(super) fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {

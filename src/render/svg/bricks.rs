@@ -117,7 +117,7 @@ impl Scene {
         if !self.lattice.is_solid() {
             return vec![(self.plan(figures, self.board.span(2)[0], 18.0 * UNIT), String::new())];
         }
-        let floors = std::collections::BTreeSet::from_iter(self.bricks.iter().map(|brick| brick.span(2)[0]));
+        let floors = crate::sort::set_of(self.bricks.iter().map(|brick| brick.span(2)[0]));
         let plans =
             floors.iter().take(MOST_FLOORS).map(|&z| (self.plan(figures, z, 7.0 * UNIT), format!("z = {z}")));
         let caption = if floors.len() > MOST_FLOORS {

@@ -18,7 +18,7 @@ impl NodeMove {
     /// The first move of a page.
     #[inline(always)]
     fn new(node: usize, page: usize) -> Self {
-        Self((node << 24 | page * MOVES) as u32)
+        Self(((node << 24) + page * MOVES) as u32)
     }
 
     #[inline(always)]

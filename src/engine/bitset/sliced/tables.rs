@@ -39,13 +39,14 @@ pub(super) struct Tables {
 impl Tables {
     /// `None` if the options, of which there may be [`MOST`], have too many items.
     pub fn new(conflicts: &ConflictRows, exact: &[bool], open: &[u32]) -> Option<Self> {
+        // An entry is its item, above its option's place.
         let mut entries = Vec::new();
         for (place, &option) in (0..).step_by(WORDS).zip(open) {
-            entries.extend(conflicts.all(option).iter().map(|&item| (item, place as Place)));
+            entries.extend(conflicts.all(option).iter().map(|&item| u64::from(item) << 32 | place));
         }
         entries.sort_unstable();
-        let is_exact = |column: &[(u32, Place)]| exact[column[0].0 as usize];
-        let mut columns = Vec::from_iter(entries.chunk_by(|a, b| a.0 == b.0));
+        let is_exact = |column: &[u64]| exact[(column[0] >> 32) as usize];
+        let mut columns = Vec::from_iter(entries.chunk_by(|a, b| a >> 32 == b >> 32));
         if columns.len() > MOST {
             return None;
         }
@@ -53,7 +54,7 @@ impl Tables {
         sort::by_key(&mut columns, |column| (!is_exact(column), column.len()));
         let items = Lists {
             lengths: columns.iter().map(|column| column.len() as u16).collect(),
-            places: columns.iter().flat_map(|column| column.iter().map(|entry| entry.1)).collect(),
+            places: columns.iter().flat_map(|column| column.iter().map(|&entry| entry as Place)).collect(),
         };
         let lengths = Vec::from_iter(open.iter().map(|&option| conflicts.all(option).len() as u16));
         let mut next = Vec::from_iter(

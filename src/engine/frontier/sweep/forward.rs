@@ -217,9 +217,11 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
         let tables = shard.tables.make_contiguous();
         for arrivals in arrivals.chunks(64) {
             if self.bytes.load(Relaxed) > self.tuning.prefetch_bytes {
-                std::hint::black_box(
-                    arrivals.iter().fold(0, |any, &(ahead, key, _)| any | tables[ahead].peek(key)),
-                );
+                let mut any = 0;
+                for &(ahead, key, _) in arrivals {
+                    any |= tables[ahead].peek(key);
+                }
+                std::hint::black_box(any);
             }
             for &(ahead, key, value) in arrivals {
                 let table = &mut tables[ahead];

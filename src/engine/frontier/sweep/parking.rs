@@ -4,7 +4,7 @@
 //! of the window, so that most of those which would merge later are in one part too.
 
 use super::blocks::{Part, StateBlock};
-use super::lists::hubs::{Hubs, INDEX_BITS, INDEX_MASK};
+use super::lists::hubs::{Hubs, INDEX_BITS, INDEX_MASK, sort_by_index};
 use super::lists::{Lists, Output};
 use crate::engine::frontier::key::Key;
 use crate::engine::roles::Resources;
@@ -111,7 +111,7 @@ impl<const N: usize> Parking<N> {
         let part = |entry: u64| self.entry_cuts.partition_point(|&cut| cut <= entry_order(outline, entry));
         let sorted = &mut output.scratch[..entries.len()];
         sorted.copy_from_slice(entries);
-        sorted.sort_unstable_by_key(|entry| entry & INDEX_MASK);
+        sort_by_index(sorted);
         let mut start = 0;
         while start < entries.len() {
             let own = part(output.scratch[start]);

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use crate::cpu::wide_product;
 use crate::engine::frontier::key::Key;
 
 /// Open addressing. A slot is a key and then `limbs` words of count, least first. A state's
@@ -77,27 +78,10 @@ impl<const N: usize> Table<N> {
         8 * self.len >= 5 * self.slots
     }
 
-    /// Half of the slots are free, so a branch on each would be mispredicted. They are tested 64 at a time instead.
     #[inline(always)]
-    pub fn entries(&self, slots: std::ops::Range<usize>) -> impl Iterator<Item = (Key<N>, &[u64])> {
+    pub fn entries(&self, slots: std::ops::Range<usize>) -> Entries<'_, N> {
         let stride = N + self.limbs;
-        let mut blocks = self.words[slots.start * stride..slots.end * stride].chunks(64 * stride);
-        let (mut block, mut taken) = (&self.words[..0], 0u64);
-        std::iter::from_fn(
-            #[inline(always)]
-            move || {
-                while taken == 0 {
-                    block = blocks.next()?;
-                    let mut end = block.len();
-                    while let Some(start) = end.checked_sub(stride) {
-                        (taken, end) = (2 * taken + (block[start] & 1), start);
-                    }
-                }
-                let slot = &block[taken.trailing_zeros() as usize * stride..][..stride];
-                taken &= taken - 1;
-                Some((stored(slot), &slot[N..]))
-            },
-        )
+        Entries { rest: &self.words[slots.start * stride..slots.end * stride], stride, block: &[], taken: 0 }
     }
 
     pub fn entries_mut(&mut self) -> impl Iterator<Item = (Key<N>, &mut [u64])> {
@@ -109,7 +93,7 @@ impl<const N: usize> Table<N> {
 
     #[inline(always)]
     fn home(&self, key: Key<N>) -> usize {
-        ((u128::from(key.salted_hash(self.salt)) * self.slots as u128) >> 64) as usize
+        wide_product(key.salted_hash(self.salt), self.slots as u64).1 as usize
     }
 
     /// Reads the slot where a key belongs, to draw it into the cache.
@@ -158,6 +142,45 @@ impl<const N: usize> Table<N> {
     }
 }
 
+/// The keys and counts in some slots. Half of those are free, so a branch on each would be mispredicted. They are tested
+/// a block of 64 at a time instead.
+pub(super) struct Entries<'a, const N: usize> {
+    rest: &'a [u64],
+    stride: usize,
+    block: &'a [u64],
+    taken: u64,
+}
+
+impl<'a, const N: usize> Iterator for Entries<'a, N> {
+    type Item = (Key<N>, &'a [u64]);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.taken == 0 {
+            self.next_block()?;
+        }
+        let slot = &self.block[self.taken.trailing_zeros() as usize * self.stride..][..self.stride];
+        self.taken &= self.taken - 1;
+        Some((stored(slot), &slot[N..]))
+    }
+}
+
+impl<const N: usize> Entries<'_, N> {
+    /// Goes on to a block that has an entry.
+    fn next_block(&mut self) -> Option<()> {
+        let mut taken = 0;
+        while taken == 0 && !self.rest.is_empty() {
+            (self.block, self.rest) = self.rest.split_at(self.rest.len().min(64 * self.stride));
+            let mut end = self.block.len();
+            while let Some(start) = end.checked_sub(self.stride) {
+                (taken, end) = (2 * taken + (self.block[start] & 1), start);
+            }
+        }
+        self.taken = taken;
+        (taken != 0).then_some(())
+    }
+}
+
 #[inline(always)]
 fn taken<const N: usize>(mut key: Key<N>) -> [u64; N] {
     key.0[0] |= 1;
@@ -166,7 +189,9 @@ fn taken<const N: usize>(mut key: Key<N>) -> [u64; N] {
 
 #[inline(always)]
 fn stored<const N: usize>(slot: &[u64]) -> Key<N> {
-    Key(std::array::from_fn(|word| slot[word] ^ u64::from(word == 0)))
+    let mut key = Key(*slot.first_chunk().expect("a slot begins with its key"));
+    key.0[0] ^= 1;
+    key
 }
 
 /// Adds a count to one of at least its width, and returns the carry out of its own top limb.

@@ -11,6 +11,12 @@ use crate::engine::frontier::transitions::{Move, Transitions};
 
 pub(in crate::engine::frontier::sweep) const INDEX_BITS: u32 = 20;
 pub(in crate::engine::frontier::sweep) const INDEX_MASK: u64 = (1 << INDEX_BITS) - 1;
+
+pub(in crate::engine::frontier::sweep) fn sort_by_index(entries: &mut [u64]) {
+    entries.iter_mut().for_each(|entry| *entry = entry.rotate_right(INDEX_BITS));
+    entries.sort_unstable();
+    entries.iter_mut().for_each(|entry| *entry = entry.rotate_left(INDEX_BITS));
+}
 /// A shortage that no entry has.
 pub(super) const NEVER: u32 = 1 << 31;
 

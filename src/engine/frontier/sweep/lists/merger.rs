@@ -1,6 +1,6 @@
 //! Merging the lists of one outline, in an array that the hubs index. Once that is in use, no entry is hashed or sorted.
 
-use super::hubs::{INDEX_BITS, INDEX_MASK};
+use super::hubs::{INDEX_BITS, INDEX_MASK, sort_by_index};
 use super::layer::{Layer, Place};
 use crate::engine::frontier::key::Key;
 
@@ -125,10 +125,8 @@ impl Merger {
         let earlier = |&index: &u32| Some(self.earlier[index as usize]).filter(|&index| index != NONE);
         let lists =
             std::iter::successors(Some(last), earlier).map(|index| layer.entries(&places[index as usize]));
-        // With the index on top, the entries of one index come together.
-        let mut entries = Vec::from_iter(lists.flatten().map(|entry| entry.rotate_right(INDEX_BITS)));
-        entries.sort_unstable();
-        entries.iter_mut().for_each(|entry| *entry = entry.rotate_left(INDEX_BITS));
+        let mut entries = Vec::from_iter(lists.flatten().copied());
+        sort_by_index(&mut entries);
         self.merged.clear();
         for same in entries.chunk_by(|a, b| (a ^ b) & INDEX_MASK == 0) {
             match same.iter().map(|entry| entry >> INDEX_BITS).sum() {
