@@ -18,7 +18,9 @@ impl Solution {
 
     /// The options must ascend.
     pub(crate) fn sorted(options: &[u32]) -> Self {
-        Self::coded(options.iter().copied())
+        let mut own = Options::with_capacity(options.len());
+        own.extend(options.iter().map(|&option| option as usize));
+        Self(own)
     }
 
     /// For a model that is too large to build: numbers that only its adapter can read.
