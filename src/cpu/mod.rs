@@ -5,11 +5,11 @@
 
 mod butterfly;
 mod instructions;
-#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-#[path = "neon.rs"]
-mod native;
-#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-#[path = "wasm.rs"]
+#[cfg(any(
+    all(target_arch = "aarch64", target_feature = "neon"),
+    all(target_arch = "wasm32", target_feature = "simd128")
+))]
+#[path = "fixed/mod.rs"]
 mod native;
 #[cfg(target_arch = "x86_64")]
 #[path = "x86/mod.rs"]

@@ -220,8 +220,8 @@ impl BitMatrix {
         }
     }
 
-    /// Makes a narrow bit matrix in one pass over the parent's rows. If there are no bounds, most exact
-    /// items that have the same options as another are left out of the scans.
+    /// Makes a narrow bit matrix, from the parent's rows with `pext` or else from the options' lists. If there are no bounds,
+    /// most exact items that have the same options as another are left out of the scans.
     #[inline(always)]
     fn pack_narrow<S: Set, const W: usize>(
         &mut self,

@@ -1,7 +1,6 @@
 //! A leaf solver: the top-left rule for small subproblems, in models whose items fit in two words.
 //!
-//! Its nodes are many and nearly all die young, so no branch depends on one: a batch of nodes is
-//! expanded in one loop, which keeps the children that have a move as the next batch.
+//! Its nodes are many and nearly all die young, so they go in batches: the children of one that have a move are the next.
 
 mod batch;
 mod tables;

@@ -10,7 +10,7 @@ pub(super) struct Waiting {
     len: usize,
 }
 
-/// The words of four options in a row.
+/// The words of four options in a row. The last four may reach past the options, to slices that no pass reads.
 type Four = [u64; 4];
 
 impl Waiting {

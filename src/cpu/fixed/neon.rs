@@ -1,46 +1,14 @@
 //! 64-bit Arm, with NEON.
-#![allow(unsafe_code)]
 
 use std::arch::aarch64::*;
 
-use super::vector::register;
-use super::{Cpu, Pair, Work};
+use crate::cpu::vector::register;
 
-/// The whole program is compiled for NEON, so there is nothing to detect.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Vectors;
-
-impl Vectors {
-    pub fn all() -> impl Iterator<Item = Self> {
-        std::iter::once(Self)
-    }
-
-    pub fn bits(self) -> u32 {
-        128
-    }
-
-    pub fn name(self) -> &'static str {
-        "NEON (128 bits)"
-    }
-
-    #[inline(always)]
-    pub fn run<W: Work>(self, work: W) -> W::Output {
-        work.run(self)
-    }
-}
-
-impl Cpu for Vectors {
-    type Vector = Pair<Register>;
-
-    #[inline(never)]
-    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-}
+pub(super) const NAME: &str = "NEON (128 bits)";
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(super) struct Register(uint64x2_t);
+pub(in crate::cpu) struct Register(uint64x2_t);
 
 register! {
     Register, 2;

@@ -1,46 +1,14 @@
 //! WebAssembly, with simd128.
-#![allow(unsafe_code)]
 
 use std::arch::wasm32::*;
 
-use super::vector::register;
-use super::{Cpu, Pair, Work};
+use crate::cpu::vector::register;
 
-/// The whole program is compiled for simd128, so there is nothing to detect.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Vectors;
-
-impl Vectors {
-    pub fn all() -> impl Iterator<Item = Self> {
-        std::iter::once(Self)
-    }
-
-    pub fn bits(self) -> u32 {
-        128
-    }
-
-    pub fn name(self) -> &'static str {
-        "simd128"
-    }
-
-    #[inline(always)]
-    pub fn run<W: Work>(self, work: W) -> W::Output {
-        work.run(self)
-    }
-}
-
-impl Cpu for Vectors {
-    type Vector = Pair<Register>;
-
-    #[inline(never)]
-    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-}
+pub(super) const NAME: &str = "simd128";
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(super) struct Register(v128);
+pub(in crate::cpu) struct Register(v128);
 
 register! {
     Register, 2;
