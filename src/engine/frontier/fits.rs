@@ -2,9 +2,8 @@
 
 use super::key::Key;
 
-/// The moves that fit, for each value of a byte. A few values are far commoner than the rest, and the last line of the
-/// cache keeps those of different tables from meeting in the same sets.
-pub(crate) type FitTable = [u64; 256 + 8];
+/// The moves that fit, for each value of a byte.
+pub(crate) type FitTable = [u64; 256];
 
 /// The fit tables of all pages. The first allows every move.
 pub(super) struct Tables {

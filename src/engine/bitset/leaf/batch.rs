@@ -149,7 +149,7 @@ impl Batch {
             let (fits, bytes) = (&fits[page * stride..page * stride + LOOKUPS], &tables.bytes[page]);
             let mut fitting = open[page];
             for lookup in 0..LOOKUPS {
-                fitting &= fits[lookup][key[bytes[lookup] as usize] as usize];
+                fitting &= fits[lookup].table[key[bytes[lookup] as usize] as usize];
             }
             self.fitting[at] = fitting;
         }

@@ -14,6 +14,13 @@ pub(super) const CHAIN: usize = 4;
 /// The numbers of look-ups for which the search is compiled.
 const LOOKUPS: [u8; 6] = [4, 5, 6, 7, 8, 12];
 
+/// A few values of a byte are far commoner than the rest. A line of the cache between the tables keeps those out of the same sets.
+#[repr(C)]
+pub(super) struct Spaced {
+    pub table: FitTable,
+    _line: [u64; 8],
+}
+
 pub(super) struct Tables {
     /// The position of a solution.
     pub end: usize,
@@ -30,7 +37,7 @@ pub(super) struct Tables {
     pub reached: Vec<u128>,
     pub bytes: Box<[[u8; KEY_BYTES]; PAGES]>,
     /// For each page, a table of the moves that fit for each of those bytes, and room for as many as the first position takes.
-    pub fits: Vec<FitTable>,
+    pub fits: Vec<Spaced>,
     /// For each position, which of [`LOOKUPS`] is enough from there on.
     pub lookups: Vec<u8>,
 }
@@ -96,8 +103,8 @@ impl Tables {
             // A key has the complement of the covered items.
             let table = |&byte: &u8| {
                 let mut table = fit_table(barred.clone().map(|key| key[usize::from(byte)]));
-                table[..256].reverse();
-                table
+                table.reverse();
+                Spaced { table, _line: [0; 8] }
             };
             fits.extend(bytes[page][..stride].iter().map(table));
         }
