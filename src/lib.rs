@@ -76,8 +76,8 @@ pub use solver::{
     Symmetries,
 };
 pub use tiling::{
-    Apart, Board, Challenge, Challenges, Collection, Distinct, Piece, Placement, Puzzle, Reason, Tiler,
-    Tiling, Wrap,
+    Apart, Board, Challenge, Challenges, Collection, Distinct, Piece, Placement, Puzzle, Reason, Symmetry,
+    Tiler, Tiling, Wrap,
 };
 
 /// Runs the code in the manual as tests.

@@ -19,6 +19,7 @@ mod fuzz;
 mod gpu;
 mod growth;
 mod hosts;
+mod key_cases;
 mod layers;
 #[cfg(all(feature = "cli", unix))]
 mod long_runs;

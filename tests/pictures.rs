@@ -144,3 +144,24 @@ fn colours_patterns_seams_and_steps_are_drawn() {
             && svg("board = 'pyramid 2'\npieces = 'O4,I1'").contains(">layer 2<")
     );
 }
+
+#[test]
+fn totals_are_in_the_margins_and_the_picture_pastes_back() {
+    let keys = "gaps = true\npieces = '1x10'\ncolumn_totals = [10, '?', 0]\nrow_totals = [0, 1, 1, 1, 1, 1, 1, 1, 1, 1, '?']";
+    let drawn = picture(&from_toml(&format!("board = '###{}'\n{keys}", "/.#.".repeat(10))));
+    let text = drawn.to_string();
+    assert_eq!(text, format!("###|0\n{}1#.|?\n---+\n1?0\n0", "1#.|1\n".repeat(9)));
+    assert_eq!(picture(&from_toml(&format!("board = '''\n{text}'''\n{keys}"))).to_string(), text);
+    assert!(drawn.ansi(80).contains("10") && drawn.ansi(80).matches('?').count() == 2);
+    let svg = Picture::svg(&[drawn]);
+    assert!(svg.contains(">10</text>") && svg.matches(">?</text>").count() == 2);
+}
+
+#[test]
+fn pieces_that_overlap_are_drawn_in_parts() {
+    let drawn = picture(&from_toml("board = '1x3'\npieces = 'I2:2'\noverlap = true"));
+    assert_eq!(drawn.to_string(), "part 1\nII+\n\npart 2\n+II");
+    assert_eq!(Picture::svg(&[drawn]).matches("<title>I2</title>").count(), 2);
+    let solid = picture(&from_toml("board = '3x1x1'\npieces = 'I2:2'\noverlap = true"));
+    assert!(solid.to_string().ends_with("part 2, z = 2\nI"), "{solid}");
+}

@@ -1,4 +1,4 @@
-//! Random mixes of `wrap`, patterns, `apart`, `rules` and placed copies, against brute force that shares no code with them.
+//! Random mixes of all the keys of a puzzle on squares, and of placed copies, against brute force that shares no code with them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +14,15 @@ fn moved(motion: usize, (x, y): Point) -> Point {
     (0..motion % 4).fold((if motion < 4 { x } else { -x }, y), |(x, y), _| (-y, x))
 }
 
+/// A motion, its shift, and each kind's image.
+type Action = (usize, Point, Vec<usize>);
+
+const NAMES: [&str; 3] = ["a", "b", "c"];
+const SYMMETRIES: [(&str, usize); 5] =
+    [("half-turn", 2), ("quarter-turn", 1), ("left-right", 4), ("top-bottom", 6), ("diagonal", 7)];
+
 struct Kind {
+    cost: i64,
     count: (usize, usize),
     /// How far apart two copies' cells may not be, in steps along and across; 0 for no rule.
     reach: i32,
@@ -27,7 +35,16 @@ struct Case {
     wraps: (bool, bool),
     /// Each cell's letter.
     board: BTreeMap<Point, char>,
-    gaps: bool,
+    /// The cells that may stay empty.
+    optional: Shape,
+    overlap: bool,
+    /// As a kind's `reach`, for any two copies.
+    spacing: i32,
+    /// By axis and line.
+    totals: BTreeMap<(usize, i32), usize>,
+    groups: BTreeSet<(BTreeSet<usize>, (usize, usize))>,
+    /// The motions that a tiling must have.
+    symmetry: Vec<usize>,
     tatami: bool,
     fault_free: bool,
     kinds: Vec<Kind>,
@@ -38,13 +55,25 @@ fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }
 
+/// The covered cells in a column (axis 0) or a row.
+fn covered(tiling: &Tiling, (axis, line): (usize, i32)) -> usize {
+    Shape::from_iter(
+        tiling.iter().flat_map(|copy| &copy.1).copied().filter(|point| [point.0, point.1][axis] == line),
+    )
+    .len()
+}
+
 impl Case {
     fn random(seed: u64) -> Self {
         let rng = &mut Rng::with_seed(seed);
         let sides = pick(rng, &[(1, 4), (2, 2), (3, 2), (2, 4), (3, 3), (3, 3), (4, 3), (5, 2), (4, 4)]);
         let wrap = pick(rng, &["", "", "", "x", "y", "xy", "xy"]);
-        let gaps = sides.0 * sides.1 < 9 && rng.u8(..4) == 0;
-        let [tatami, fault_free] = [2, 4].map(|odds| wrap.is_empty() && !gaps && rng.u8(..odds) == 0);
+        let overlap = sides.0 * sides.1 <= 9 && rng.u8(..5) == 0;
+        let spacing = if overlap { 0 } else { pick(rng, &[0, 0, 0, 0, 0, 0, 1, 2]) };
+        let gaps = !overlap && (spacing > 0 || sides.0 * sides.1 < 10) && rng.u8(..8) < 3 + 2 * spacing as u8;
+        let has_optional = !gaps && rng.u8(..5) == 0;
+        let [tatami, fault_free] =
+            [2, 4].map(|odds| wrap.is_empty() && !gaps && !has_optional && rng.u8(..odds) == 0);
         let wall = (rng.u8(..4) == 0).then(|| (rng.i32(..sides.0).rem_euclid(sides.0), sides.1 / 2));
         let painting = rng.u8(..6);
         let letter = |(x, y): Point| match painting {
@@ -59,7 +88,15 @@ impl Case {
         let pattern = String::from_iter(points.filter_map(|point| board.get(&point)));
         let rules = [("tatami", tatami), ("fault-free", fault_free)]
             .map(|(rule, has)| if has { format!("'{rule}',") } else { String::new() });
-        let mut text = format!("gaps = {gaps}\nrules = [{}]\n", rules.concat());
+        let optional = Shape::from_iter(
+            board.keys().copied().filter(|point| gaps || has_optional && (point.1 == 0 || rng.u8(..9) == 0)),
+        );
+        let mut text = format!("gaps = {gaps}\noverlap = {overlap}\nrules = [{}]\n", rules.concat());
+        text += ["", "spacing = 'sides'\n", "spacing = 'corners'\n"][spacing as usize];
+        let symmetry = Vec::from_iter((0..pick(rng, &[0, 0, 0, 0, 1, 1, 2])).map(|_| pick(rng, &SYMMETRIES)));
+        if !symmetry.is_empty() {
+            text += &format!("symmetry = {:?}\n", Vec::from_iter(symmetry.iter().map(|named| named.0)));
+        }
         text += &if wrap.is_empty() { String::new() } else { format!("wrap = '{wrap}'\n") };
         text += &if painting < 3 { format!("pattern = '{pattern}'\n") } else { String::new() };
         let wraps = (wrap.contains('x'), wrap.contains('y'));
@@ -68,21 +105,37 @@ impl Case {
             sides,
             wraps,
             board,
-            gaps,
+            optional,
+            overlap,
+            spacing,
+            totals: BTreeMap::new(),
+            groups: BTreeSet::new(),
+            symmetry: symmetry.iter().map(|named| named.1).collect(),
             tatami,
             fault_free,
             kinds: Vec::new(),
             placed: Tiling::new(),
         };
         (0..rng.usize(1..4)).for_each(|_| case.add_piece(rng, painting < 3));
+        for _ in 0..pick(rng, &[0, 0, 0, 0, 1, 1, 2]) {
+            let kinds = BTreeSet::from_iter((0..3).map(|_| rng.usize(..case.kinds.len())));
+            let count @ (lo, hi) = pick(rng, &[(0, 2), (1, 3), (2, 2), (3, 3), (4, 4), (2, 99)]);
+            let names = Vec::from_iter(kinds.iter().map(|&kind| NAMES[kind]));
+            let hi = if hi == 99 { String::new() } else { hi.to_string() };
+            case.text += &format!("[[group]]\npieces = {names:?}\ncount = '{lo}..{hi}'\n");
+            case.groups.insert((kinds, count));
+        }
 
         let first = case.kinds[0].placements.iter().nth(rng.usize(..8)).filter(|_| rng.u8(..3) == 0);
         case.placed.extend(first.map(|cells| (0, cells.clone())));
+        case.optional.retain(|point| first.is_none_or(|cells| !cells.contains(point)));
         let mark = |point| {
             if first.is_some_and(|cells| cells.contains(&point)) {
                 'a'
             } else if Some(point) == wall {
                 '#'
+            } else if !gaps && case.optional.contains(&point) {
+                '?'
             } else {
                 '.'
             }
@@ -91,6 +144,23 @@ impl Case {
             Vec::from_iter((0..sides.1).map(|y| String::from_iter((0..sides.0).map(|x| mark((x, y))))));
         case.text = format!("board = '{}'\n{}", rows.join("/"), case.text);
         case
+    }
+
+    /// Those of one tiling, now and then off by one.
+    fn add_totals(&mut self, rng: &mut Rng, tiling: &Tiling) {
+        for (axis, key, lines) in [(0, "column_totals", self.sides.0), (1, "row_totals", self.sides.1)] {
+            let odds = rng.u8(..4);
+            let total = |line: i32| {
+                if rng.u8(..3) >= odds {
+                    return "'?'".to_string();
+                }
+                let total = covered(tiling, (axis, line)).saturating_sub((rng.u8(..20) == 0).into());
+                self.totals.insert((axis, line), total);
+                total.to_string()
+            };
+            let totals = Vec::from_iter((0..lines).map(total)).join(", ");
+            self.text = format!("{key} = [{totals}]\n{}", self.text);
+        }
     }
 
     fn add_piece(&mut self, rng: &mut Rng, may_paint: bool) {
@@ -129,9 +199,9 @@ impl Case {
         let front = face();
         let back = if has_back { face() } else { front.clone() };
         let cells = Vec::from_iter(shape.iter().map(|&(x, y)| [x, y]));
-        let name = ["a", "b", "c"][self.kinds.len()];
+        let (name, cost) = (NAMES[self.kinds.len()], rng.i64(-2..4));
         self.text += &format!(
-            "[[piece]]\nname = '{name}'\nshape = {cells:?}\ncount = {written}\nrotate = {rotate}\nflip = {flip}\n{apart}\n"
+            "[[piece]]\nname = '{name}'\nshape = {cells:?}\ncount = {written}\nrotate = {rotate}\nflip = {flip}\ncost = {cost}\n{apart}\n"
         );
         self.text +=
             &if is_painted { format!("pattern = '{front}'\nback = '{back}'\n") } else { String::new() };
@@ -149,7 +219,7 @@ impl Case {
                 );
             }
         }
-        self.kinds.push(Kind { count, reach: if count.1 > 1 { reach } else { 0 }, placements });
+        self.kinds.push(Kind { cost, count, reach: if count.1 > 1 { reach } else { 0 }, placements });
     }
 
     fn carried(&self, motion: usize, shift: Point, point: Point) -> Point {
@@ -158,28 +228,18 @@ impl Case {
         (wrap(x + shift.0, self.sides.0, self.wraps.0), wrap(y + shift.1, self.sides.1, self.wraps.1))
     }
 
-    fn keeps_the_rules(&self, tiling: &Tiling) -> bool {
-        let owner =
-            |point: Point| tiling.iter().position(|copy| copy.1.contains(&self.carried(0, (0, 0), point)));
-        let kinds = Vec::from_iter(tiling.iter().map(|copy| copy.0));
-        let touches = |&(x, y): &Point| {
-            let own = owner((x, y));
+    fn keeps_the_rules(&self, tiling: &Tiling, symmetry: &[Action]) -> bool {
+        let touch = |(one, other): (&(usize, Shape), &(usize, Shape))| {
+            let reach = self.spacing.max(if one.0 == other.0 { self.kinds[one.0].reach } else { 0 });
             let steps = (-1..=1).flat_map(|a| (-1..=1).map(move |b: i32| (a, b)));
-            let mut near = steps.filter(|(a, b): &Point| {
-                own.is_some_and(|own| a.abs() + b.abs() <= self.kinds[kinds[own]].reach)
-            });
-            near.any(|(a, b)| {
-                owner((x + a, y + b))
-                    .zip(own)
-                    .is_some_and(|(other, own)| other != own && kinds[other] == kinds[own])
-            })
+            let mut near = steps.filter(|(a, b): &Point| reach > 0 && a.abs() + b.abs() <= reach);
+            one < other
+                && near.any(|step| one.1.iter().any(|&point| other.1.contains(&self.carried(0, step, point))))
         };
         let is_crossroads = |&(x, y): &Point| {
-            BTreeSet::from_iter(
-                [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)].into_iter().filter_map(owner),
-            )
-            .len()
-                == 4
+            let square = Shape::from([(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)]);
+            square.iter().all(|point| self.board.contains_key(point))
+                && tiling.iter().all(|copy| (&copy.1 & &square).len() < 2)
         };
         let is_across = |cells: &mut dyn Iterator<Item = &Point>, line: i32, axis: usize| {
             BTreeSet::from_iter(cells.map(|point| [point.0, point.1][axis] < line)).len() == 2
@@ -188,11 +248,15 @@ impl Case {
             is_across(&mut self.board.keys(), line, axis)
                 && !tiling.iter().any(|copy| is_across(&mut copy.1.iter(), line, axis))
         };
-        self.kinds
-            .iter()
-            .enumerate()
-            .all(|(kind, own)| kinds.iter().filter(|&&other| other == kind).count() >= own.count.0)
-            && !self.board.keys().any(touches)
+        let copies = |kind: usize| tiling.iter().filter(|copy| copy.0 == kind).count();
+        self.kinds.iter().enumerate().all(|(kind, own)| copies(kind) >= own.count.0)
+            && self
+                .groups
+                .iter()
+                .all(|(kinds, (lo, hi))| (*lo..=*hi).contains(&kinds.iter().copied().map(copies).sum()))
+            && self.totals.iter().all(|(&line, &total)| covered(tiling, line) == total)
+            && symmetry.iter().all(|action| self.image(action, tiling) == *tiling)
+            && !tiling.iter().flat_map(|one| tiling.iter().map(move |other| (one, other))).any(touch)
             && self.board.keys().filter(|_| self.tatami).all(|point| !is_crossroads(point))
             && !(self.fault_free && (1..6).flat_map(|line| [(line, 0), (line, 1)]).any(is_fault))
     }
@@ -211,49 +275,121 @@ impl Case {
             fitting.all(|cells| {
                 self.coverings(&open - cells, &(so_far | &Tiling::from([(kind, cells.clone())])), found)
             })
-        }) && (!self.gaps || open.remove(&first) && self.coverings(open, so_far, found))
+        }) && (!self.optional.contains(&first) || open.remove(&first) && self.coverings(open, so_far, found))
     }
 
-    fn classes(&self, tilings: &BTreeSet<Tiling>, motions: usize) -> usize {
-        let mut leaders = BTreeMap::from_iter(tilings.iter().map(|tiling| (tiling, tiling.clone())));
-        let keeps_seams = |motion: &usize| {
-            motion.is_multiple_of(2)
-                || self.wraps == (false, false)
-                || self.wraps == (true, true) && self.sides.0 == self.sides.1
-        };
-        for (motion, x, y) in (0..motions)
-            .filter(keeps_seams)
-            .flat_map(|motion| (-1..7).flat_map(move |x| (-1..7).map(move |y| (motion, x, y))))
-        {
-            let carry = |cells: &Shape| {
-                Shape::from_iter(cells.iter().map(|&point| self.carried(motion, (x, y), point)))
-            };
-            if self
-                .board
-                .iter()
-                .any(|(&point, letter)| self.board.get(&self.carried(motion, (x, y), point)) != Some(letter))
-            {
-                continue;
-            }
-            let mut images = Vec::new();
-            for own in &self.kinds {
-                let is_like = |other: &Kind| {
-                    (other.count, other.reach, &other.placements)
-                        == (own.count, own.reach, &own.placements.iter().map(carry).collect())
+    /// The same where pieces overlap; `None` if there are too many.
+    fn overlapping(&self) -> Option<Vec<Tiling>> {
+        let mut sets = vec![self.placed.clone()];
+        for (kind, own) in self.kinds.iter().enumerate() {
+            for copy in own.placements.iter().map(|cells| (kind, cells.clone())) {
+                let has_room = |set: &&Tiling| {
+                    !set.contains(&copy) && set.iter().filter(|copy| copy.0 == kind).count() < own.count.1
                 };
-                images.extend(
-                    (0..self.kinds.len()).find(|kind| !images.contains(kind) && is_like(&self.kinds[*kind])),
+                let added = Vec::from_iter(
+                    sets.iter().filter(has_room).map(|set| set | &Tiling::from([copy.clone()])),
                 );
+                sets.extend(added);
+                (sets.len() < 1500).then_some(())?;
             }
-            let image = |tiling: &Tiling| {
-                Tiling::from_iter(tiling.iter().map(|(kind, cells)| (images[*kind], carry(cells))))
-            };
-            if images.len() == self.kinds.len() && image(&self.placed) == self.placed {
-                leaders.iter_mut().for_each(|(tiling, leader)| *leader = image(tiling).min(leader.clone()));
+        }
+        let is_met = |set: &Tiling, point| {
+            self.optional.contains(point) || set.iter().any(|copy| copy.1.contains(point))
+        };
+        sets.retain(|set| self.board.keys().all(|point| is_met(set, point)));
+        Some(sets)
+    }
+
+    fn cost(&self, tiling: &Tiling) -> i64 {
+        let gaps = self.board.len() - Shape::from_iter(tiling.iter().flat_map(|copy| &copy.1).copied()).len();
+        gaps as i64 + tiling.iter().map(|copy| self.kinds[copy.0].cost).sum::<i64>()
+    }
+
+    /// `None` unless the motion keeps the seams, the cells and the pieces.
+    fn action(&self, motion: usize, shift: Point) -> Option<Action> {
+        let keeps_seams = motion.is_multiple_of(2)
+            || self.wraps == (false, false)
+            || self.wraps == (true, true) && self.sides.0 == self.sides.1;
+        let carry =
+            |cells: &Shape| Shape::from_iter(cells.iter().map(|&point| self.carried(motion, shift, point)));
+        (keeps_seams
+            && self.board.keys().all(|&point| self.board.contains_key(&self.carried(motion, shift, point))))
+        .then_some(())?;
+        let mut images = Vec::new();
+        for own in &self.kinds {
+            let moved = (own.count, own.reach, &own.placements.iter().map(carry).collect());
+            let is_like = |other: &Kind| (other.count, other.reach, &other.placements) == moved;
+            images.push(
+                (0..self.kinds.len()).find(|kind| !images.contains(kind) && is_like(&self.kinds[*kind]))?,
+            );
+        }
+        Some((motion, shift, images))
+    }
+
+    /// The motions of `symmetry`, about the middle of the board; `None` if it lacks one.
+    fn wanted(&self) -> Option<Vec<Action>> {
+        let corner = |motion| {
+            let points = || self.board.keys().map(move |&point| moved(motion, point));
+            points().map(|point| point.0).min().zip(points().map(|point| point.1).min()).unwrap()
+        };
+        let action =
+            |&motion| self.action(motion, (corner(0).0 - corner(motion).0, corner(0).1 - corner(motion).1));
+        self.symmetry.iter().map(action).collect()
+    }
+
+    fn image(&self, (motion, shift, kinds): &Action, tiling: &Tiling) -> Tiling {
+        let carry = |cells: &Shape| cells.iter().map(|&point| self.carried(*motion, *shift, point)).collect();
+        tiling.iter().map(|(kind, cells)| (kinds[*kind], carry(cells))).collect()
+    }
+
+    /// Whether an action keeps the marks, the pattern, the totals and the groups.
+    fn is_kept_by(&self, action @ (motion, shift, kinds): &Action) -> bool {
+        let class = |point: Point, swaps: usize| {
+            let totals = [swaps, 1 - swaps].map(|axis| self.totals.get(&(axis, [point.0, point.1][axis])));
+            (self.board[&point], self.optional.contains(&point), totals)
+        };
+        let moved =
+            |(own, count): &(BTreeSet<usize>, _)| (own.iter().map(|&kind| kinds[kind]).collect(), *count);
+        self.board
+            .keys()
+            .all(|&point| class(point, 0) == class(self.carried(*motion, *shift, point), motion % 2))
+            && self.groups.iter().all(|group| self.groups.contains(&moved(group)))
+            && self.image(action, &self.placed) == self.placed
+    }
+
+    fn classes(&self, tilings: &BTreeSet<Tiling>, motions: usize, symmetry: &[Action]) -> usize {
+        let after = |(motion, shift, _): &Action, points: &Vec<Point>| {
+            Vec::from_iter(points.iter().map(|&point| self.carried(*motion, *shift, point)))
+        };
+        // Each element of the wanted group goes by the images of the cells, and an action must normalise it.
+        let group = |start: Vec<Point>| {
+            let mut group = BTreeSet::from([start]);
+            for action in symmetry.iter().cycle().take(12) {
+                group = &group | &group.iter().map(|points| after(action, points)).collect();
             }
+            group
+        };
+        let cells = Vec::from_iter(self.board.keys().copied());
+        let is_normal = |action: &Action| {
+            group(after(action, &cells))
+                == group(cells.clone()).iter().map(|points| after(action, points)).collect()
+        };
+        let mut leaders = BTreeMap::from_iter(tilings.iter().map(|tiling| (tiling, tiling.clone())));
+        let shifts = (-1..7).flat_map(|x| (-1..7).map(move |y| (x, y)));
+        let actions =
+            shifts.flat_map(|shift| (0..motions).filter_map(move |motion| self.action(motion, shift)));
+        for action in actions.filter(|action| self.is_kept_by(action) && is_normal(action)) {
+            leaders
+                .iter_mut()
+                .for_each(|(tiling, leader)| *leader = self.image(&action, tiling).min(leader.clone()));
         }
         BTreeSet::from_iter(leaders.into_values()).len()
     }
+}
+
+fn read(tiling: &polycover::Tiling) -> Tiling {
+    let shape = |cells: &[Cell]| cells.iter().map(|cell| (cell.x, cell.y)).collect();
+    tiling.pieces().map(|piece| ("abc".find(piece.name).unwrap(), shape(piece.cells))).collect()
 }
 
 fn verifies(tiler: &Tiler, tiling: &Tiling) -> bool {
@@ -262,50 +398,64 @@ fn verifies(tiler: &Tiler, tiling: &Tiling) -> bool {
             .iter()
             .map(|(kind, cells)| (*kind, Vec::from_iter(cells.iter().map(|&(x, y)| Cell::from([x, y]))))),
     );
-    let solution = tiler.solution(cells.iter().map(|(kind, cells)| (["a", "b", "c"][*kind], &cells[..])));
+    let solution = tiler.solution(cells.iter().map(|(kind, cells)| (NAMES[*kind], &cells[..])));
     solution.is_ok_and(|solution| tiler.model().verify(solution.options()).map(|()| true).unwrap())
 }
 
-#[test]
-fn counts_listings_checks_and_classes_match_brute_force() {
-    let mut seen = BTreeMap::<&str, usize>::new();
-    for seed in 0..2500 {
-        let case = Case::random(seed);
-        let context = format!("seed {seed}\n{}", case.text);
-        let open = case
-            .board
-            .keys()
-            .copied()
-            .filter(|point| !case.placed.iter().any(|copy| copy.1.contains(point)))
-            .collect();
-        let mut coverings = Vec::new();
-        if !case.coverings(open, &case.placed, &mut coverings) {
-            continue;
-        }
-        let tiler = Puzzle::from_toml(&case.text)
-            .and_then(|puzzle| puzzle.tiler())
-            .unwrap_or_else(|error| panic!("{error}\n{context}"));
-        let tilings =
-            BTreeSet::from_iter(coverings.iter().filter(|tiling| case.keeps_the_rules(tiling)).cloned());
-        assert!(
-            coverings.iter().take(60).all(|tiling| verifies(&tiler, tiling) == tilings.contains(tiling)),
-            "{context}"
-        );
+/// A case with its tilings, and some of its coverings, which need not keep the rules.
+struct Solved {
+    case: Case,
+    symmetry: Vec<Action>,
+    coverings: Vec<Tiling>,
+    tilings: BTreeSet<Tiling>,
+    tiler: Tiler,
+    context: String,
+}
 
-        let strategy = crate::common::LISTERS[seed as usize % crate::common::LISTERS.len()];
-        let read = |solution: polycover::Result<_>| {
-            let shape = |cells: &[Cell]| cells.iter().map(|cell| (cell.x, cell.y)).collect();
-            tiler
-                .tiling(&solution.unwrap())
-                .pieces()
-                .map(|piece| ("abc".find(piece.name).unwrap(), shape(piece.cells)))
-                .collect()
+/// `None` if the case is too large, or is rightly refused.
+fn solved(seed: u64) -> Option<Solved> {
+    let (mut case, rng) = (Case::random(seed), &mut Rng::with_seed(!seed));
+    let Some(symmetry) = case.wanted() else {
+        let error = Puzzle::from_toml(&case.text).expect_err(&case.text).to_string();
+        assert!(error.contains("the symmetry `"), "seed {seed}: {error}");
+        return None;
+    };
+    let mut coverings = if case.overlap { case.overlapping()? } else { Vec::new() };
+    let open =
+        case.board.keys().copied().filter(|point| !case.placed.iter().any(|copy| copy.1.contains(point)));
+    (case.overlap || case.coverings(open.collect(), &case.placed, &mut coverings)).then_some(())?;
+    rng.shuffle(&mut coverings);
+    let first = coverings.iter().find(|tiling| case.keeps_the_rules(tiling, &symmetry));
+    if let Some(first) = first.filter(|_| rng.u8(..if case.optional.is_empty() { 20 } else { 2 }) == 0) {
+        case.add_totals(rng, first);
+    }
+    let context = format!("seed {seed}\n{}", case.text);
+    let tiler = Puzzle::from_toml(&case.text)
+        .and_then(|puzzle| puzzle.tiler())
+        .unwrap_or_else(|error| panic!("{error}\n{context}"));
+    let tilings =
+        coverings.iter().filter(|tiling| case.keeps_the_rules(tiling, &symmetry)).cloned().collect();
+    coverings.truncate(60);
+    Some(Solved { case, symmetry, coverings, tilings, tiler, context })
+}
+
+#[test]
+fn counts_listings_checks_classes_and_costs_match_brute_force() {
+    let mut seen = BTreeMap::<&str, usize>::new();
+    for seed in 0..5000 {
+        let Some(Solved { case, symmetry, coverings, tilings, tiler, context }) = solved(seed) else {
+            continue;
         };
-        let mut listed: Vec<Tiling> =
-            tiler.solver().strategy(strategy).solutions().unwrap().map(read).collect();
+        for tiling in coverings.iter().chain(tilings.iter().take(20)) {
+            assert_eq!(verifies(&tiler, tiling), tilings.contains(tiling), "{tiling:?}, {context}");
+        }
+        let strategy = crate::common::LISTERS[seed as usize % crate::common::LISTERS.len()];
+        let solver = tiler.solver().strategy(strategy);
+        let mut listed =
+            Vec::from_iter(solver.solutions().unwrap().map(|found| read(&tiler.tiling(&found.unwrap()))));
         listed.sort();
         assert!(listed.iter().eq(&tilings), "{context}");
-        assert_eq!(tiler.solver().strategy(strategy).count().unwrap(), tilings.len() as u64, "{context}");
+        assert_eq!(solver.count().unwrap(), tilings.len() as u64, "{context}");
         let mut exported = Vec::new();
         tiler.model().export(Export::Dlx, &mut exported).unwrap();
         assert_eq!(
@@ -314,67 +464,63 @@ fn counts_listings_checks_and_classes_match_brute_force() {
             "{context}"
         );
         for (distinct, motions) in [(Distinct::All, 8), (Distinct::Rotations, 4)] {
-            let (solver, classes) =
-                (tiler.distinct_solver(distinct).strategy(strategy), case.classes(&tilings, motions));
+            let (solver, classes) = (
+                tiler.distinct_solver(distinct).strategy(strategy),
+                case.classes(&tilings, motions, &symmetry),
+            );
             assert_eq!(solver.count().unwrap(), classes as u64, "{distinct:?}, {context}");
             assert_eq!(solver.solutions().unwrap().count(), classes, "{distinct:?}, {context}");
         }
-        let keys = ["wrap", "back", "sides", "corners", "tatami", "fault-free", "board = 'a"].into_iter();
-        keys.filter(|key| tilings.len() > 1 && case.text.contains(key))
-            .for_each(|key| *seen.entry(key).or_default() += 1);
-    }
-    assert!(seen.len() == 7 && seen.values().all(|&cases| cases > 10), "{seen:?}");
-}
-
-#[test]
-fn a_mistake_gets_its_line_and_its_cause() {
-    let piece = "[[piece]]\nname = 'd'\nshape = '##'\ncount = 2";
-    for (text, line, words) in [
-        (format!("board = '2x2'\nwrap = 'z'\n{piece}"), 2, "`x`, `y` or `xy`"),
-        (format!("board = '1x2x2'\nwrap = 'x'\n{piece}"), 2, "`wrap` needs the `square` lattice"),
-        (format!("board = '2x2'\nwrap = 'x'\nrules = ['tatami']\n{piece}"), 3, "does not go with `wrap`"),
-        (format!("board = '../.?'\nrules = ['tatami']\n{piece}"), 2, "does not go with `gaps`"),
-        (format!("board = '2x2'\nrules = [\n'tatame']\n{piece}"), 3, "no rule `tatame`"),
-        (format!("board = '2x2'\nrules = 'tatami'\n{piece}"), 2, "is a list"),
-        (format!("board = '1x2x2'\napart = 'corners'\n{piece}"), 2, "needs the `square` lattice"),
-        (format!("board = '2x2'\npattern = 'BW/B'\n{piece}"), 2, "3 letters for 4 cells"),
-        (format!("board = '2x2'\n{piece}\npattern = 'BW'"), 6, "the board has none"),
-        (
-            format!("board = '2x2'\npattern = 'BWWB'\n{piece}\npattern = 'BW'\nback = 'B'"),
-            8,
-            "1 letters for 2 cells",
-        ),
-        (format!("board = '2x2'\npattern = 'BWWB'\n{piece}\nback = 'BW'"), 7, "no `pattern`"),
-        (
-            format!("board = '1x2x2'\npattern = 'BWWB'\n{piece}\npattern = 'BW'\nback = 'BW'"),
-            8,
-            "needs a flat lattice",
-        ),
-        (format!("board = 'dd/..'\npattern = 'BBWW'\n{piece}\npattern = 'BW'"), 1, "with its pattern"),
-        (format!("board = 'dd/aa'\n{piece}\napart = 'sides'"), 1, "`apart` forbids"),
-        (format!("board = '2x2'\n{piece}\ncolour = 'red'"), 6, "hexadecimal"),
-        (format!("board = 'pyramid 0'\n{piece}"), 1, "a side from 1"),
-        (format!("lattice = 'cube'\nboard = 'pyramid 2'\n{piece}"), 2, "`sphere` lattice"),
-        (format!("lattice = 'sphere'\nboard = [[0, 0, 1]]\n{piece}"), 2, "even sum"),
-        ("board = '2x2'\npieces = 'O4,-X5'".into(), 2, "no such piece before it"),
-        ("board = '2x2'\npieces = '2x0'".into(), 2, "a side cannot be 0"),
-        ("board = '2x2'\npieces = '2x2x2'".into(), 2, "`cube` lattice"),
-    ] {
-        let error = Puzzle::from_toml(&text).map(drop).unwrap_err();
-        assert!(error.line() == Some(line) && error.to_string().contains(words), "{text}\n{error}");
-    }
-}
-
-#[test]
-fn a_pattern_follows_the_order_of_coordinates() {
-    let count = |board: &str, pattern: &str| {
-        let text = format!(
-            "board = {board}\npattern = '{pattern}'\npieces = 'I1'\n[[piece]]\nname = 'p'\nshape = [[1, 0], [0, 0]]\npattern = 'AB'\nrotate = false"
+        let mut costs = Vec::from_iter(tilings.iter().map(|tiling| case.cost(tiling)));
+        costs.sort_unstable();
+        let best = tiler.solver().best(3).unwrap();
+        assert!(
+            best.iter().map(|found| tiler.model().total_cost(found)).eq(costs.into_iter().take(3)),
+            "{context}"
         );
-        Puzzle::from_toml(text).unwrap().tiler().unwrap().solver().count().unwrap()
-    };
-    assert_eq!(
-        [count("'...'", "BAC"), count("'...'", "ABC"), count("[[2, 0], [1, 0], [0, 0]]", "ABC")],
-        [1, 0, 1]
-    );
+
+        let keys = ["wrap", "back", "apart = 's", "apart = 'c", "tatami", "fault-free", "board = 'a", "?/"];
+        let more = ["spacing = 's", "spacing = 'c", "totals", "group", "overlap = true"];
+        let keys = keys.into_iter().chain(more).chain(SYMMETRIES.map(|named| named.0));
+        for key in keys.filter(|key| tilings.len() > 1 && case.text.contains(key)) {
+            *seen.entry(key).or_default() += 1;
+        }
+    }
+    assert!(seen.len() == 18 && seen.values().all(|&cases| cases > 10), "{seen:?}");
+}
+
+#[test]
+fn collections_and_challenges_match_brute_force() {
+    let mut made = 0;
+    for Solved { case, tilings, tiler, context, .. } in (5000..6500).filter_map(solved) {
+        let mut collections = BTreeMap::<Vec<u32>, u64>::new();
+        for tiling in &tilings {
+            let copies =
+                (0..case.kinds.len()).map(|kind| tiling.iter().filter(|copy| copy.0 == kind).count() as u32);
+            *collections.entry(copies.collect()).or_default() += 1;
+        }
+        let found = tiler.puzzle().collections(|solver| solver).map(Result::unwrap);
+        let found =
+            found.map(|own| (own.pieces.iter().map(|piece| piece.1).collect(), own.count.to_u64().unwrap()));
+        assert!(found.eq(collections), "{context}");
+
+        let extensions =
+            |given: &Tiling| Vec::from_iter(tilings.iter().filter(|tiling| tiling.is_superset(given)));
+        // It gives up where any piece that is lifted may stay out, which takes hundreds of tries.
+        let can_lift = |tiling: &Tiling| {
+            (tiling - &case.placed)
+                .into_iter()
+                .any(|copy| extensions(&(tiling - &Tiling::from([copy]))).len() == 1)
+        };
+        if tilings.len() < 100 && tilings.iter().any(can_lift) {
+            let challenge = tiler.challenges(1).make(&tiler.solver()).expect(&context).unwrap();
+            let given = read(&challenge.given);
+            assert_eq!(extensions(&given), [&read(&challenge.solution)], "{context}");
+            for copy in &given - &case.placed {
+                assert!(extensions(&(&given - &Tiling::from([copy]))).len() > 1, "{context}");
+            }
+            made += 1;
+        }
+    }
+    assert!(made > 100, "{made}");
 }

@@ -1,13 +1,13 @@
 //! A puzzle file both as TOML and as a puzzle, and writing its board and pieces back.
 
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value};
 
 use super::canvas::{Canvas, Spot};
 use crate::error::{Error, Result};
 use crate::format::puzzle::read;
 use crate::geometry::{Cell, Lattice};
 use crate::tiling::pattern::{self, WILD};
-use crate::tiling::{ANY, Board, Kind, Mark, Piece, Puzzle, placed_copies};
+use crate::tiling::{ANY, Board, Kind, Mark, Piece, Puzzle, TOTALS, placed_copies};
 
 pub(super) struct Document {
     pub toml: DocumentMut,
@@ -106,6 +106,36 @@ impl Document {
         if self.toml.contains_key("pattern") {
             set(&mut self.toml, "pattern", canvas.words(1, "*", "#", ""));
         }
+        // A canvas may begin before the board's first column or row, and may have been resized.
+        let old_size = self.board.clone()?.size;
+        for (axis, totals) in self.puzzle.totals.iter().enumerate() {
+            let Some(totals) = totals else { continue };
+            let mut new = vec![None; old_size[axis] as usize - totals.len()];
+            new.extend(totals);
+            new.resize(canvas.size[axis] as usize, None);
+            if new != *totals {
+                let value =
+                    |total: Option<u32>| total.map_or("?".into(), |total| Value::from(i64::from(total)));
+                set(&mut self.toml, TOTALS[axis].0, Array::from_iter(new.into_iter().map(value)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a piece a new name in its groups, or takes it out of them. A group that has no piece left goes.
+    pub fn rename_in_groups(&mut self, piece: usize, new: Option<&str>) -> Result<()> {
+        let old = self.piece(piece)?.name.clone();
+        for (index, (names, _)) in
+            self.puzzle.groups.iter().enumerate().rev().filter(|group| group.1.0.contains(&old))
+        {
+            let names =
+                Array::from_iter(names.iter().filter_map(|name| if *name == old { new } else { Some(name) }));
+            let groups = tables_of(&mut self.toml, "group");
+            match groups.get_mut(index) {
+                Some(group) if !names.is_empty() => set(group, "pieces", names),
+                _ => drop(groups.remove(index)),
+            }
+        }
         Ok(())
     }
 
@@ -150,10 +180,14 @@ impl Document {
     }
 
     pub fn tables(&mut self) -> &mut ArrayOfTables {
-        let item = self.toml.entry("piece").or_insert(Item::None);
-        *item = std::mem::take(item).into_array_of_tables().unwrap_or_default().into();
-        item.as_array_of_tables_mut().expect("it has just been made one")
+        tables_of(&mut self.toml, "piece")
     }
+}
+
+fn tables_of<'a>(toml: &'a mut Table, key: &str) -> &'a mut ArrayOfTables {
+    let item = toml.entry(key).or_insert(Item::None);
+    *item = std::mem::take(item).into_array_of_tables().unwrap_or_default().into();
+    item.as_array_of_tables_mut().expect("it has just been made one")
 }
 
 fn board_canvas(board: &Board) -> Result<Canvas> {

@@ -175,6 +175,7 @@ fn apply(document: &mut Document, edit: Edit, placed: &mut Option<Copies>) -> Re
             placed.iter_mut().flatten().filter(|copy| copy.0 >= earlier).for_each(|copy| copy.0 += added);
         }
         Edit::RemovePiece { piece } => {
+            document.rename_in_groups(piece, None)?;
             remove_piece(document, piece)?;
             placed.iter_mut().for_each(|placed| placed.retain(|copy| copy.0 != piece));
             placed.iter_mut().flatten().filter(|copy| copy.0 > piece).for_each(|copy| copy.0 -= 1);
@@ -182,7 +183,10 @@ fn apply(document: &mut Document, edit: Edit, placed: &mut Option<Copies>) -> Re
         Edit::SetName { name, .. } if name.trim().is_empty() => {
             return Err(Error::input("a piece needs a name"));
         }
-        Edit::SetName { piece, name } => set(document.table(piece)?, "name", name),
+        Edit::SetName { piece, name } => {
+            document.rename_in_groups(piece, Some(&name))?;
+            set(document.table(piece)?, "name", name);
+        }
         Edit::SetCount { piece, count } => set(document.table(piece)?, "count", count_value(&count)),
         Edit::SetRotate { piece, rotate } => set(document.table(piece)?, "rotate", rotate),
         Edit::SetFlip { piece, flip } => set(document.table(piece)?, "flip", flip),

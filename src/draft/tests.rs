@@ -141,3 +141,18 @@ fn the_text_holds_the_cells_that_stay_uncovered() {
         after(&stored, &[json!({"paintPiece": {"piece": 0, "places": [[1, 0, 0]], "fills": true}})]);
     assert!(stored.contains("cells") && !redrawn.contains("cells"));
 }
+
+#[test]
+fn totals_follow_the_board_and_groups_follow_the_pieces() {
+    let text = "board = [[1, 1], [2, 1]]\ngaps = true\nspacing = 'sides'\npieces = 'I1:any,I2:any'\nrow_totals = [2]\n\
+                group = [{ pieces = ['I1', 'I2'], count = 1 }, { pieces = ['I2'], count = '0..1' }]";
+    assert_eq!(count(text), 1);
+    let grown = after(text, &[json!({"resize": {"size": [3, 3, 1]}})]);
+    assert!(grown.contains(r#"row_totals = ["?", 2, "?"]"#) && count(&grown) == 1, "{grown}");
+    let renamed = after(&grown, &[json!({"setName": {"piece": 1, "name": "long"}})]);
+    assert!(renamed.matches("long").count() == 3 && count(&renamed) == 1, "{renamed}");
+    let removed = after(&renamed, &[json!({"removePiece": {"piece": 1}})]);
+    assert!(removed.matches("[[group]]").count() == 1 && removed.contains("spacing"), "{removed}");
+    assert_eq!(count(&removed), 0);
+    assert!(edit("board = '2x2'\noverlap = true", r#"{"setGaps": {"gaps": true}}"#).is_err());
+}

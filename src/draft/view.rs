@@ -85,6 +85,7 @@ pub fn view(text: &str, piece: usize, orientation: usize) -> Result<Value> {
         "builtIn": catalogue::names(board.lattice),
         "leave": document.leave,
         "gaps": puzzle.gaps,
+        "overlap": puzzle.overlap,
         "boardCells": cells(|mark| mark != Mark::Wall),
         "optionalCells": cells(|mark| mark == Mark::Optional),
         "leastArea": area(|kind| kind.count.0),

@@ -198,7 +198,13 @@ fn cells<'a>(text: &str, drawing: &'a str, lattice: Lattice) -> Result<Vec<Strok
 fn strokes<'a>(text: &str, drawing: &'a str) -> Result<Vec<Stroke<'a>>> {
     let separator = if drawing.trim().contains('\n') { '\n' } else { '/' };
     let (mut strokes, mut y, mut z, mut tabbed) = (Vec::new(), 0, 0, None);
-    for row in drawing.split(separator).map(|row| row.trim_matches(['\n', '\r'])) {
+    let rows = drawing.split(separator).map(|row| row.trim_matches(['\n', '\r']));
+    // A pasted picture may have totals to the right of `|`, and below a rule such as `---+`.
+    let is_rule = |row: &str| row.trim().starts_with('-') && row.trim().trim_start_matches('-') == "+";
+    let rule =
+        rows.clone().position(is_rule).filter(|&rule| rows.clone().take(rule).any(|row| row.contains('|')));
+    for row in rows.take(rule.unwrap_or(usize::MAX)) {
+        let row = rule.and_then(|_| row.rsplit_once('|')).map_or(row, |parts| parts.0);
         let indent = &row[..row.len() - row.trim_start().len()];
         if !row.trim().is_empty()
             && !indent.is_empty()

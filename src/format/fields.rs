@@ -130,6 +130,30 @@ impl<'a> Field<'a> {
         Some(self.value.get_ref().as_array()?.iter().map(move |value| Self { value, ..self }))
     }
 
+    /// The tables that begin with `[[key]]`, each with its own place.
+    pub fn tables(self, key: &str) -> Result<Vec<(Self, Table<'a>)>> {
+        let fault = |field: Self| field.fault(format!("each {key} is a table that begins with `[[{key}]]`"));
+        let table = |field: Self| {
+            let entries = field.value.get_ref().as_table().ok_or_else(|| fault(field))?;
+            Ok((field, Table { text: self.text, entries }))
+        };
+        self.array().ok_or_else(|| fault(self))?.map(table).collect()
+    }
+
+    pub fn totals(self) -> Result<Vec<Option<u32>>> {
+        let total = |field: Self| {
+            if field.value.get_ref().as_str() == Some("?") {
+                return Ok(None);
+            }
+            let total = field.integer().ok().and_then(|total| u32::try_from(total).ok());
+            total.map(Some).ok_or_else(|| field.fault("a total is a number of cells, or \"?\" for any"))
+        };
+        self.array()
+            .ok_or_else(|| self.fault("totals are a list, such as `[4, 0, \"?\"]`"))?
+            .map(total)
+            .collect()
+    }
+
     pub fn cells(self, lattice: Lattice) -> Result<Vec<Cell>> {
         let cell = |field: Self| {
             let axes: Vec<i64> =

@@ -14,13 +14,34 @@ use crate::tiling::{Board, Piece, Puzzle, placed_copies};
 pub(crate) const VERSION: i64 = 1;
 
 const TOP_KEYS: &[&str] = &[
-    "name", "lattice", "board", "labels", "pieces", "piece", "gaps", "gap_cost", "rotate", "flip", "wrap",
-    "pattern", "apart", "rules", "leave", "version",
+    "name",
+    "lattice",
+    "board",
+    "labels",
+    "pieces",
+    "piece",
+    "gaps",
+    "gap_cost",
+    "rotate",
+    "flip",
+    "wrap",
+    "pattern",
+    "apart",
+    "spacing",
+    "rules",
+    "row_totals",
+    "column_totals",
+    "group",
+    "overlap",
+    "symmetry",
+    "leave",
+    "version",
 ];
 const PIECE_KEYS: &[&str] = &[
     "name", "shape", "cells", "count", "rotate", "flip", "letter", "cost", "pattern", "back", "apart",
     "colour",
 ];
+const GROUP_KEYS: &[&str] = &["pieces", "count"];
 
 impl Puzzle {
     /// Reads a puzzle file.
@@ -46,12 +67,18 @@ pub(super) fn has_known_key(text: &str) -> bool {
 /// `leave` has the labels that replace those of the key `leave`.
 pub(super) fn parse(text: &str, leave: Option<&[String]>) -> Result<Puzzle> {
     let (puzzle, own) = read(text, true)?;
-    match leave {
+    let puzzle = match leave {
         Some(labels) => labels.iter().try_fold(puzzle, |puzzle, label| puzzle.leave(label)),
         None => own.into_iter().try_fold(puzzle, |puzzle, (label, span)| {
             puzzle.leave(&label).map_err(|error| error.at(text, span))
         }),
-    }
+    }?;
+    // The cells that are left out decide which motions the board has.
+    puzzle.check_symmetry().map_err(|error| {
+        let place = DeTable::parse(text).ok().and_then(|top| Some(top.get_ref().get("symmetry")?.span()));
+        error.at(text, place.unwrap_or(0..0))
+    })?;
+    Ok(puzzle)
 }
 
 /// A label of the key `leave`, and its place in the text.
@@ -72,9 +99,13 @@ pub(crate) fn read(text: &str, must_be_whole: bool) -> Result<(Puzzle, Vec<Label
     }
     top.check_keys(TOP_KEYS, PIECE_KEYS, "in a [[piece]] table")?;
 
-    let tables = top.get("piece").and_then(Field::array).into_iter().flatten();
-    for entries in tables.filter_map(|table| table.value.get_ref().as_table()) {
-        Table { text, entries }.check_keys(PIECE_KEYS, TOP_KEYS, "above the first [[piece]]")?;
+    let tables = top.get("piece").map(|pieces| pieces.tables("piece")).transpose()?.unwrap_or_default();
+    for (_, table) in &tables {
+        table.check_keys(PIECE_KEYS, TOP_KEYS, "above the first [[piece]]")?;
+    }
+    let groups = top.get("group").map(|groups| groups.tables("group")).transpose()?.unwrap_or_default();
+    for (_, table) in &groups {
+        table.check_keys(GROUP_KEYS, TOP_KEYS, "above the first [[group]]")?;
     }
 
     let drawn = top
@@ -101,6 +132,12 @@ pub(crate) fn read(text: &str, must_be_whole: bool) -> Result<(Puzzle, Vec<Label
     puzzle = top.apply("flip", Field::boolean, puzzle, Puzzle::flip)?;
     puzzle = top.apply("wrap", Field::word, puzzle, Puzzle::wrap)?;
     puzzle = top.apply("apart", Field::word, puzzle, Puzzle::apart)?;
+    puzzle = top.apply("spacing", Field::word, puzzle, Puzzle::spacing)?;
+    puzzle = top.apply("overlap", Field::boolean, puzzle, Puzzle::overlap)?;
+    puzzle = top.apply("row_totals", Field::totals, puzzle, Puzzle::row_totals)?;
+    puzzle = top.apply("column_totals", Field::totals, puzzle, Puzzle::column_totals)?;
+    puzzle = top.get("symmetry").into_iter().try_fold(puzzle, with_symmetry)?;
+    puzzle = groups.iter().try_fold(puzzle, with_group)?;
     puzzle = top.get("rules").into_iter().try_fold(puzzle, with_rules)?;
     puzzle.check_keys().map_err(|(key, error)| error.at(text, top.get(key).unwrap_or(drawn).value.span()))?;
 
@@ -112,13 +149,8 @@ pub(crate) fn read(text: &str, must_be_whole: bool) -> Result<(Puzzle, Vec<Label
         }
         pieces.extend(list.placed(Piece::built_in(list.string()?))?.into_iter().map(|piece| (piece, list)));
     }
-    if let Some(tables) = top.get("piece") {
-        for table in tables
-            .array()
-            .ok_or_else(|| tables.fault("each piece is a table that begins with `[[piece]]`"))?
-        {
-            pieces.push((piece(table, lattice)?, table));
-        }
+    for (field, table) in &tables {
+        pieces.push((piece(*field, table, lattice)?, *field));
     }
     if !must_be_whole {
         return Ok((puzzle.pieces(pieces.into_iter().map(|piece| piece.0)), leave));
@@ -133,6 +165,10 @@ pub(crate) fn read(text: &str, must_be_whole: bool) -> Result<(Puzzle, Vec<Label
         let own =
             places[piece].value.get_ref().as_table().and_then(|entries| Table { text, entries }.get(key));
         error.at(text, own.or(top.get(key)).unwrap_or(places[piece]).value.span())
+    })?;
+    puzzle.checked_groups().map_err(|(group, error)| {
+        let (whole, table) = &groups[group];
+        error.at(text, table.get("pieces").unwrap_or(*whole).value.span())
     })?;
     if puzzle.board.has_placed_pieces() {
         placed_copies(&puzzle, &kinds).map_err(|(letter, error)| {
@@ -163,11 +199,21 @@ fn with_rules(puzzle: Puzzle, rules: Field) -> Result<Puzzle> {
     })
 }
 
-fn piece(field: Field, lattice: Lattice) -> Result<Piece> {
-    let DeValue::Table(entries) = field.value.get_ref() else {
-        return Err(field.fault("each piece is a table that begins with `[[piece]]`"));
-    };
-    let table = Table { text: field.text, entries };
+fn with_symmetry(puzzle: Puzzle, names: Field) -> Result<Puzzle> {
+    let names = names.array().map_or_else(|| vec![names], Iterator::collect);
+    names.into_iter().try_fold(puzzle, |puzzle, name| Ok(puzzle.symmetry(name.word()?)))
+}
+
+fn with_group(puzzle: Puzzle, (field, table): &(Field, Table)) -> Result<Puzzle> {
+    let required = |key| table.get(key).ok_or_else(|| field.fault(format!("this group has no `{key}`")));
+    let (pieces, (lo, hi)) = (required("pieces")?, required("count")?.count()?);
+    if pieces.array().is_none() {
+        return Err(pieces.fault("a group's `pieces` is a list of names, such as `[\"T4\", \"L4\"]`"));
+    }
+    Ok(puzzle.group(pieces.rows()?, lo..=hi))
+}
+
+fn piece(field: Field, table: &Table, lattice: Lattice) -> Result<Piece> {
     let required = |key| table.get(key).ok_or_else(|| field.fault(format!("this piece has no `{key}`")));
     let name = required("name")?.string()?;
     let mut piece = match (table.get("cells"), table.get("shape")) {

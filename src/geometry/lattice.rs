@@ -38,6 +38,11 @@ impl Motion {
     const SIXTH_TURN: Self = Self([[0, -1, 0], [1, 1, 0], [0, 0, 1]]);
     const AXIAL_FLIP: Self = Self([[-1, -1, 0], [0, 1, 0], [0, 0, 1]]);
 
+    /// The one with this matrix on x and y, which keeps z.
+    pub fn in_plane([[a, b], [c, d]]: [[i32; 2]; 2]) -> Self {
+        Self([[a, b, 0], [c, d, 0], [0, 0, 1]])
+    }
+
     fn times(self, vector: [i32; 3]) -> [i32; 3] {
         self.0.map(|row| row[0] * vector[0] + row[1] * vector[1] + row[2] * vector[2])
     }
@@ -165,6 +170,17 @@ impl Lattice {
     /// The least orientation: equal just for shapes that can be turned into each other.
     pub(crate) fn canonical(self, cells: &[Cell], flip: bool) -> Vec<Cell> {
         self.motions(true, flip).map(|motion| self.normalised(motion, cells)).min().unwrap_or_default()
+    }
+
+    /// The points of the grid at a cell's corners. Hexagons and balls get none, since only neighbours touch there.
+    pub(crate) fn corners(self, cell: Cell) -> impl Iterator<Item = Cell> + Clone {
+        let steps = match self {
+            Self::Square => 0..4,
+            Self::Cube => 0..8,
+            Self::Triangle => cell.z..cell.z + 3,
+            Self::Hex | Self::Sphere => 0..0,
+        };
+        steps.map(move |bits| self.offset(cell).plus(Cell::new(bits & 1, bits >> 1 & 1, bits >> 2)))
     }
 
     pub(crate) fn neighbours(self, cell: Cell) -> SmallVec<[Cell; 12]> {

@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 
-use super::{Cell, Lattice, Seams};
+use super::{Cell, Lattice, Motion, Seams};
 use crate::sort;
 use crate::tuning::Tuning;
 
@@ -98,6 +98,18 @@ impl Region {
             Some(grid) => Some(grid.numbers[grid.place(cell)?]).filter(|&number| number != ABSENT),
             None => self.cells.get_index_of(&cell).map(|number| number as u32),
         }
+    }
+
+    /// The shift that brings its first cell back after a motion. On an open plane, no other can carry it onto itself.
+    pub fn shift_after(&self, motion: Motion) -> Cell {
+        let first = |motion| self.cells().map(|cell| self.lattice.apply(motion, cell)).min();
+        let corner = |motion| self.lattice.offset(first(motion).unwrap_or_default());
+        corner(Motion::IDENTITY).minus(corner(motion))
+    }
+
+    /// The number of the cell onto which a motion and then a shift carry a cell.
+    pub fn image(&self, cell: u32, motion: Motion, shift: Cell) -> Option<u32> {
+        self.number(self.lattice.apply(motion, self.cell(cell)).plus(shift))
     }
 
     /// Whether a normalised shape fits with its first cell on `anchor`; if so, `covered` holds the

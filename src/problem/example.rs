@@ -34,6 +34,7 @@ impl Example {
         "torus.toml",
         "tatami.toml",
         "fleet.toml",
+        "battleship.toml",
         "aztec-diamond.toml",
         "packing.toml",
         "inventory.toml",

@@ -132,7 +132,7 @@ fn read_pieces(tiler: &Tiler, pieces: &[Copy]) -> Result<Result<Solution, Violat
 
 fn check_pieces(tiler: &Tiler, pieces: Vec<(&str, Place)>) -> Result<Solution, Violation> {
     let has_model = tiler.model().check_size().is_ok();
-    let (mut copies, mut bricks, mut room) = (Vec::new(), Vec::new(), tiler.puzzle().board.cells.volume());
+    let (mut copies, mut bricks, mut room) = (Vec::new(), Vec::new(), tiler.puzzle().room());
     for (name, (cells, brick)) in pieces {
         let filled = cells.clone().and_then(Brick::filled_by);
         if cells.is_some() && brick.is_some() && brick != filled {

@@ -146,7 +146,8 @@ impl Source {
             _ if format == Format::Xmpuzzle => {
                 Some("these are assemblies; polycover does not test whether they come apart".into())
             }
-            _ => None,
+            Adapter::Tiler(tiler) => tiler.puzzle().idle_apart(),
+            Adapter::Sudoku(..) => None,
         };
         let warnings = Vec::from_iter(warning.map(|warning| format!("{}: {warning}", printable(&self.name))));
         Ok(Problems(Members::One(Problem { adapter, format: Some(format), warnings })))

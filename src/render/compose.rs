@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::palette::{self, Colour};
-use super::picture::{Figure, Panel, Picture, Scene, Subject, Tile};
+use super::picture::{Figure, Margins, Panel, Picture, Scene, Subject, Tile};
+use super::rules::count_in_words;
 use crate::error::{Error, Result};
 use crate::fill::Filling;
 use crate::geometry::{Brick, Cell, Lattice, Region, balls};
 use crate::limits;
 use crate::tiling::pattern::WILD;
-use crate::tiling::{ANY, Challenge, Kind, Mark, Piece, Puzzle, Tiling, letters};
+use crate::tiling::{Challenge, Kind, Mark, Piece, Puzzle, Tiling, less, letters};
 
 /// An empty layer between others is part of the shape, unless there are more layers than this.
 const MOST_LAYERS: i32 = 256;
@@ -46,10 +47,17 @@ impl Tiling {
                 ..Picture::default()
             };
         }
-        let owners = owners(self.copies().map(|copy| copy.1));
+        // Pieces that overlap go in different parts. Each part has the figure on each of its cells.
+        let mut parts = vec![HashMap::<Cell, usize>::default()];
         let (mut figures, mut colours) = (Vec::<Figure>::new(), Vec::new());
         for (number, cells) in self.copies() {
-            let earlier = touching(&layout.free, cells, &owners, figures.len());
+            let has_room = |part: &HashMap<Cell, usize>| {
+                !layout.puzzle.overlap || cells.iter().all(|cell| !part.contains_key(cell))
+            };
+            let part = parts.iter().position(has_room).unwrap_or(parts.len());
+            parts.resize_with(parts.len().max(part + 1), HashMap::default);
+            let earlier = touching(&layout.free, cells, &parts[part]);
+            parts[part].extend(cells.iter().map(|&cell| (cell, figures.len())));
             let kind = &layout.kinds[number];
             let is_free = |mark: &&char| earlier.iter().all(|&other| figures[other].mark != **mark);
             let colour = palette::pick(number, earlier.iter().map(|&other| colours[other]));
@@ -61,29 +69,47 @@ impl Tiling {
         }
 
         let labels: HashMap<usize, &str> = board.labelled().collect();
-        let tiles = board.cells.iter().enumerate().filter_map(|(index, &(cell, mark))| {
-            let tile = match (owners.get(&cell), mark) {
-                (_, Mark::Wall) => return None,
-                (Some(&figure), _) => Tile::Figure(figure),
-                (None, Mark::Left) => Tile::Left(labels[&index].into()),
-                (None, Mark::Optional) => Tile::Empty('?'),
-                (None, _) => Tile::Empty('.'),
-            };
-            Some((
-                as_seen(&layout.puzzle, cell),
-                tile,
-                if mark == Mark::Left { WILD } else { board.letter(cell) },
-            ))
-        });
-        Picture {
-            title,
-            subject: Subject::Tiling,
-            seams: layout.free.seams,
-            scene,
-            figures,
-            ..in_layers(board.lattice, tiles, '#')
+        let drawn = |owners: &HashMap<Cell, usize>| {
+            let tiles = board.cells.iter().enumerate().filter_map(|(index, &(cell, mark))| {
+                let tile = match (owners.get(&cell), mark) {
+                    (_, Mark::Wall) => return None,
+                    (Some(&figure), _) => Tile::Figure(figure),
+                    (None, Mark::Left) => Tile::Left(labels[&index].into()),
+                    _ if parts.iter().any(|part| part.contains_key(&cell)) => Tile::Elsewhere,
+                    (None, Mark::Optional) => Tile::Empty('?'),
+                    (None, _) => Tile::Empty('.'),
+                };
+                Some((
+                    as_seen(&layout.puzzle, cell),
+                    tile,
+                    if mark == Mark::Left { WILD } else { board.letter(cell) },
+                ))
+            });
+            in_layers(board.lattice, tiles, '#')
+        };
+        let mut picture = drawn(&parts[0]);
+        if parts.len() > 1 {
+            // A view in space could not show pieces within each other.
+            picture = Picture { solid: None, panels: Vec::new(), ..picture };
+            for (part, number) in parts.iter().zip(1..) {
+                for mut panel in drawn(part).panels {
+                    let comma = if panel.caption.is_empty() { "" } else { ", " };
+                    panel.caption = format!("part {number}{comma}{}", panel.caption);
+                    picture.panels.push(panel);
+                }
+            }
         }
+        let (seams, margins) = (layout.free.seams, margins(&layout.puzzle));
+        Picture { title, subject: Subject::Tiling, seams, scene, figures, margins, ..picture }
     }
+}
+
+fn margins(puzzle: &Puzzle) -> Option<Margins> {
+    let word = |total: &Option<u32>| total.map_or("?".into(), |total| total.to_string());
+    puzzle.has_totals().then(|| Margins {
+        bounds: puzzle.bounds().into(),
+        totals: puzzle.totals.each_ref().map(|totals| totals.iter().flatten().map(word).collect()),
+    })
 }
 
 impl Challenge {
@@ -95,17 +121,12 @@ impl Challenge {
     /// Each kind of piece that may still be placed, named with its number of copies.
     pub(super) fn loose_pictures(&self) -> Vec<Picture> {
         let layout = self.given.layout();
-        let mut counts = Vec::from_iter(layout.kinds.iter().map(|kind| kind.count));
-        self.given.copies().for_each(|(kind, _)| counts[kind].0 = counts[kind].0.saturating_sub(1));
         let picture = |(number, kind): (usize, &Kind)| {
             let given = self.given.copies().filter(|copy| copy.0 == number).count() as u32;
-            let copies = match (counts[number].0, kind.count.1 - given) {
+            let copies = match less(kind.count, given)? {
                 (_, 0) => return None,
                 (1, 1) => String::new(),
-                (lo, hi) if lo == hi => format!(" × {lo}"),
-                (0, _) if kind.count.1 == ANY => " × any".into(),
-                (lo, _) if kind.count.1 == ANY => format!(" × {lo} or more"),
-                (lo, hi) => format!(" × {lo} to {hi}"),
+                count => format!(" × {}", count_in_words(count)),
             };
             Some(Picture { title: kind.name.clone() + &copies, ..posed(&layout.puzzle, number, kind, 0) })
         };
@@ -235,12 +256,11 @@ fn owners<'a>(figures: impl Iterator<Item = &'a [Cell]>) -> HashMap<Cell, usize>
     figures.enumerate().flat_map(|(figure, cells)| cells.iter().map(move |&cell| (cell, figure))).collect()
 }
 
-/// The figures before `figure` that share a side with it.
-fn touching(board: &Region, cells: &[Cell], owners: &HashMap<Cell, usize>, figure: usize) -> Vec<usize> {
+/// The figures that share a side with these cells.
+fn touching(board: &Region, cells: &[Cell], owners: &HashMap<Cell, usize>) -> Vec<usize> {
     let around =
         cells.iter().flat_map(|&cell| board.lattice.neighbours(cell)).map(|cell| board.seams.wrapped(cell));
-    let mut earlier: Vec<usize> =
-        around.filter_map(|cell| owners.get(&cell).copied()).filter(|&other| other < figure).collect();
+    let mut earlier: Vec<usize> = around.filter_map(|cell| owners.get(&cell).copied()).collect();
     crate::sort::by(&mut earlier, Ord::cmp);
     earlier.dedup();
     earlier

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use unicode_width::UnicodeWidthChar;
 
-use super::picture::{Picture, Scene, Subject, Tile};
+use super::picture::{Margins, Picture, Scene, Subject, Tile};
 use crate::geometry::{Cell, Lattice, bounding_box};
 
 impl Picture {
@@ -53,11 +53,12 @@ impl Picture {
             Tile::Figure(figure) => self.figures[figure].mark,
             Tile::Empty(mark) => mark,
             Tile::Left(_) => '#',
+            Tile::Elsewhere => '+',
         }
     }
 
     fn spots(&self) -> impl Iterator<Item = Cell> {
-        self.panels.iter().flat_map(|panel| &panel.tiles).map(|tile| self.spot(tile.0))
+        self.extremes().map(|cell| self.spot(cell))
     }
 
     /// Whether the cells are too many to draw, or lie too far apart to draw the space between them.
@@ -126,6 +127,18 @@ impl fmt::Display for Picture {
                 places.filter(|mark| **mark == ' ').for_each(|mark| *mark = panel.background);
                 f.write_str(if y > low.y { "\n" } else { "" })?;
                 row.iter().try_for_each(|&mark| f.write_char(mark))?;
+                if let Some(margins) = &self.margins {
+                    write!(f, "|{}", margins.totals[1].get((y - low.y) as usize).map_or("", String::as_str))?;
+                }
+            }
+            if let Some(Margins { totals: [totals, _], .. }) = &self.margins {
+                write!(f, "\n{}+", "-".repeat(width))?;
+                // A column's total reads downwards.
+                for digit in 0..totals.iter().map(String::len).max().unwrap_or(0) {
+                    let row =
+                        String::from_iter(totals.iter().map(|total| total.get(digit..=digit).unwrap_or(" ")));
+                    write!(f, "\n{}", row.trim_end())?;
+                }
             }
         }
         Ok(())

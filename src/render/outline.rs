@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::picture::{Panel, Picture, Tile};
+use super::picture::{Margins, Panel, Picture, Tile};
 use crate::geometry::{Cell, Lattice};
 use crate::sort;
 
@@ -95,9 +95,12 @@ pub(super) fn extent(points: impl Iterator<Item = Point>) -> (Point, Point) {
 impl Picture {
     /// The box that holds any one of the panels.
     pub(super) fn frame(&self) -> (Point, Point) {
-        extent(
-            self.panels.iter().flat_map(|panel| &panel.tiles).flat_map(|tile| corners(self.lattice, tile.0)),
-        )
+        extent(self.extremes().flat_map(|cell| corners(self.lattice, cell)))
+    }
+
+    /// The further room that the totals take, to the right of that box and below it.
+    pub(super) fn margin(&self) -> Point {
+        [1, 0].map(|axis| f64::from(self.margins.as_ref().is_some_and(|own| !own.totals[axis].is_empty())))
     }
 
     /// The panel's tiles, grouped by owner.
@@ -107,7 +110,7 @@ impl Picture {
         tiles.chunk_by(|a, b| a.1.owner() == b.1.owner()).map(<[_]>::to_vec).collect()
     }
 
-    /// The words on a panel: a letter on the middle cell of each figure, and the labels. Each says whether it is on a dark colour.
+    /// The words on a panel: a letter on the middle cell of each figure, the labels and the totals. Each says whether it is on a dark colour.
     pub(super) fn words(&self, panel: &Panel) -> Vec<(Point, String, bool)> {
         let mut words = Vec::new();
         for group in Self::groups(panel) {
@@ -124,6 +127,17 @@ impl Picture {
             for (tile, centre) in group.iter().zip(centres()) {
                 if let Tile::Left(label) = &tile.1 {
                     words.push((centre, crate::escape::printable(label), false));
+                }
+            }
+        }
+        if let Some(Margins { bounds: [first, last], totals }) = &self.margins {
+            for (axis, totals) in totals.iter().enumerate() {
+                // A seam's arrow comes first.
+                let beyond = if self.seams.periods[1 - axis] > 0 { 1.9 } else { 1.5 };
+                for (along, total) in (first.axes()[axis]..).zip(totals) {
+                    let mut at = [f64::from(last.axes()[1 - axis]) + beyond; 2];
+                    at[axis] = f64::from(along) + 0.5;
+                    words.push((at, total.clone(), false));
                 }
             }
         }

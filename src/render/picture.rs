@@ -5,7 +5,7 @@ use crate::geometry::{Brick, Cell, Lattice, Seams};
 
 /// A picture of a [`Tiling`](crate::Tiling), a [`Filling`](crate::Filling), a [`Challenge`](crate::Challenge) or a piece.
 ///
-/// It displays as plain letters; a tiling's can be pasted back as a board. Very large bricks are listed instead. What pictures look like
+/// It displays as plain letters; a tiling's can be pasted back as a board, unless its pieces overlap. Very large bricks are listed instead. What pictures look like
 /// may change between releases.
 #[derive(Clone, Debug, Default)]
 pub struct Picture {
@@ -20,6 +20,16 @@ pub struct Picture {
     pub(super) figures: Vec<Figure>,
     /// For bricks that are large beside a cell. Very large ones have no panels beside it.
     pub(super) scene: Option<Scene>,
+    pub(super) margins: Option<Margins>,
+}
+
+/// The totals below a board of squares and to its right.
+#[derive(Clone, Debug)]
+pub(super) struct Margins {
+    /// The first and the last column and row.
+    pub bounds: [Cell; 2],
+    /// Those of the columns and of the rows, each all or none. `?` is any.
+    pub totals: [Vec<String>; 2],
 }
 
 /// A packing of bricks.
@@ -71,15 +81,26 @@ pub(super) enum Tile {
     Empty(char),
     /// A cell that was taken off the board, and its label.
     Left(String),
+    /// A cell that only the pieces of other panels cover.
+    Elsewhere,
+}
+
+impl Picture {
+    /// The cells of all tiles and, if there are totals, the board's corners.
+    pub(super) fn extremes(&self) -> impl Iterator<Item = Cell> {
+        let tiles = self.panels.iter().flat_map(|panel| &panel.tiles).map(|tile| tile.0);
+        tiles.chain(self.margins.iter().flat_map(|margins| margins.bounds))
+    }
 }
 
 impl Tile {
     /// Tiles with the same owner have no outline between them.
     pub fn owner(&self) -> usize {
         match *self {
-            Self::Figure(figure) => figure + 2,
+            Self::Figure(figure) => figure + 3,
             Self::Empty(_) => 0,
             Self::Left(_) => 1,
+            Self::Elsewhere => 2,
         }
     }
 }

@@ -27,7 +27,12 @@ impl Picture {
             Lattice::Hex => &[[6.0 / SLANT, 6.0], [2.0 / SLANT, 2.0]],
             Lattice::Triangle => &[[8.0 / SLANT, 8.0], [4.0 / SLANT, 4.0]],
         };
-        let (origin, size) = self.frame();
+        let (origin, mut size) = self.frame();
+        // Totals are written only at the first scale, and may stand a little further out beside a seam.
+        let scales = if self.margins.is_some() { &scales[..1] } else { scales };
+        (0..2).for_each(|axis| {
+            size[axis] += self.margin()[axis] * if self.seams.is_plain() { 1.0 } else { 1.25 }
+        });
         let pixels = |scale: Point| [0, 1].map(|axis| (size[axis] * scale[axis] - 0.01).ceil() as usize + 1);
         let fitting = scales.iter().position(|&scale| pixels(scale)[0] <= columns);
         let (Some(zoom), false) = (fitting, self.is_scattered()) else { return self.plain(columns) };
@@ -115,7 +120,7 @@ impl Canvas {
             at(x, y).map(|tile| match *tile {
                 Tile::Figure(figure) => picture.figures[figure].colour.terminal(),
                 Tile::Empty(_) => EMPTY,
-                Tile::Left(_) => PAPER,
+                Tile::Left(_) | Tile::Elsewhere => PAPER,
             })
         };
         let mut text = vec![None; self.width * self.height / 2];
@@ -141,7 +146,7 @@ impl Canvas {
                 let (glyph, ink, paper) =
                     match (text[row * self.width + x], colour(x, 2 * row), colour(x, 2 * row + 1)) {
                         (Some((SECOND_HALF, ..)), ..) => continue,
-                        (Some((letter, ink, paper)), ..) => (letter, Some(ink), paper),
+                        (Some((letter, ink, paper)), ..) => (letter, paper.map(|_| ink), paper),
                         (None, top, bottom) if top == bottom => (' ', style.0, top),
                         (None, None, bottom) => ('▄', bottom, None),
                         (None, top, bottom) => ('▀', top, bottom),

@@ -6,7 +6,6 @@ use foldhash::HashSet;
 use super::difficulty::difficulty;
 use super::{Tiler, Tiling};
 use crate::error::{Error, Result, StopReason};
-use crate::model::Solution;
 use crate::solver::Solver;
 use crate::tuning::Tuning;
 
@@ -29,7 +28,7 @@ pub struct Challenges {
     tiler: Tiler,
     rng: Rng,
     loose: Option<usize>,
-    /// The options that were given in each so far.
+    /// The placements that were given in each so far.
     made: HashSet<Vec<usize>>,
 }
 
@@ -67,7 +66,7 @@ impl Challenges {
             .iter()
             .map(|count| count.1 as usize)
             .fold(0, usize::saturating_add)
-            .min(layout.free.len() / smallest);
+            .min(if layout.puzzle.overlap { self.first_gap() } else { layout.free.len() / smallest });
         if let Some(loose) = self.loose.filter(|&loose| loose > most) {
             return Err(Error::input(format!(
                 "{loose} pieces cannot be loose: there are at most {most} to place"
@@ -77,34 +76,62 @@ impl Challenges {
             let Some(solution) = self.random_tiling(solver)? else { return Ok(None) };
             let Some(given) = self.lift(solver, &solution)? else { continue };
             if self.made.insert(given.clone()) {
+                let encoding = &self.tiler.encoding;
                 return Ok(Some(Challenge {
-                    difficulty: difficulty(&self.tiler.encoding, &given),
-                    given: self.tiler.tiling(&Solution::new(given.iter().map(|&option| option as u32))),
-                    solution: self.tiler.tiling(&solution),
+                    difficulty: difficulty(encoding, encoding.options(&given).options()),
+                    given: Tiling::of_placements(encoding.clone(), &given),
+                    solution: Tiling::of_placements(encoding.clone(), &solution),
                 }));
             }
         }
         Err(Error::stopped(StopReason::GaveUp))
     }
 
-    /// A solution's options for pieces, and those for empty cells.
-    fn parts<'s>(&self, solution: &'s Solution) -> (&'s [usize], &'s [usize]) {
+    /// Placements are the options of the blocks. Those of pieces come before this one.
+    fn first_gap(&self) -> usize {
         let encoding = &self.tiler.encoding;
         let gaps = encoding.blocks.iter().find(|block| block.stock == encoding.layout.kinds.len());
-        let first_gap = gaps.map_or(usize::MAX, |block| block.options.start as usize);
-        solution.options().split_at(solution.options().partition_point(|&option| option < first_gap))
+        gaps.map_or(usize::MAX, |block| block.options.start as usize)
+    }
+
+    /// A solution's placements of pieces, and those of empty cells.
+    fn parts<'s>(&self, solution: &'s [usize]) -> (&'s [usize], &'s [usize]) {
+        let first_gap = self.first_gap();
+        solution.split_at(solution.partition_point(|&placement| placement < first_gap))
+    }
+
+    /// The placements of a solution that has some placements and lacks others.
+    fn solve(&self, solver: &Solver, with: &[usize], without: &[usize]) -> Result<Option<Vec<usize>>> {
+        let encoding = &self.tiler.encoding;
+        let [with, without] =
+            [with, without].map(|placements| encoding.options(placements).options().to_vec());
+        if without.iter().any(|option| with.contains(option)) {
+            return Ok(None);
+        }
+        let found = solver.clone().force(with).exclude(without).solve()?;
+        Ok(found.map(|solution| encoding.placements(&solution).into_owned()))
     }
 
     /// One to which no piece can be added, so that it is the only one with all its pieces.
-    fn random_tiling(&mut self, solver: &Solver) -> Result<Option<Solution>> {
+    fn random_tiling(&mut self, solver: &Solver) -> Result<Option<Vec<usize>>> {
         let repeatable = solver.clone().threads(1).tick_limit(u64::MAX).seed(self.rng.u64(..));
-        let Some(mut solution) = repeatable.solve()? else { return Ok(None) };
+        let Some(mut solution) = self.solve(&repeatable, &[], &[])? else { return Ok(None) };
         // A cell that cannot be filled now cannot be filled once there are more pieces.
         for gap in self.parts(&solution).1.to_vec() {
             let (pieces, gaps) = self.parts(&solution);
             if gaps.contains(&gap)
-                && let Some(fuller) =
-                    repeatable.clone().force(pieces.iter().copied()).exclude([gap]).solve()?
+                && let Some(fuller) = self.solve(&repeatable, pieces, &[gap])?
+            {
+                solution = fuller;
+            }
+        }
+        // Where pieces overlap, a further one need fill no cell.
+        let layout = &self.tiler.encoding.layout;
+        let may_grow = layout.puzzle.overlap && layout.kinds.iter().any(|kind| kind.count.0 < kind.count.1);
+        for further in 0..if may_grow { self.first_gap() } else { 0 } {
+            let pieces = self.parts(&solution).0;
+            if !pieces.contains(&further)
+                && let Some(fuller) = self.solve(&repeatable, &[pieces, &[further]].concat(), &[])?
             {
                 solution = fuller;
             }
@@ -112,8 +139,8 @@ impl Challenges {
         Ok(Some(solution))
     }
 
-    /// The options that stay when pieces are lifted in a random order; `None` if too few can be.
-    fn lift(&mut self, solver: &Solver, solution: &Solution) -> Result<Option<Vec<usize>>> {
+    /// The placements that stay when pieces are lifted in a random order; `None` if too few can be.
+    fn lift(&mut self, solver: &Solver, solution: &[usize]) -> Result<Option<Vec<usize>>> {
         let mut given = self.parts(solution).0.to_vec();
         let mut order = given.clone();
         self.rng.shuffle(&mut order);
@@ -123,9 +150,9 @@ impl Challenges {
                 break;
             }
             // With the piece there is one solution, so any second one is without it.
-            let others = || given.iter().copied().filter(|&other| other != piece);
-            if solver.clone().force(others()).exclude([piece]).solve()?.is_none() {
-                given = others().collect();
+            let others = Vec::from_iter(given.iter().copied().filter(|&other| other != piece));
+            if self.solve(solver, &others, &[piece])?.is_none() {
+                given = others;
                 loose += 1;
             }
         }

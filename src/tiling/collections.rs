@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 
+use super::layout::Layout;
 use super::{Puzzle, Tiler, area};
 use crate::count::Count;
 use crate::error::{Result, StopReason};
@@ -64,6 +65,11 @@ impl Puzzle {
         let letters = self.kinds().map_err(|(.., error)| error)?;
         // Spare letters depend on the counts, so placed copies keep those that they have.
         puzzle.letters = Some(letters.into_iter().map(|kind| kind.letters).collect());
+        if !self.symmetry.is_empty() {
+            // Twins pair off by their counts, so they too stay as they are.
+            let actions = Layout::new(self.clone())?.symmetry;
+            puzzle.piece_images = Some(actions.into_iter().map(|action| action.stocks).collect());
+        }
         puzzle.pieces.iter_mut().zip(fixed).for_each(|(piece, &copies)| piece.count = Some((copies, copies)));
         let tiler = puzzle.tiler()?;
         let solver = configure(tiler.solver());
@@ -96,10 +102,19 @@ impl Puzzle {
 }
 
 impl Tiler {
-    /// For each kind, the fewest and the most copies that the areas allow. They must allow some.
+    /// For each kind, the fewest and the most copies that the areas allow or, with `overlap`, its placements. They must allow some.
     fn copies_allowed(&self) -> Vec<(u32, u32)> {
         let layout = &self.encoding.layout;
-        let stocks = area::narrowed(&layout.stocks(), layout.free.len() as u64);
+        let mut stocks = layout.stocks();
+        if layout.puzzle.overlap {
+            for own in self.encoding.blocks.chunk_by(|a, b| a.stock == b.stock) {
+                let (stock, placements) =
+                    (&mut stocks[own[0].stock], own.iter().map(|block| block.options.len() as u64));
+                stock.hi = stock.hi.min(placements.sum()).max(stock.lo);
+            }
+        } else {
+            stocks = area::narrowed(&stocks, layout.free.len() as u64);
+        }
         let mut ranges = Vec::from_iter(
             stocks[..layout.kinds.len()].iter().map(|stock| (stock.lo as u32, stock.hi as u32)),
         );

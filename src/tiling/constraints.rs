@@ -1,4 +1,4 @@
-//! `apart` and `rules` as items. They add no option, so a tiling is still one solution.
+//! `apart`, `spacing` and `rules` as items. They add no option, so a tiling is still one solution.
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
@@ -11,11 +11,20 @@ use crate::geometry::{Cell, Lattice, Region, Seams, bounding_box};
 use crate::model::ModelBuilder;
 use crate::model::matrix::{Entry, Item, NO_COLOUR};
 
-/// What at most one copy of a kind may have. A corner goes by the cell to its lower right.
+/// What at most one copy may have, of one kind or of [all](ALL_KINDS). A corner goes by the cell to its lower right.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Claim {
     Side(usize, [Cell; 2]),
     Corner(usize, Cell),
+}
+
+/// Stands for the kind in the claims of `spacing`.
+const ALL_KINDS: usize = usize::MAX;
+
+impl Claim {
+    pub fn is_of_spacing(self) -> bool {
+        matches!(self, Self::Side(ALL_KINDS, _) | Self::Corner(ALL_KINDS, _))
+    }
 }
 
 /// What some copy must have.
@@ -27,34 +36,28 @@ enum Duty {
     Line { axis: usize, at: i32 },
 }
 
-const CORNERS: [[i32; 2]; 4] = [[0, 0], [1, 0], [0, 1], [1, 1]];
-
 /// Those of a copy on these cells, each once. `number` is that of its kind.
 pub(super) fn claims(
-    lattice: Lattice,
+    puzzle: &Puzzle,
     seams: Seams,
     number: usize,
     kind: &Kind,
     cells: &[Cell],
 ) -> Vec<Claim> {
-    let mut claims = Vec::new();
-    match kind.apart {
-        None => {}
-        Some(Apart::Sides) => {
+    let (lattice, mut claims) = (puzzle.board.lattice, Vec::new());
+    let apart = kind.apart.filter(|_| kind.apart > puzzle.spacing);
+    for (number, rule) in [(number, apart), (ALL_KINDS, puzzle.spacing)] {
+        let corners = cells.iter().flat_map(|&cell| lattice.corners(cell));
+        if rule == Some(Apart::Corners) && corners.clone().next().is_some() {
+            claims.extend(corners.map(|corner| Claim::Corner(number, seams.wrapped(corner))));
+        } else if rule.is_some() {
             let own = HashSet::from_iter(cells.iter().copied());
             for &cell in cells {
-                let outside = lattice
-                    .neighbours(cell)
-                    .into_iter()
-                    .map(|next| seams.wrapped(next))
-                    .filter(|next| !own.contains(next));
-                claims.extend(outside.map(|next| Claim::Side(number, [cell.min(next), cell.max(next)])));
+                let around = lattice.neighbours(cell).into_iter().map(|next| seams.wrapped(next));
+                // Copies that overlap need share no side of their outlines, so then each claims its cells too.
+                let others = around.filter(|next| !own.contains(next)).chain(puzzle.overlap.then_some(cell));
+                claims.extend(others.map(|next| Claim::Side(number, [cell.min(next), cell.max(next)])));
             }
-        }
-        Some(Apart::Corners) => {
-            let corners =
-                cells.iter().flat_map(|cell| CORNERS.map(|step| seams.wrapped(cell.plus(step.into()))));
-            claims.extend(corners.map(|corner| Claim::Corner(number, corner)));
         }
     }
     crate::sort::by(&mut claims, Ord::cmp);
@@ -64,7 +67,7 @@ pub(super) fn claims(
 
 /// The corners that have at least so many of these cells around them.
 fn corners(cells: impl Iterator<Item = Cell>, least: usize) -> Vec<Cell> {
-    let mut corners = Vec::from_iter(cells.flat_map(|cell| CORNERS.map(|step| cell.plus(step.into()))));
+    let mut corners = Vec::from_iter(cells.flat_map(|cell| Lattice::Square.corners(cell)));
     crate::sort::by(&mut corners, Ord::cmp);
     corners.chunk_by(|a, b| a == b).filter(|same| same.len() >= least).map(|same| same[0]).collect()
 }
@@ -92,14 +95,15 @@ impl<'a> Constraints<'a> {
         free: &'a Region,
         builder: &mut ModelBuilder,
     ) -> Result<Self> {
-        let cells = || free.cells().chain(placed.iter().flat_map(|copy| copy.1.iter().copied()));
+        let taken = || placed.iter().flat_map(|copy| &copy.1).filter(|&&cell| free.number(cell).is_none());
+        let cells = || free.cells().chain(taken().copied());
         let lines = [0, 1].map(|axis| {
             let places = cells().take_while(|_| puzzle.fault_free).map(|cell| cell.axes()[axis]);
             crate::sort::set_of(places).into_iter().skip(1).collect()
         });
         let claimed = placed
             .iter()
-            .flat_map(|(kind, cells)| claims(free.lattice, free.seams, *kind, &kinds[*kind], cells))
+            .flat_map(|(kind, cells)| claims(puzzle, free.seams, *kind, &kinds[*kind], cells))
             .collect();
         let mut own =
             Self { puzzle, kinds, free, lines, claimed, claims: HashMap::default(), duties: IndexMap::new() };
@@ -138,11 +142,11 @@ impl<'a> Constraints<'a> {
         builder: &mut ModelBuilder,
     ) -> Result<bool> {
         let free = self.free;
-        if self.kinds[kind].apart.is_none() && self.duties.is_empty() {
+        if self.kinds[kind].apart.or(self.puzzle.spacing).is_none() && self.duties.is_empty() {
             return Ok(true);
         }
         let cells = Vec::from_iter(covered.iter().map(|&cell| free.cell(cell)));
-        let mut claims = claims(free.lattice, free.seams, kind, &self.kinds[kind], &cells);
+        let mut claims = claims(self.puzzle, free.seams, kind, &self.kinds[kind], &cells);
         if claims.iter().any(|claim| self.claimed.contains(claim)) {
             return Ok(false);
         }
@@ -166,12 +170,13 @@ impl<'a> Constraints<'a> {
 
     fn name(&self, claim: Claim) -> String {
         let show = |cell: Cell| self.free.lattice.show(cell).replace(' ', "");
-        match claim {
-            Claim::Side(kind, [one, other]) => {
-                format!("side{}{}={}", show(one), show(other), self.kinds[kind].name)
-            }
-            Claim::Corner(kind, corner) => format!("corner{}={}", show(corner), self.kinds[kind].name),
-        }
+        let (kind, place) = match claim {
+            Claim::Side(kind, [one, other]) => (kind, format!("side{}{}", show(one), show(other))),
+            Claim::Corner(kind, corner) => (kind, format!("corner{}", show(corner))),
+        };
+        self.kinds
+            .get(kind)
+            .map_or_else(|| format!("spacing={place}"), |kind| format!("{place}={}", kind.name))
     }
 
     /// Gives each duty an upper bound that cannot be broken, so that no engine has to count.

@@ -4,27 +4,32 @@ use super::encoding::Encoding;
 
 const MOST: u64 = 100_000;
 
-/// See [`Challenge::difficulty`](crate::Challenge::difficulty).
+/// See [`Challenge::difficulty`](crate::Challenge::difficulty). `given` are options of the model.
 pub(super) fn difficulty(encoding: &Encoding, given: &[usize]) -> u64 {
     let (matrix, free) = (encoding.model.matrix(), &encoding.layout.free);
-    let mut room = Vec::from_iter(matrix.items.iter().map(|item| item.bounds().1));
-    let items = |option: u32| matrix.option(option).iter().map(|entry| entry.item());
-    given.iter().flat_map(|&option| items(option as u32)).for_each(|item| room[item] -= 1);
+    let weights = |option: u32| matrix.option(option).iter().map(|entry| (entry.item(), entry.mark.max(1)));
+    let mut covers = vec![0; matrix.items.len()];
+    given.iter().flat_map(|&option| weights(option as u32)).for_each(|(item, weight)| covers[item] += weight);
+    let cell_of = |item: usize| {
+        let cell = encoding.orbits.as_ref().map_or(item, |orbits| orbits.items[item]);
+        (cell < free.len()).then(|| (item, free.lattice.reading_order(free.cell(cell as u32))))
+    };
+    let cells = Vec::from_iter((0..covers.len()).map_while(cell_of));
 
     // A level has the options that still fit, and those of its cell that are yet to be tried.
-    let level = |live: &[u32], room: &[u32]| {
-        let live =
-            Vec::from_iter(live.iter().copied().filter(|&option| items(option).all(|item| room[item] > 0)));
-        let mut ways = vec![0; room.len()];
-        live.iter().flat_map(|&option| items(option)).for_each(|item| ways[item] += 1);
-        let open = (0..free.len()).filter(|&cell| room[cell] > 0);
-        let cell = open.min_by_key(|&cell| (ways[cell], free.lattice.reading_order(free.cell(cell as u32))));
+    let level = |live: &[u32], covers: &[u32]| {
+        let fits = |(item, weight): (usize, u32)| covers[item] + weight <= matrix.items[item].bounds().1;
+        let live = Vec::from_iter(live.iter().copied().filter(|&option| weights(option).all(fits)));
+        let mut ways = vec![0; covers.len()];
+        live.iter().flat_map(|&option| weights(option)).for_each(|(item, _)| ways[item] += 1);
+        let open = cells.iter().filter(|cell| covers[cell.0] < matrix.items[cell.0].need());
+        let cell = open.min_by_key(|cell| (ways[cell.0], cell.1)).map(|cell| cell.0);
         let untried = Vec::from_iter(
-            live.iter().copied().filter(|&option| items(option).any(|item| Some(item) == cell)),
+            live.iter().copied().filter(|&option| weights(option).any(|(item, _)| Some(item) == cell)),
         );
         (live, untried)
     };
-    let mut levels = vec![level(&Vec::from_iter(0..matrix.option_count() as u32), &room)];
+    let mut levels = vec![level(&Vec::from_iter(0..matrix.option_count() as u32), &covers)];
     let mut path = Vec::new();
     let mut tried = 0;
     while tried < MOST
@@ -32,13 +37,13 @@ pub(super) fn difficulty(encoding: &Encoding, given: &[usize]) -> u64 {
     {
         if let Some(option) = untried.pop() {
             tried += 1;
-            items(option).for_each(|item| room[item] -= 1);
+            weights(option).for_each(|(item, weight)| covers[item] += weight);
             path.push(option);
-            let next = level(live, &room);
+            let next = level(live, &covers);
             levels.push(next);
         } else {
             levels.pop();
-            path.pop().into_iter().flat_map(items).for_each(|item| room[item] += 1);
+            path.pop().into_iter().flat_map(weights).for_each(|(item, weight)| covers[item] -= weight);
         }
     }
     tried

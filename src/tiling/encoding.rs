@@ -1,21 +1,29 @@
 //! From a layout to a model, and what each option of that means.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::area::{self, Stock};
 use super::boxes::{Boxes, Packing, Unbuilt, coded};
 use super::constraints::Constraints;
 use super::kind::Placer;
-use super::layout::{Layout, too_many};
+use super::layout::{Layout, numbered, too_many};
+use super::orbits::Orbits;
+use super::piece::ANY;
+use super::quotas::Quotas;
 use crate::error::Result;
 use crate::geometry::{Brick, Cell, Lattice};
 use crate::limits;
 use crate::model::matrix::{Entry, Item};
 use crate::model::{Model, ModelBuilder, Recipe, Solution};
+use crate::sort;
 use crate::tuning::Tuning;
 
-/// The model, and what its options mean. Item `i` is free cell `i`; items that count copies follow, and then those of any constraints.
+/// The model, and what its options mean. Item `i` is free cell `i`; items that count copies follow, and then those of any quotas and constraints.
+/// With `symmetry`, all that holds of a model that is not kept, and [`Self::orbits`] leads from its numbers to those of the real one.
 ///
 /// Checkpoints and job folders go by these numbers, so a change of order needs a migration.
 #[derive(Debug)]
@@ -28,6 +36,7 @@ pub(super) struct Encoding {
     anchors: Vec<u32>,
     /// If the free cells and all pieces are rectangles or bricks.
     pub boxes: Option<Boxes>,
+    pub orbits: Option<Orbits>,
 }
 
 /// The placements of one orientation, in the order of their first cells' numbers.
@@ -74,6 +83,23 @@ impl Encoding {
         Some(block.options.start + anchors.binary_search(&self.layout.free.number(anchor)?).ok()? as u32)
     }
 
+    /// The options of the blocks that a solution stands for, ascending.
+    pub fn placements<'s>(&self, solution: &'s Solution) -> Cow<'s, [usize]> {
+        let Some(orbits) = &self.orbits else { return solution.options().into() };
+        let members = solution.options().iter().flat_map(|&option| &orbits.members[option]);
+        Solution::new(members.copied()).options().to_vec().into()
+    }
+
+    /// The model's options that stand for these options of the blocks.
+    pub fn options(&self, placements: &[usize]) -> Solution {
+        match &self.orbits {
+            None => Solution::new(placements.iter().map(|&placement| placement as u32)),
+            Some(orbits) => {
+                Solution::new(sort::set_of(placements.iter().filter_map(|&own| orbits.options[own])))
+            }
+        }
+    }
+
     /// A packing of its boxes as a solution of the model.
     pub fn packed(&self, packing: Packing) -> Solution {
         let Layout { free, kinds, oversized, .. } = &*self.layout;
@@ -103,9 +129,16 @@ impl Encoding {
         let layout = Arc::new(layout);
         if let Some(boxes) = layout.oversized.clone() {
             let model = Model::deferred(0, Unbuilt(boxes.clone()));
-            return Ok(Self { layout, model, blocks: Vec::new(), anchors: Vec::new(), boxes: Some(boxes) });
+            return Ok(Self {
+                layout,
+                model,
+                blocks: Vec::new(),
+                anchors: Vec::new(),
+                boxes: Some(boxes),
+                orbits: None,
+            });
         }
-        let placed_cost = placed_cost(&layout);
+        let placed_cost = layout.placed_cost();
         let boxes = layout
             .plain_box()
             .and_then(|board| Boxes::new(&layout.puzzle, board, layout.most_gaps() > 0, &layout.remaining()));
@@ -129,21 +162,29 @@ impl Encoding {
             let costs = blocks.iter().map(|block| (block.options.end, costs[block.stock])).collect();
             let model =
                 Model::deferred(8 * (entries + options) as u64, Deferred { layout: layout.clone(), costs });
-            return Ok(Self { layout, model, blocks, anchors, boxes });
+            return Ok(Self { layout, model, blocks, anchors, boxes, orbits: None });
         }
         let (model, blocks, anchors) = build(&layout)?;
-        Ok(Self { layout, model, blocks, anchors, boxes })
+        let plain = Self { layout, model, blocks, anchors, boxes, orbits: None };
+        if plain.layout.symmetry.is_empty() {
+            return Ok(plain);
+        }
+        let mut placements = Vec::new();
+        for block in &plain.blocks {
+            for option in block.options.clone() {
+                let mut cells = Vec::from_iter(plain.cells(block, option));
+                cells.sort_unstable();
+                placements.push((block.stock, cells));
+            }
+        }
+        let (orbits, model) = Orbits::new(&plain.layout, &plain.model, &placements)?;
+        Ok(Self { model, orbits: Some(orbits), ..plain })
     }
 }
 
 /// The sides of a normalised brick.
 fn size(shape: &[Cell]) -> [u32; 3] {
     shape[shape.len() - 1].minus(shape[0]).axes().map(|extent| extent as u32 + 1)
-}
-
-fn placed_cost(layout: &Layout) -> i64 {
-    let cost: i128 = layout.placed.iter().map(|copy| i128::from(layout.kinds[copy.0].cost)).sum();
-    cost.clamp(i64::MIN.into(), i64::MAX.into()) as i64
 }
 
 struct Deferred {
@@ -161,7 +202,7 @@ impl Recipe for Deferred {
         let block =
             |option: usize| self.costs.get(self.costs.partition_point(|block| block.0 as usize <= option));
         let costs = solution.options().iter().filter_map(|&option| block(option)).map(|block| block.1);
-        costs.fold(placed_cost(&self.layout), i64::saturating_add)
+        costs.fold(self.layout.placed_cost(), i64::saturating_add)
     }
 }
 
@@ -200,48 +241,79 @@ fn build(layout: &Layout) -> Result<(Model, Vec<Block>, Vec<u32>)> {
         let name = layout.kinds.get(stock).map_or("gaps".into(), |kind| format!("piece={}", kind.name));
         bounds.map(|item| builder.declare(&name, item)).transpose()
     };
-    let counters = counters(&layout.stocks(), free.len(), layout.optional.count_ones(..));
+    let overlap = layout.puzzle.overlap;
+    let counters = if overlap {
+        let counter = |(lo, hi)| ((lo, hi) != (0, ANY)).then_some(Item::Primary { lo, hi });
+        layout.remaining().into_iter().map(counter).chain([None]).collect()
+    } else {
+        counters(&layout.stocks(), free.len(), layout.optional.count_ones(..))
+    };
     let counters: Vec<Option<u32>> = counters.into_iter().enumerate().map(declare).collect::<Result<_>>()?;
+    let mut quotas = Quotas::declare(layout, &mut builder)?;
     let mut constraints =
         Constraints::declare(&layout.puzzle, &layout.kinds, &layout.placed, free, &mut builder)?;
     let mut placer = Placer::new(&layout.puzzle, free);
     let mut entries = Vec::new();
+    // Where pieces overlap, the placements that the board has already, and the number of others on each cell.
+    let placed = layout.placed.iter().filter(|_| overlap);
+    let placed = HashSet::from_iter(placed.map(|(kind, cells)| numbered(free, *kind, cells)));
+    let mut covers = vec![0; if overlap { free.len() } else { 0 }];
     let (blocks, anchors) = place(layout, |stock, orientation, shape, anchor| {
         let kind = layout.kinds.get(stock);
         let fits = match kind {
             Some(kind) => placer.is_new_fit(stock, kind, (orientation, anchor)),
             None => free.fits(shape, anchor, &mut placer.covered),
         };
-        if !fits {
+        if !fits
+            || !placed.is_empty() && placed.contains(&(stock, sort::set_of(placer.covered.iter().copied())))
+        {
             return Ok(false);
         }
         entries.clear();
         entries.extend(placer.covered.iter().copied().chain(counters[stock]).map(Entry::once));
-        if kind.is_some() && !constraints.extend(&mut entries, stock, &placer.covered, &mut builder)? {
+        if !quotas.extend(&mut entries, stock, &placer.covered)
+            || kind.is_some() && !constraints.extend(&mut entries, stock, &placer.covered, &mut builder)?
+        {
             return Ok(false);
         }
+        if overlap && kind.is_some() {
+            placer.covered.iter().for_each(|&cell| covers[cell as usize] += 1);
+        } else if overlap {
+            // An empty cell takes all the room of its item, so that no piece lies there.
+            entries[0].mark = covers[entries[0].item()].max(1);
+        }
         let option = builder.push(&entries)?;
-        builder.set_cost(option, kind.map_or(layout.puzzle.gap_cost, |kind| kind.cost)).map(|()| true)
+        builder.set_cost(option, layout.cost(stock)).map(|()| true)
     })?;
+    for (cell, covers) in covers.into_iter().enumerate() {
+        builder
+            .redeclare(cell as u32, Item::Primary { lo: (!layout.covered[cell]).into(), hi: covers.max(1) });
+    }
     constraints.finish(&mut builder);
-    builder.set_fixed_cost(placed_cost(layout));
+    builder.set_fixed_cost(layout.placed_cost());
     Ok((builder.build()?, blocks, anchors))
 }
 
 /// Refuses a model that would pass the limits, before memory is spent on it.
 fn check_size(layout: &Layout, fits: impl Fn(&[Cell], Cell, &mut Vec<u32>) -> bool) -> Result<()> {
-    let (shapes, cells) = (|| layout.kinds.iter().flat_map(|kind| &kind.orientations), layout.free.len());
+    // Besides its cells, a placement has an entry for its count and one for each of its groups.
+    let mut extras = vec![1; layout.kinds.len()];
+    layout.groups.iter().flat_map(|group| &group.kinds).for_each(|&kind| extras[kind] += 1);
+    let shapes = || {
+        let kinds = layout.kinds.iter().zip(&extras);
+        kinds
+            .flat_map(|(kind, extra)| kind.orientations.iter().map(move |shape| (shape, shape.len() + extra)))
+    };
+    let cells = layout.free.len();
     let mut spare = (limits::OPTIONS, limits::ENTRIES);
-    if shapes().count() * cells > spare.0
-        || shapes().map(|shape| (shape.len() + 1) * cells).sum::<usize>() > spare.1
-    {
+    if shapes().count() * cells > spare.0 || shapes().map(|shape| shape.1 * cells).sum::<usize>() > spare.1 {
         let mut covered = Vec::new();
-        for shape in shapes() {
+        for (shape, length) in shapes() {
             for _ in layout.free.cells().filter(|&anchor| fits(shape, anchor, &mut covered)) {
                 let Some(options) = spare.0.checked_sub(1) else {
                     return Err(too_many("placements", limits::OPTIONS));
                 };
-                let Some(entries) = spare.1.checked_sub(shape.len() + 1) else {
+                let Some(entries) = spare.1.checked_sub(length) else {
                     return Err(too_many("cells in its placements", limits::ENTRIES));
                 };
                 spare = (options, entries);

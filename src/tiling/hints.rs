@@ -29,6 +29,9 @@ impl Tiler {
             let pieces = puzzle.pieces.iter().map(|piece| piece.clone().flip(true)).collect();
             reasons.extend(is_solvable(Puzzle { pieces, ..puzzle.clone() }).then_some(Reason::NeedsFlips));
         }
+        if puzzle.spacing.is_some() && self.encoding.layout.most_gaps() == 0 {
+            reasons.extend(is_solvable(puzzle.clone().gaps(true)).then_some(Reason::NeedsGaps));
+        }
         let walls: Vec<_> = puzzle
             .board
             .select(|mark| mark == Mark::Wall)

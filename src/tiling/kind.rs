@@ -146,17 +146,21 @@ impl<'a> Placer<'a> {
         }
     }
 
-    /// The cells of each of a kind's placements.
-    pub fn all(&mut self, number: usize, kind: &Kind) -> Vec<Vec<u32>> {
-        let region = self.region;
-        let poses = (0..kind.orientations.len())
-            .flat_map(|orientation| region.cells().map(move |anchor| (orientation, anchor)));
-        let mut all = Vec::new();
-        for pose in poses {
-            if self.is_new_fit(number, kind, pose) {
-                all.push(self.covered.clone());
+    /// Gives `visit` the cells of each of a kind's placements.
+    pub fn each(&mut self, number: usize, kind: &Kind, visit: &mut dyn FnMut(&[u32])) {
+        for orientation in 0..kind.orientations.len() {
+            for anchor in self.region.cells() {
+                if self.is_new_fit(number, kind, (orientation, anchor)) {
+                    visit(&self.covered);
+                }
             }
         }
+    }
+
+    /// The same as a list.
+    pub fn all(&mut self, number: usize, kind: &Kind) -> Vec<Vec<u32>> {
+        let mut all = Vec::new();
+        self.each(number, kind, &mut |cells| all.push(cells.to_vec()));
         all
     }
 }

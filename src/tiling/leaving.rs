@@ -12,7 +12,7 @@ use crate::solver::Solver;
 impl Puzzle {
     /// For each way to [leave](Self::leave) one label from each list, the number of tilings. A key has a position in each
     /// list, and ways with no tiling have none. The time follows the number of tilings, since they are all listed, so
-    /// it is wise to `configure` a limit. A puzzle with `rules` is refused.
+    /// it is wise to `configure` a limit. A puzzle with `rules`, `spacing`, totals, `overlap` or `symmetry` is refused.
     ///
     /// ```
     /// let calendar = polycover::Puzzle::from_toml(polycover::Example::find("calendar")?.text())?;
@@ -25,8 +25,11 @@ impl Puzzle {
         labels: &[Vec<&str>],
         configure: impl FnOnce(Solver) -> Solver,
     ) -> Result<BTreeMap<Vec<usize>, u64>> {
-        if self.has_rules() {
-            return Err(Error::new(ErrorKind::Unsupported, "`rules` depend on the cells that are left out"));
+        if !self.has_plain_cells() {
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                "this puzzle's rules depend on the cells that are left out",
+            ));
         } else if labels.iter().any(Vec::is_empty) {
             return Ok(BTreeMap::new());
         }

@@ -8,8 +8,10 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::encoding::Encoding;
-use super::keys::Apart;
 use super::kind::Placer;
+use super::layout::numbered;
+use super::pairing::{self, Fingerprint, Profile, fingerprint, word};
+use super::{groups, symmetry};
 use crate::geometry::{Cell, Motion, Region, bounding_box};
 
 /// Which motions of the board make two tilings the same.
@@ -21,14 +23,6 @@ pub enum Distinct {
     /// Rotations alone; on a flat lattice, those within the plane.
     Rotations,
 }
-
-/// A set of cells goes by the sum of a random word for each. A collision could at worst give a permutation that is
-/// refused, since the solver checks each against the model.
-type Fingerprint = u64;
-
-/// A kind's count, its rule and the fingerprint of all its placements on the whole board. Kinds with the same
-/// profile can take each other's places.
-type Profile = ((u32, u32), Option<Apart>, Fingerprint);
 
 /// What a motion must keep of a cell: whether it is free and whether optional, and its letter.
 type Class = (bool, bool, char);
@@ -72,18 +66,10 @@ struct Board {
 }
 
 struct Unmoved {
-    /// With placed copies, each placement on the whole board, and its kind. Otherwise the options are all.
+    /// With placed copies or totals, each placement on the whole board, and its kind. Otherwise the options are all.
     placements: Option<Vec<(usize, Vec<u32>)>>,
     options: HashMap<(usize, Fingerprint), usize>,
     profiles: Vec<Profile>,
-}
-
-fn word(seed: u64) -> u64 {
-    fastrand::Rng::with_seed(seed).u64(..)
-}
-
-fn fingerprint(words: &[u64], cells: impl Iterator<Item = u32>) -> Fingerprint {
-    cells.fold(0, |sum, cell| sum.wrapping_add(words[cell as usize]))
 }
 
 impl Board {
@@ -107,8 +93,7 @@ impl Board {
         let Region { lattice, seams, .. } = self.whole;
         let moved = |motion| self.whole.cells().map(move |cell| lattice.apply(motion, cell));
         let Some(&first) = self.rarest.first() else {
-            let corner = |motion| moved(motion).min().map(|cell| lattice.offset(cell)).unwrap_or_default();
-            return vec![corner(Motion::IDENTITY).minus(corner(motion))];
+            return vec![self.whole.shift_after(motion)];
         };
         let aligned = bounding_box(moved(Motion::IDENTITY)).0.minus(bounding_box(moved(motion)).0);
         let first = lattice.apply(motion, self.whole.cell(first));
@@ -123,31 +108,24 @@ impl Board {
     /// What a motion and a shift do to the options, if they carry the puzzle onto itself.
     fn permutation(&self, motion: Motion, shift: Cell) -> Option<Vec<usize>> {
         let Self { encoding, whole, classes, .. } = self;
+        let layout = &encoding.layout;
         let image = |cell: u32| {
-            let image = whole.number(whole.lattice.apply(motion, whole.cell(cell)).plus(shift))?;
-            (classes[image as usize] == classes[cell as usize]).then(|| word(image.into()))
+            let image = whole.image(cell, motion, shift)?;
+            let [mut own, other] = [cell, image].map(|cell| layout.totals.at(whole.cell(cell)));
+            own.rotate_left(motion.swaps_axes().into());
+            (classes[image as usize] == classes[cell as usize] && own == other).then_some(image)
         };
         self.rarest.iter().try_for_each(|&cell| image(cell).map(drop))?;
-        let words: Vec<u64> = (0..whole.len() as u32).map(image).collect::<Option<_>>()?;
+        let images: Vec<u32> = (0..whole.len() as u32).map(image).collect::<Option<_>>()?;
+        symmetry::are_kept(&layout.symmetry, &images).then_some(())?;
+        let words = Vec::from_iter(images.into_iter().map(|image| word(image.into())));
         let unmoved = self.unmoved.get_or_init(|| self.unmoved());
         let moved = self.options(&words);
+        let stocks =
+            pairing::images(&unmoved.profiles, &self.profiles(&words, &unmoved.placements, &moved)).ok()?;
+        groups::are_kept(&layout.groups, &stocks).then_some(())?;
 
-        // Equal kinds pair off in order. The empty cell stays itself.
-        let mut unpaired = HashMap::<Profile, Vec<usize>>::default();
-        unmoved
-            .profiles
-            .iter()
-            .enumerate()
-            .rev()
-            .for_each(|(kind, &profile)| unpaired.entry(profile).or_default().push(kind));
-        let profiles = self.profiles(&words, &unmoved.placements, &moved);
-        let mut stocks: Vec<usize> =
-            profiles.iter().map(|profile| unpaired.get_mut(profile)?.pop()).collect::<Option<_>>()?;
-        stocks.push(stocks.len());
-
-        let numbers = |cells: &Vec<Cell>| Vec::from_iter(cells.iter().filter_map(|&cell| whole.number(cell)));
-        let placed =
-            Vec::from_iter(encoding.layout.placed.iter().map(|(kind, cells)| (*kind, numbers(cells))));
+        let placed = Vec::from_iter(layout.placed.iter().map(|(kind, cells)| numbered(whole, *kind, cells)));
         let own_words = Vec::from_iter((0..if placed.is_empty() { 0 } else { whole.len() as u64 }).map(word));
         let copies = HashSet::from_iter(
             placed.iter().map(|(kind, cells)| (*kind, fingerprint(&own_words, cells.iter().copied()))),
@@ -155,15 +133,18 @@ impl Board {
         for (kind, cells) in &placed {
             copies.get(&(stocks[*kind], fingerprint(&words, cells.iter().copied())))?;
         }
-        moved
-            .into_iter()
-            .map(|(stock, cells)| unmoved.options.get(&(stocks[stock], cells)).copied())
-            .collect()
+        // A collision of fingerprints could at worst give a permutation that is refused, since the solver checks each.
+        let image = |(stock, cells): (usize, _)| unmoved.options.get(&(stocks[stock], cells)).copied();
+        let images: Vec<usize> = moved.into_iter().map(image).collect::<Option<_>>()?;
+        match &encoding.orbits {
+            Some(orbits) => orbits.permutation(&images),
+            None => Some(images),
+        }
     }
 
     fn unmoved(&self) -> Unmoved {
         let layout = &self.encoding.layout;
-        let placements = (!layout.placed.is_empty()).then(|| {
+        let placements = (!layout.placed.is_empty() || layout.puzzle.has_totals()).then(|| {
             let mut placer = Placer::new(&layout.puzzle, &self.whole);
             let kinds = layout.kinds.iter().enumerate();
             kinds
@@ -182,9 +163,12 @@ impl Board {
     fn options(&self, words: &[u64]) -> Vec<(usize, Fingerprint)> {
         let matrix = self.encoding.model.matrix();
         let options = self.encoding.blocks.iter().flat_map(|block| {
-            // An option's cells are its first items.
-            let cells = |option| matrix.option(option)[..block.shape.len()].iter().map(|entry| entry.item);
-            block.options.clone().map(move |option| (block.stock, fingerprint(words, cells(option))))
+            // Unless it is an orbit, an option's cells are its first items.
+            let items = |option| matrix.option(option)[..block.shape.len()].iter().map(|entry| entry.item);
+            block.options.clone().map(move |option| match self.encoding.orbits {
+                None => (block.stock, fingerprint(words, items(option))),
+                Some(_) => (block.stock, fingerprint(words, self.encoding.cells(block, option))),
+            })
         });
         options.collect()
     }
@@ -195,17 +179,11 @@ impl Board {
         placements: &Option<Vec<(usize, Vec<u32>)>>,
         options: &[(usize, Fingerprint)],
     ) -> Vec<Profile> {
-        let mut profiles: Vec<Profile> =
-            self.encoding.layout.kinds.iter().map(|kind| (kind.count, kind.apart, 0)).collect();
         let whole = placements
             .iter()
             .flatten()
             .map(|(kind, cells)| (*kind, fingerprint(words, cells.iter().copied())));
-        for (stock, cells) in whole.chain(options.iter().copied().filter(|_| placements.is_none())) {
-            if let Some(profile) = profiles.get_mut(stock) {
-                profile.2 = profile.2.wrapping_add(word(cells));
-            }
-        }
-        profiles
+        let mut all = whole.chain(options.iter().copied().filter(|_| placements.is_none()));
+        pairing::profiles(&self.encoding.layout.kinds, &mut all)
     }
 }

@@ -9,6 +9,26 @@ use crate::geometry::{Brick, Cell, Lattice, balls};
 /// The upper count of a piece of which there is any number.
 pub(crate) const ANY: u32 = u32::MAX;
 
+/// The fewest and the most copies in a range; `None` if it is empty.
+pub(super) fn ends(count: impl RangeBounds<u32>) -> Option<(u32, u32)> {
+    let lo = match count.start_bound() {
+        Bound::Included(&lo) => Some(lo),
+        Bound::Excluded(lo) => lo.checked_add(1),
+        Bound::Unbounded => Some(0),
+    };
+    let hi = match count.end_bound() {
+        Bound::Included(&hi) => Some(hi),
+        Bound::Excluded(hi) => hi.checked_sub(1),
+        Bound::Unbounded => Some(ANY),
+    };
+    lo.zip(hi).filter(|(lo, hi)| lo <= hi)
+}
+
+/// A count, less so many copies that are placed; `None` if those are too many.
+pub(crate) fn less((lo, hi): (u32, u32), placed: u32) -> Option<(u32, u32)> {
+    Some((lo.saturating_sub(placed), if hi == ANY { ANY } else { hi.checked_sub(placed)? }))
+}
+
 /// A shape, and how many copies of it a [`Puzzle`](crate::Puzzle) uses.
 ///
 /// Copies of one piece are interchangeable; two pieces with the same shape are not.
@@ -54,17 +74,7 @@ impl Piece {
     /// Sets the number of copies: `3..=3` for exactly three, `0..=2` for up to two, `..` for any.
     #[must_use]
     pub fn count(mut self, count: impl RangeBounds<u32>) -> Self {
-        let lo = match count.start_bound() {
-            Bound::Included(&lo) => Some(lo),
-            Bound::Excluded(lo) => lo.checked_add(1),
-            Bound::Unbounded => Some(0),
-        };
-        let hi = match count.end_bound() {
-            Bound::Included(&hi) => Some(hi),
-            Bound::Excluded(hi) => hi.checked_sub(1),
-            Bound::Unbounded => Some(ANY),
-        };
-        self.count = lo.zip(hi).filter(|(lo, hi)| lo <= hi);
+        self.count = ends(count);
         self
     }
 

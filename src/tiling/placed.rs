@@ -50,9 +50,13 @@ pub(crate) fn placed_copies(puzzle: &Puzzle, kinds: &[Kind]) -> Result<Vec<Place
         })?;
         let seams = puzzle.seams();
         let mut claims =
-            split.iter().flat_map(|cells| constraints::claims(board.lattice, seams, index, kind, cells));
-        if !claims.all(|claim| claimed.insert(claim)) {
-            return Err(fault(format!("where two copies of piece {name} touch, which `apart` forbids")));
+            split.iter().flat_map(|cells| constraints::claims(puzzle, seams, index, kind, cells));
+        if let Some(claim) = claims.find(|&claim| !claimed.insert(claim)) {
+            return Err(fault(if claim.is_of_spacing() {
+                format!("where piece {name} touches another, which `spacing` forbids")
+            } else {
+                format!("where two copies of piece {name} touch, which `apart` forbids")
+            }));
         }
         copies[index] += split.len();
         if copies[index] > kind.count.1 as usize {

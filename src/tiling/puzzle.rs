@@ -1,12 +1,15 @@
 //! A puzzle as the user describes it.
 
+use std::ops::RangeBounds;
+
 use super::board::{Board, Mark};
 use super::cell_list::CellList;
-use super::keys::{Apart, Wrap};
+use super::keys::{Apart, Symmetry, Wrap};
 use super::pattern::Agreement;
-use super::piece::Piece;
-use crate::error::{Error, Result};
+use super::piece::{Piece, ends};
+use crate::error::{Error, Result, quoted};
 use crate::geometry::{Cell, Lattice, Region, Seams, bounding_box};
+use crate::limits;
 
 /// A board, and pieces to tile it with.
 ///
@@ -34,12 +37,28 @@ pub struct Puzzle {
     pub(super) apart: Option<Apart>,
     pub(crate) tatami: bool,
     pub(crate) fault_free: bool,
+    pub(crate) spacing: Option<Apart>,
+    pub(crate) overlap: bool,
+    /// Those of the columns, and of the rows.
+    pub(crate) totals: [Option<Vec<Option<u32>>>; 2],
+    /// The names of each one's pieces, and its count; `None` for an empty range.
+    pub(crate) groups: Vec<(Vec<String>, Option<Count>)>,
+    /// Each once.
+    pub(crate) symmetry: Vec<Symmetry>,
     pub(crate) dialect: Dialect,
     /// For each, one of its cells is left out. That answers many puzzles in one search.
     pub(super) choices: Vec<Vec<Cell>>,
     /// Each piece's letters, if they are settled already.
     pub(super) letters: Option<Vec<Vec<char>>>,
+    /// For each motion of `symmetry`, each piece's image, if they are settled already.
+    pub(super) piece_images: Option<Vec<Vec<usize>>>,
 }
+
+/// The fewest and the most copies.
+type Count = (u32, u32);
+
+/// The keys of the totals of the columns and of the rows, each with the name of one such line.
+pub(crate) const TOTALS: [(&str, &str); 2] = [("column_totals", "column"), ("row_totals", "row")];
 
 /// The rules that BurrTools has, and a puzzle file has not.
 #[derive(Clone, Debug, Default)]
@@ -67,9 +86,15 @@ impl Puzzle {
             apart: None,
             tatami: false,
             fault_free: false,
+            spacing: None,
+            overlap: false,
+            totals: [None, None],
+            groups: Vec::new(),
+            symmetry: Vec::new(),
             dialect: Dialect::default(),
             choices: Vec::new(),
             letters: None,
+            piece_images: None,
         }
     }
 
@@ -129,6 +154,62 @@ impl Puzzle {
         self
     }
 
+    /// Keeps any two pieces from touching, whatever their kinds.
+    #[must_use]
+    pub fn spacing(mut self, spacing: Apart) -> Self {
+        self.spacing = Some(spacing);
+        self
+    }
+
+    /// Lets pieces lie on each other, so that each cell is covered at least once. A placement is used once at most.
+    #[must_use]
+    pub fn overlap(mut self, overlap: bool) -> Self {
+        self.overlap = overlap;
+        self
+    }
+
+    /// Sets the number of covered cells in each row of a board of squares, from the top. `None` is any number.
+    ///
+    /// ```
+    /// use polycover::{Board, Piece, Puzzle};
+    ///
+    /// let puzzle = Puzzle::new(Board::parse("2x3", None)?).pieces(Piece::built_in("L3")?).gaps(true);
+    /// assert_eq!(puzzle.row_totals([2, 1]).column_totals([Some(0), None, None]).tiler()?.solver().count()?, 2);
+    /// # Ok::<(), polycover::Error>(())
+    /// ```
+    #[must_use]
+    pub fn row_totals(mut self, totals: impl IntoIterator<Item = impl Into<Option<u32>>>) -> Self {
+        self.totals[1] = Some(totals.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// The same for each column, from the left.
+    #[must_use]
+    pub fn column_totals(mut self, totals: impl IntoIterator<Item = impl Into<Option<u32>>>) -> Self {
+        self.totals[0] = Some(totals.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Adds a bound on the copies of the named pieces together. Each keeps its own [count](Piece::count) too.
+    #[must_use]
+    pub fn group(
+        mut self,
+        pieces: impl IntoIterator<Item = impl Into<String>>,
+        count: impl RangeBounds<u32>,
+    ) -> Self {
+        self.groups.push((pieces.into_iter().map(Into::into).collect(), ends(count)));
+        self
+    }
+
+    /// Keeps only the tilings that a motion of the board carries onto themselves. Each call adds one. Mirror twins swap.
+    #[must_use]
+    pub fn symmetry(mut self, symmetry: Symmetry) -> Self {
+        if !self.symmetry.contains(&symmetry) {
+            self.symmetry.push(symmetry);
+        }
+        self
+    }
+
     /// Says that four pieces never meet at a point. It needs squares, with no wrapping and no gaps.
     #[must_use]
     pub fn tatami(mut self, tatami: bool) -> Self {
@@ -173,7 +254,11 @@ impl Puzzle {
             dialect,
             pieces: Vec::new(),
             choices: Vec::new(),
+            totals: self.totals.clone(),
+            groups: self.groups.clone(),
+            symmetry: self.symmetry.clone(),
             letters: self.letters.clone(),
+            piece_images: self.piece_images.clone(),
             ..*self
         }
     }
@@ -182,9 +267,35 @@ impl Puzzle {
         self.tatami || self.fault_free
     }
 
+    pub(crate) fn has_totals(&self) -> bool {
+        self.totals.iter().any(Option::is_some)
+    }
+
+    /// Whether a cell that is left out is as good as one under a piece of its own.
+    pub(super) fn has_plain_cells(&self) -> bool {
+        !(self.has_rules() || self.has_totals() || self.overlap)
+            && self.spacing.is_none()
+            && self.symmetry.is_empty()
+    }
+
+    /// Whether, besides `wrap`, patterns and `apart`, only their own counts bind the pieces.
+    pub(super) fn is_plain(&self) -> bool {
+        self.has_plain_cells() && self.groups.is_empty()
+    }
+
+    /// The most cells that the bricks of one solution may list.
+    pub(crate) fn room(&self) -> u128 {
+        self.board.cells.volume().max(if self.overlap { limits::CELLS as u128 } else { 0 })
+    }
+
+    /// The first and the last column and row, walls included.
+    pub(crate) fn bounds(&self) -> (Cell, Cell) {
+        bounding_box(self.board.cells.iter().map(|cell| cell.0))
+    }
+
     pub(crate) fn seams(&self) -> Seams {
         let Some(wrap) = self.wrap else { return Seams::default() };
-        let (corner, last) = bounding_box(self.board.cells.iter().map(|cell| cell.0));
+        let (corner, last) = self.bounds();
         let period = |length: i32, unless: Wrap| if wrap == unless { 0 } else { length + 1 };
         Seams { corner, periods: [period(last.x - corner.x, Wrap::Y), period(last.y - corner.y, Wrap::X)] }
     }
@@ -206,9 +317,46 @@ impl Puzzle {
             ("rules", "`rules` does not go with `wrap`".into())
         } else if self.has_rules() && has_gaps() {
             ("rules", "`rules` does not go with `gaps`, or with `?` cells".into())
+        } else if self.overlap && self.spacing.is_some() {
+            ("overlap", "`overlap` does not go with `spacing`".into())
+        } else if self.overlap && self.gaps {
+            ("overlap", "`overlap` does not go with `gaps`: it covers every cell but those marked `?`".into())
         } else {
-            return Ok(());
+            return (0..2)
+                .try_for_each(|axis| self.check_totals(axis).map_err(|error| (TOTALS[axis].0, error)));
         };
         Err((key, Error::input(cause)))
+    }
+
+    fn check_totals(&self, axis: usize) -> Result<()> {
+        let Some(totals) = &self.totals[axis] else { return Ok(()) };
+        self.board.cells.check("the board")?;
+        let ((key, line), lattice, (first, last)) = (TOTALS[axis], self.board.lattice, self.bounds());
+        let [lines, length] = [axis, 1 - axis].map(|axis| last.minus(first).axes()[axis] as u32 + 1);
+        Err(Error::input(if lattice != Lattice::Square {
+            format!("`{key}` needs the `square` lattice, and this is `{lattice}`")
+        } else if totals.len() != lines as usize {
+            format!(
+                "`{key}` has {} totals, but the board has {lines} {line}s; \"?\" is any total",
+                totals.len()
+            )
+        } else if let Some(total) = totals.iter().flatten().find(|&&total| total > length) {
+            format!("`{key}` has the total {total}, but a {line} has {length} cells")
+        } else {
+            return Ok(());
+        }))
+    }
+
+    /// A warning about an `apart` that can have no effect.
+    pub(crate) fn idle_apart(&self) -> Option<String> {
+        let has_copies = |piece: &Piece| piece.count.is_some_and(|count| count.1 > 1);
+        let is_idle = |piece: &Piece| !has_copies(piece) || piece.apart.or(self.apart) <= self.spacing;
+        let subject = match self.pieces.iter().find(|piece| piece.apart.is_some() && is_idle(piece)) {
+            Some(piece) => format!(" on piece {}", quoted(&piece.name)),
+            None => (self.apart.is_some() && self.pieces.iter().all(is_idle)).then(String::new)?,
+        };
+        Some(format!(
+            "`apart` has no effect{subject}: it only parts copies of one piece, and `spacing` keeps any two pieces from touching"
+        ))
     }
 }

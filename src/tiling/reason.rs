@@ -70,6 +70,14 @@ pub enum Reason {
         /// The piece's name.
         name: String,
     },
+    /// The count of a group, or the totals of rows and columns, cannot be met.
+    #[non_exhaustive]
+    Quota {
+        /// The argument, in words.
+        argument: String,
+    },
+    /// A hint: with its `spacing`, there is a tiling if cells may stay empty.
+    NeedsGaps,
 }
 
 impl fmt::Display for Reason {
@@ -116,8 +124,11 @@ impl fmt::Display for Reason {
                     "colour the cells where {pattern}: the board has {shaded}, but the pieces cover {pieces_cover} of them"
                 )
             }
-            Self::Bricks { argument } => f.write_str(argument),
+            Self::Bricks { argument } | Self::Quota { argument } => f.write_str(argument),
             Self::NeedsFlips => f.write_str("it can be solved if the pieces may be flipped (`flip = true`)"),
+            Self::NeedsGaps => {
+                f.write_str("it can be solved if cells may stay empty between the pieces (`gaps = true`)")
+            }
             Self::SwappedMarks => {
                 f.write_str("`#` and `.` seem swapped: in a board, `.` is a cell to cover and `#` a wall")
             }

@@ -36,18 +36,24 @@ pub struct Placement<'a> {
 
 impl Tiling {
     pub(super) fn new(encoding: Arc<Encoding>, solution: &Solution) -> Self {
+        if encoding.layout.oversized.is_none() {
+            let placements = encoding.placements(solution);
+            return Self::of_placements(encoding, &placements);
+        }
+        let (pieces, bricks) =
+            decoded(solution).map(|(kind, brick)| ((kind, 0..0), CellList::of_brick(brick))).unzip();
+        Self { encoding, pieces, cells: Vec::new(), bricks }
+    }
+
+    /// The placed copies, and these options of the blocks.
+    pub(super) fn of_placements(encoding: Arc<Encoding>, placements: &[usize]) -> Self {
         let Encoding { layout, blocks, .. } = &*encoding;
         let mut tiling =
             Self { encoding: encoding.clone(), pieces: Vec::new(), cells: Vec::new(), bricks: Vec::new() };
-        if layout.oversized.is_some() {
-            (tiling.pieces, tiling.bricks) =
-                decoded(solution).map(|(kind, brick)| ((kind, 0..0), CellList::of_brick(brick))).unzip();
-            return tiling;
-        }
         for (kind, cells) in &layout.placed {
             tiling.push(*kind, cells.iter().copied());
         }
-        for option in solution.options().iter().map(|&option| option as u32) {
+        for option in placements.iter().map(|&option| option as u32) {
             let block = &blocks[encoding.block_of(option)];
             if block.stock < layout.kinds.len() {
                 let offset = layout.lattice().offset(layout.free.cell(encoding.anchor(option)));

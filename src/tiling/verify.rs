@@ -1,12 +1,10 @@
 //! The checker for tilings. It works from the puzzle's geometry, not from its model.
 
-use std::collections::BTreeMap;
-
 use foldhash::{HashMap, HashSet};
 
 use super::Tiler;
 use super::boxes;
-use super::keys::Apart;
+use super::conditions;
 use super::layout::Layout;
 use crate::error::quoted;
 use crate::geometry::{Brick, Cell, Motion};
@@ -50,7 +48,7 @@ impl Tiler {
             let gap = self.lattice().normalised(Motion::IDENTITY, &[cell]);
             options.extend(self.encoding.option(layout.kinds.len(), &gap, cell));
         }
-        Ok(Solution::new(options))
+        Ok(self.encoding.options(&Vec::from_iter(options.into_iter().map(|option| option as usize))))
     }
 
     /// The same for pieces that are all rectangles or bricks, each by its corner and its sides.
@@ -58,7 +56,7 @@ impl Tiler {
         if let Some(boxes) = &self.encoding.layout.oversized {
             return boxes::check(boxes, pieces).map(|packing| self.encoding.packed(packing));
         }
-        let mut room = self.puzzle().board.cells.volume();
+        let mut room = self.puzzle().room();
         let cells = pieces
             .iter()
             .map(|&(name, brick)| listed(name, brick, &mut room))
@@ -76,19 +74,23 @@ impl Tiler {
         let (layout, lattice) = (&self.encoding.layout, self.lattice());
         let kinds: HashMap<&str, usize> = layout.kinds.iter().map(|kind| &*kind.name).zip(0..).collect();
         let mut awaited: HashSet<_> = layout.placed.iter().cloned().collect();
-        let (mut copies, mut covered) =
-            (vec![0; layout.kinds.len()], layout.free.cells().map(|_| false).collect::<Vec<_>>());
-        let mut owners = Owners::default();
-        for (copy, (name, cells)) in pieces.into_iter().enumerate() {
+        let (mut copies, mut covered) = (
+            vec![0; layout.kinds.len()],
+            Vec::from_iter((0..layout.free.len()).map(|cell| layout.covered[cell])),
+        );
+        let (mut all, mut seen) = (Vec::new(), HashSet::default());
+        for (name, cells) in pieces {
             let fault = |cause: String| Violation(format!("piece {} {cause}", quoted(name)));
             let kind = *kinds.get(name).ok_or_else(|| fault("is not in the puzzle".into()))?;
             copies[kind] += 1;
             if !layout.is_plain() {
-                owners.extend(cells.iter().map(|&cell| (cell, (copy, kind))));
+                all.push((kind, cells));
             }
             let mut sorted = cells.to_vec();
             sorted.sort_unstable();
-            if awaited.remove(&(kind, sorted)) {
+            if layout.puzzle.overlap && !seen.insert((kind, sorted.clone())) {
+                return Err(fault("is twice on the same cells".into()));
+            } else if awaited.remove(&(kind, sorted)) {
                 continue;
             }
             for &cell in cells {
@@ -98,7 +100,7 @@ impl Tiler {
                     .number(cell)
                     .filter(|&number| layout.free.cell(number) == cell)
                     .ok_or_else(|| fault(format!("is on {}, which is no free cell", shown())))?;
-                if std::mem::replace(&mut covered[number as usize], true) {
+                if std::mem::replace(&mut covered[number as usize], true) && !layout.puzzle.overlap {
                     return Err(fault(format!("is on {}, which is already covered", shown())));
                 }
             }
@@ -137,7 +139,7 @@ impl Tiler {
             {
                 Err(Violation(format!("more than {} cells are empty", layout.most_gaps())))
             }
-            None => broken_constraint(layout, &owners).map_or(Ok(covered), |cause| Err(Violation(cause))),
+            None => conditions::broken(layout, &all).map_or(Ok(covered), |cause| Err(Violation(cause))),
         }
     }
 }
@@ -152,10 +154,7 @@ pub(crate) fn listed(name: &str, brick: Brick, room: &mut u128) -> Result<Vec<Ce
     Ok(brick.cells().collect())
 }
 
-/// For each covered cell, its copy and that copy's kind.
-type Owners = BTreeMap<Cell, (usize, usize)>;
-
-/// The orientations and first cells that put a kind on just these cells, which are free and different.
+/// The orientations and first cells that put a kind on just these cells, which are free.
 fn poses(layout: &Layout, kind: usize, cells: &[Cell]) -> Vec<(usize, Cell)> {
     let Layout { puzzle, free, .. } = layout;
     let kind = &layout.kinds[kind];
@@ -175,39 +174,4 @@ fn poses(layout: &Layout, kind: usize, cells: &[Cell]) -> Vec<(usize, Cell)> {
             && (free.seams.is_plain() || covered.iter().all(|&cell| cells.contains(&free.cell(cell))))
     });
     poses
-}
-
-fn broken_constraint(layout: &Layout, owners: &Owners) -> Option<String> {
-    let (lattice, seams) = (layout.lattice(), layout.free.seams);
-    let owner = |cell: Cell| owners.get(&seams.wrapped(cell)).copied();
-    for (&cell, &(copy, kind)) in owners {
-        let mut around = layout.kinds[kind].apart.map(|_| lattice.neighbours(cell)).unwrap_or_default();
-        if layout.kinds[kind].apart == Some(Apart::Corners) {
-            around.extend([[1, 1], [1, -1]].map(|step| cell.plus(step.into())));
-        }
-        if around.into_iter().filter_map(owner).any(|other| other.1 == kind && other.0 != copy) {
-            return Some(format!(
-                "two copies of piece {} touch at {}",
-                quoted(&layout.kinds[kind].name),
-                lattice.show(cell)
-            ));
-        }
-        let square = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|step| owner(cell.plus(step.into())));
-        if layout.puzzle.tatami && HashSet::from_iter(square.iter().flatten()).len() == 4 {
-            return Some(format!("four pieces meet at the lower right of {}", lattice.show(cell)));
-        }
-    }
-    [0, 1].into_iter().filter(|_| layout.puzzle.fault_free).find_map(|axis| {
-        let mut ends = HashMap::<usize, i32>::default();
-        let mut cells = Vec::from_iter(owners.iter().map(|(cell, owner)| (cell.axes()[axis], owner.0)));
-        cells.sort_unstable();
-        ends.extend(cells.iter().map(|&(at, copy)| (copy, at)));
-        let mut reach = cells.first()?.0;
-        let fault = cells.iter().find(|&&(at, copy)| {
-            let is_cut_off = at > reach;
-            reach = reach.max(ends[&copy]);
-            is_cut_off
-        })?;
-        Some(format!("no piece crosses the line before {} = {}", ["x", "y"][axis], fault.0))
-    })
 }

@@ -42,6 +42,7 @@ export interface Drawing {
   /** The labels of the cells that stay uncovered. */
   leave: string[];
   gaps: boolean;
+  overlap: boolean;
   boardCells: number;
   optionalCells: number;
   leastArea: number;

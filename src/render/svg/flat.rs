@@ -32,6 +32,7 @@ impl Picture {
             Tile::Figure(figure) => self.figures[figure].colour,
             Tile::Empty(_) if self.subject != Subject::Challenge => Colour([0x8a; 3]),
             Tile::Empty(_) | Tile::Left(_) => Colour([0xff; 3]),
+            Tile::Elsewhere => Colour([0xe4; 3]),
         }
     }
 }
@@ -56,7 +57,8 @@ impl<'a> Panels<'a> {
 
     pub fn draw(&self, panel: &Panel) -> Drawing {
         let picture = self.picture;
-        let mut drawing = Drawing::blank(self.frame.1.map(|side| UNIT * side));
+        let mut drawing =
+            Drawing::blank([0, 1].map(|axis| UNIT * (self.frame.1[axis] + picture.margin()[axis])));
         if !panel.caption.is_empty() {
             let [width, height] = drawing.size;
             drawing.add(format!(r##"<rect width="{width:.1}" height="{height:.1}" fill="#f3f3f3"/>"##));
@@ -96,6 +98,7 @@ impl<'a> Panels<'a> {
                 Tile::Figure(figure) => &*picture.figures[figure].name,
                 Tile::Empty(_) => "empty",
                 Tile::Left(_) => "left out",
+                Tile::Elsewhere => "covered in another part",
             };
             let cells = Vec::from_iter(group.iter().map(|tile| tile.0));
             // Without detail, all pieces of a colour are one element.

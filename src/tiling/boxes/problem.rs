@@ -49,7 +49,7 @@ impl Boxes {
     /// The puzzle on a part of its board, with these counts; `None` if it has other pieces or further rules.
     pub fn new(puzzle: &Puzzle, board: Brick, gaps: bool, counts: &[(u32, u32)]) -> Option<Self> {
         let lattice = puzzle.board.lattice;
-        let has_rules = puzzle.has_rules() || puzzle.wrap.is_some() || puzzle.dialect.most_gaps.is_some();
+        let has_rules = !puzzle.is_plain() || puzzle.wrap.is_some() || puzzle.dialect.most_gaps.is_some();
         (matches!(lattice, Lattice::Square | Lattice::Cube) && !has_rules && puzzle.choices.is_empty())
             .then_some(())?;
         let gap_cost = i128::from(if gaps { puzzle.gap_cost } else { 0 });

@@ -2,8 +2,7 @@
 
 mod colouring;
 mod holes;
-
-use fixedbitset::FixedBitSet;
+mod quotas;
 
 use super::area;
 use super::boxes;
@@ -21,18 +20,26 @@ pub(super) fn find(encoding: &Encoding) -> Option<Reason> {
         return boxes::obstacle(boxes);
     }
     let stocks = layout.stocks();
-    if !area::covers(&stocks, layout.free.len()) {
+    let overlap = layout.puzzle.overlap;
+    let open = layout.free.len() - layout.covered.count_ones(..);
+    let has_area = if overlap { area::range(&stocks).1 >= open as u128 } else { area::covers(&stocks, open) };
+    if !has_area {
         let pieces = &stocks[..layout.kinds.len()];
         let (least, most) = area::range(pieces);
         let is_bounded = pieces.iter().all(|stock| stock.hi < ANY.into());
         let most = if is_bounded { u64::try_from(most).ok() } else { None };
         let optional = layout.optional.count_ones(..);
         return Some(Reason::Area {
-            required: layout.free.len() - optional,
+            required: open - optional,
             optional,
             least: least.try_into().unwrap_or(u64::MAX),
             most,
         });
+    }
+    let quota = quotas::argument(layout, &stocks);
+    // The other arguments take each cell to be covered once.
+    if quota.is_some() || overlap {
+        return quota.or_else(|| unplaceable(encoding, &stocks));
     }
     let enclosed = || {
         region(layout, &stocks)
@@ -49,7 +56,7 @@ pub(super) fn find(encoding: &Encoding) -> Option<Reason> {
 
 fn unplaceable(encoding: &Encoding, stocks: &[area::Stock]) -> Option<Reason> {
     let layout = &encoding.layout;
-    let (mut fits, mut covered) = (vec![false; stocks.len()], FixedBitSet::with_capacity(layout.free.len()));
+    let (mut fits, mut covered) = (vec![false; stocks.len()], layout.covered.clone());
     let mut blocks = Vec::from_iter(
         encoding.blocks.iter().filter(|block| !block.options.is_empty() && stocks[block.stock].hi > 0),
     );

@@ -72,7 +72,8 @@ class Sudoku(_Read[Grid]):
 class Puzzle(_Read[Tiling]):
     """A board and pieces to tile it with. The keywords are the keys of a puzzle file.
 
-    `piece` is a list of dicts with a piece's keys. A count may also be a pair of the fewest and the most copies.
+    `piece` and `group` are lists of dicts with their keys. A count may also be a pair of the fewest and the most
+    copies, and a total may be None for any.
     `leave` takes the cells with these labels off the board.
     """
 
@@ -86,6 +87,8 @@ class Puzzle(_Read[Tiling]):
         name = " ".join(f"{key}={shown(keys[key])}" for key in ("board", "pieces") if keys[key] is not None)
         self._source = _Source(name, "\n".join(lines).encode(), "puzzle", leave=_labels(leave))
         self._problem = _native.Problem(*self._source)
+        for warning in self._problem.warnings():
+            warnings.warn(warning, stacklevel=2)
 
 
 def _toml(value: Any, key: str = "") -> str:
@@ -93,6 +96,8 @@ def _toml(value: Any, key: str = "") -> str:
         value = value.tolist()
     if key == "count" and isinstance(value, (tuple, list)) and len(value) == 2:
         value = "..".join("" if end is None else str(end) for end in value)
+    if key.endswith("_totals") and isinstance(value, (tuple, list)):
+        value = ["?" if total is None else total for total in value]
     if isinstance(value, (str, bool)):
         return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
     if isinstance(value, Integral):
