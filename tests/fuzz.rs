@@ -147,6 +147,8 @@ const PUZZLES: &[&str] = &[
     "lattice = 'hex'\nboard = '. ./ . .'\ngap_cost = 2\n[[piece]]\nname = 'a'\nshape = [[0, 0], [1, -1]]\ncount = 2\nletter = 'z'\n",
     "lattice = 'triangle'\nboard = '^v^v'\n[[piece]]\nname = 'a'\nshape = '^v'\ncount = 'any'\n",
     "lattice = 'cube'\nboard = [[0, 0, 0], [0, 0, 1], [5, 0, 0]]\npieces = 'I2,I1'\n",
+    "board = '''\n1..|2\n...|?\n---+\n1?1'''\ngaps = true\nspacing = 'sides'\nrow_totals = [2, '?']\ncolumn_totals = [1, '?', 1]\npieces = '1x1:any'\n",
+    "board = '?../.I?'\noverlap = true\nsymmetry = ['half-turn']\npieces = 'I1:any,L3:0..2'\n[[group]]\npieces = ['I1', 'L3']\ncount = '2..'\n",
 ];
 
 #[test]

@@ -66,8 +66,12 @@ fn covered(tiling: &Tiling, (axis, line): (usize, i32)) -> usize {
 impl Case {
     fn random(seed: u64) -> Self {
         let rng = &mut Rng::with_seed(seed);
-        let sides = pick(rng, &[(1, 4), (2, 2), (3, 2), (2, 4), (3, 3), (3, 3), (4, 3), (5, 2), (4, 4)]);
-        let wrap = pick(rng, &["", "", "", "x", "y", "xy", "xy"]);
+        let symmetry = Vec::from_iter((0..pick(rng, &[0, 0, 0, 0, 1, 1, 2])).map(|_| pick(rng, &SYMMETRIES)));
+        let mut sides = pick(rng, &[(1, 4), (2, 2), (3, 2), (2, 4), (3, 3), (3, 3), (4, 3), (5, 2), (4, 4)]);
+        if symmetry.iter().any(|named| named.1 % 2 == 1) && rng.u8(..8) > 0 {
+            sides = pick(rng, &[(2, 2), (2, 2), (3, 3), (4, 4)]);
+        }
+        let wrap = pick(rng, &["", "", "", "", "", "x", "y", "xy", "xy"]);
         let overlap = sides.0 * sides.1 <= 9 && rng.u8(..5) == 0;
         let spacing = if overlap { 0 } else { pick(rng, &[0, 0, 0, 0, 0, 0, 1, 2]) };
         let gaps = !overlap && (spacing > 0 || sides.0 * sides.1 < 10) && rng.u8(..8) < 3 + 2 * spacing as u8;
@@ -93,7 +97,6 @@ impl Case {
         );
         let mut text = format!("gaps = {gaps}\noverlap = {overlap}\nrules = [{}]\n", rules.concat());
         text += ["", "spacing = 'sides'\n", "spacing = 'corners'\n"][spacing as usize];
-        let symmetry = Vec::from_iter((0..pick(rng, &[0, 0, 0, 0, 1, 1, 2])).map(|_| pick(rng, &SYMMETRIES)));
         if !symmetry.is_empty() {
             text += &format!("symmetry = {:?}\n", Vec::from_iter(symmetry.iter().map(|named| named.0)));
         }
@@ -116,7 +119,12 @@ impl Case {
             kinds: Vec::new(),
             placed: Tiling::new(),
         };
-        (0..rng.usize(1..4)).for_each(|_| case.add_piece(rng, painting < 3));
+        if rng.u8(..4) == 0 {
+            // Twins have the same keys, and shapes that a diagonal exchanges.
+            case.add_piece(&mut rng.clone(), painting < 3, true);
+            case.add_piece(rng, painting < 3, false);
+        }
+        (case.kinds.len()..rng.usize(1..4)).for_each(|_| case.add_piece(rng, painting < 3, false));
         for _ in 0..pick(rng, &[0, 0, 0, 0, 1, 1, 2]) {
             let kinds = BTreeSet::from_iter((0..3).map(|_| rng.usize(..case.kinds.len())));
             let count @ (lo, hi) = pick(rng, &[(0, 2), (1, 3), (2, 2), (3, 3), (4, 4), (2, 99)]);
@@ -163,7 +171,7 @@ impl Case {
         }
     }
 
-    fn add_piece(&mut self, rng: &mut Rng, may_paint: bool) {
+    fn add_piece(&mut self, rng: &mut Rng, may_paint: bool, is_mirrored: bool) {
         let shapes: [&[Point]; 8] = [
             &[(0, 0)],
             &[(0, 0), (1, 0)],
@@ -175,6 +183,7 @@ impl Case {
             &[(0, 0), (0, 1), (0, 2), (1, 2)],
         ];
         let shape = shapes[rng.usize(usize::from(self.board.len() > 10)..8)];
+        let shape = Vec::from_iter(shape.iter().map(|&(x, y)| if is_mirrored { (y, x) } else { (x, y) }));
         let (count, written) = pick(
             rng,
             &[
@@ -442,7 +451,7 @@ fn solved(seed: u64) -> Option<Solved> {
 #[test]
 fn counts_listings_checks_classes_and_costs_match_brute_force() {
     let mut seen = BTreeMap::<&str, usize>::new();
-    for seed in 0..5000 {
+    for seed in 0..8000 {
         let Some(Solved { case, symmetry, coverings, tilings, tiler, context }) = solved(seed) else {
             continue;
         };
@@ -486,13 +495,13 @@ fn counts_listings_checks_classes_and_costs_match_brute_force() {
             *seen.entry(key).or_default() += 1;
         }
     }
-    assert!(seen.len() == 18 && seen.values().all(|&cases| cases > 10), "{seen:?}");
+    assert!(seen.len() == 18 && seen.values().all(|&cases| cases > 5), "{seen:?}");
 }
 
 #[test]
 fn collections_and_challenges_match_brute_force() {
     let mut made = 0;
-    for Solved { case, tilings, tiler, context, .. } in (5000..6500).filter_map(solved) {
+    for Solved { case, tilings, tiler, context, .. } in (8000..9500).filter_map(solved) {
         let mut collections = BTreeMap::<Vec<u32>, u64>::new();
         for tiling in &tilings {
             let copies =

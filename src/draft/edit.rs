@@ -10,7 +10,7 @@ use crate::error::{Error, Result, quoted};
 use crate::format::migrate_shapes;
 use crate::format::puzzle::VERSION;
 use crate::geometry::{Cell, Motion};
-use crate::tiling::Piece;
+use crate::tiling::{Piece, placed_copies};
 
 /// Its JSON is `{"action": {fields}}`. With the action among the fields, reading it would take several times the code.
 #[derive(Deserialize)]
@@ -76,16 +76,24 @@ pub fn edit(text: &str, edit: &str) -> Result<String> {
     let mut document = Document::read(text)?;
     let before = document.placed();
     let mut placed = before.clone();
+    let is_put = matches!(edit, Edit::Put { .. });
     apply(&mut document, edit, &mut placed)?;
     let text = document.toml.to_string();
     let document = Document::read(&text)?;
     if !document.puzzle.pieces.is_empty() {
         document.kinds()?;
     }
-    match placed.filter(|placed| !placed.is_empty() || before.is_some_and(|before| !before.is_empty())) {
-        Some(placed) if document.board.is_ok() => relettered(document, placed),
-        _ => Ok(text),
+    let text =
+        match placed.filter(|placed| !placed.is_empty() || before.is_some_and(|before| !before.is_empty())) {
+            Some(placed) if document.board.is_ok() => relettered(document, placed)?,
+            _ => text,
+        };
+    if is_put {
+        // A copy may not be put where `apart` or `spacing` forbids it.
+        let document = Document::read(&text)?;
+        placed_copies(&document.puzzle, &document.kinds()?).map_err(|(_, error)| error)?;
     }
+    Ok(text)
 }
 
 /// The text with the format's version in it, for saving. One that is not TOML is returned as it is.

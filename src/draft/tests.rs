@@ -154,5 +154,8 @@ fn totals_follow_the_board_and_groups_follow_the_pieces() {
     let removed = after(&renamed, &[json!({"removePiece": {"piece": 1}})]);
     assert!(removed.matches("[[group]]").count() == 1 && removed.contains("spacing"), "{removed}");
     assert_eq!(count(&removed), 0);
+    let put = |x: i32| json!({"put": {"piece": 0, "orientation": 0, "place": [x, 1, 0]}});
+    let refusal = edit(&after(text, &[put(1)]), &put(2).to_string()).unwrap_err();
+    assert!(refusal.to_string().contains("`spacing` forbids"), "{refusal}");
     assert!(edit("board = '2x2'\noverlap = true", r#"{"setGaps": {"gaps": true}}"#).is_err());
 }

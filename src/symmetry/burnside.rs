@@ -26,7 +26,7 @@ pub(crate) fn fixed_by(matrix: &Matrix, images: &[u32]) -> Matrix {
 }
 
 /// Joins the entries of several options into those of one, unless they clash.
-pub(crate) fn merge(matrix: &Matrix, entries: &mut Vec<Entry>) -> bool {
+pub(super) fn merge(matrix: &Matrix, entries: &mut Vec<Entry>) -> bool {
     let mut fits = true;
     entries.sort_unstable();
     entries.dedup_by(|next, kept| {

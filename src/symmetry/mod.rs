@@ -12,7 +12,7 @@ mod orbits;
 mod recast;
 mod shortcut;
 
-pub(crate) use burnside::{fixed_by, merge};
+pub(crate) use burnside::fixed_by;
 pub(crate) use check::broken_item;
 pub(crate) use closure::Closure;
 pub(crate) use detect::detect;

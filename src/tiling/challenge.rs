@@ -18,7 +18,8 @@ pub struct Challenge {
     /// The tiling.
     pub solution: Tiling,
     /// The placements that a plain search tries in going through the whole of it, up to 100,000. The search always
-    /// takes the cell with the fewest ways to cover it, and the first in reading order of those.
+    /// takes the cell with the fewest ways to cover it, and the first in reading order of those. It backs up
+    /// once a total cannot be met.
     pub difficulty: u64,
 }
 

@@ -20,8 +20,15 @@ pub(super) fn difficulty(encoding: &Encoding, given: &[usize]) -> u64 {
     let level = |live: &[u32], covers: &[u32]| {
         let fits = |(item, weight): (usize, u32)| covers[item] + weight <= matrix.items[item].bounds().1;
         let live = Vec::from_iter(live.iter().copied().filter(|&option| weights(option).all(fits)));
-        let mut ways = vec![0; covers.len()];
-        live.iter().flat_map(|&option| weights(option)).for_each(|(item, _)| ways[item] += 1);
+        let (mut ways, mut offered) = (vec![0; covers.len()], vec![0; covers.len()]);
+        for (item, weight) in live.iter().flat_map(|&option| weights(option)) {
+            (ways[item], offered[item]) = (ways[item] + 1, offered[item] + weight);
+        }
+        // A total bounds its line's empty cells from below too, and the search backs up once too few are left.
+        let is_short = |item: usize| covers[item] + offered[item] < matrix.items[item].need();
+        if encoding.layout.puzzle.has_totals() && (cells.len()..covers.len()).any(is_short) {
+            return (live, Vec::new());
+        }
         let open = cells.iter().filter(|cell| covers[cell.0] < matrix.items[cell.0].need());
         let cell = open.min_by_key(|cell| (ways[cell.0], cell.1)).map(|cell| cell.0);
         let untried = Vec::from_iter(

@@ -6,9 +6,8 @@ use super::layout::{Layout, numbered};
 use super::symmetry::Numbered;
 use crate::count::gcd;
 use crate::error::Result;
-use crate::model::matrix::{Entry, Item};
+use crate::model::matrix::{Entry, Item, Matrix};
 use crate::model::{Model, ModelBuilder};
-use crate::symmetry::merge;
 
 /// A *placement* here is an option of the model that has no symmetry.
 #[derive(Debug)]
@@ -94,6 +93,20 @@ impl Orbits {
         };
         self.members.iter().map(image).collect()
     }
+}
+
+/// Joins the entries of several placements into those of one option, unless they clash. No entry has a colour.
+fn merge(matrix: &Matrix, entries: &mut Vec<Entry>) -> bool {
+    let mut fits = true;
+    entries.sort_unstable();
+    entries.dedup_by(|next, kept| {
+        if next.item == kept.item {
+            kept.mark += next.mark;
+            fits &= matrix.is_primary(*kept) && kept.mark <= matrix.items[kept.item()].bounds().1;
+        }
+        next.item == kept.item
+    });
+    fits
 }
 
 /// Makes an item's weights as small as they can be, since the engines are quickest where all are 1.
