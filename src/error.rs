@@ -219,7 +219,8 @@ impl Error {
         &self.0.unproved
     }
 
-    /// For a search for the best that was [stopped](ErrorKind::Stopped): no solution costs less.
+    /// For a search for the best that was [stopped](ErrorKind::Stopped): no solution costs less, in
+    /// [the model's units](crate::Model::cost_places).
     pub fn lower_bound(&self) -> Option<i64> {
         self.0.lower_bound
     }

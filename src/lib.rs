@@ -29,6 +29,7 @@ mod bench;
 pub mod cli;
 mod count;
 mod cpu;
+mod decimal;
 #[cfg(any(test, feature = "draft"))]
 #[doc(hidden)]
 pub mod draft;
@@ -61,6 +62,7 @@ mod tuning;
 pub use bench::generators;
 pub use bench::{Comparison, Measurement, Outcome, Task};
 pub use count::Count;
+pub use decimal::Decimal;
 pub use engine::{Branching, Candidate, Rule};
 pub use error::{Error, ErrorKind, Remedy, Result, StopReason};
 pub use fill::{Fill, Filling, Match};

@@ -6,6 +6,8 @@ pub(crate) const OPTIONS: usize = 50_000_000;
 pub(crate) const ENTRIES: usize = 400_000_000;
 /// Up to here, a double holds every integer, so costs survive JSON.
 pub(crate) const TOTAL_COST: i64 = 1 << 53;
+/// Decimal places in a cost.
+pub(crate) const PLACES: u32 = 9;
 /// Cells in one board, grid or shape.
 pub(crate) const CELLS: usize = 16_000_000;
 /// The size of a coordinate. Moved and subtracted, it must still fit an `i32`.

@@ -1,17 +1,18 @@
 //! Exports against the models that they come from.
 
-use polycover::{Export, Model, ModelBuilder, Solver};
+use polycover::{Decimal, Export, Model, ModelBuilder, Solver};
 
 use crate::common;
 
-/// Bounds, colours, costs, idle options, and names that would break any syntax.
+/// Bounds, colours, costs, idle options, in every third weights and decimal costs, and names that would break any syntax.
 fn awkward(seed: u64) -> Model {
     let (mut rng, mut builder) = (fastrand::Rng::with_seed(seed), ModelBuilder::new());
     let names = ["a", "End\n\\ p cnf", "x|y:z", "_0", "가로 \"", ""];
     let primary = rng.usize(1..5);
     for name in &names[..primary] {
         let lo = rng.u32(0..3);
-        builder.bounded(name, if rng.bool() { 1..=1 } else { lo..=lo + rng.u32(0..4) }).unwrap();
+        let bounds = [1..=1, 1..=1, lo..=lo + rng.u32(0..4), lo..=[5, u32::MAX][rng.usize(..2)]];
+        builder.bounded(name, rng.choice(bounds).unwrap()).unwrap();
     }
     names[primary..].iter().for_each(|name| builder.secondary(name).unwrap());
     for _ in 0..rng.usize(..14) {
@@ -24,7 +25,12 @@ fn awkward(seed: u64) -> Model {
             }
         }
         let option = builder.coloured_option(plain, coloured).unwrap();
-        builder.set_cost(option, rng.i64(-5..9)).unwrap();
+        let is_weighted = seed % 3 == 2;
+        builder.set_decimal_cost(option, Decimal::new(rng.i64(-5..9), is_weighted.into()).unwrap()).unwrap();
+        // This fails where the option lacks the item.
+        (0..primary)
+            .filter(|_| is_weighted)
+            .for_each(|item| drop(builder.set_weight(option, item, rng.u32(1..4))));
     }
     builder.build().unwrap()
 }
@@ -36,11 +42,11 @@ fn exported(model: &Model, format: Export) -> String {
     String::from_utf8(bytes).unwrap()
 }
 
-fn costs(model: &Model) -> Vec<i64> {
+fn costs(model: &Model) -> Vec<f64> {
     let solutions = Solver::new(model).threads(1).solutions().unwrap();
     let mut costs = Vec::from_iter(solutions.map(|solution| model.total_cost(&solution.unwrap())));
     costs.sort_unstable();
-    costs
+    costs.into_iter().map(|cost| model.amount(cost).to_f64()).collect()
 }
 
 #[test]
@@ -51,7 +57,7 @@ fn dlx_keeps_solutions_and_costs_within_knuths_limits() {
         "board = 'D../D..'\n[[piece]]\nname = 'D'\nshape = '##'\ncount = 'any'\ncost = 4",
     );
     let placed = placed.unwrap().tiler().unwrap().model().clone();
-    assert_eq!(costs(&placed), [12, 12]);
+    assert_eq!(costs(&placed), [12.0, 12.0]);
     for model in (0..300).map(awkward).chain([common::model(&many_colours), placed]) {
         let text = exported(&model, Export::Dlx);
         let copy = common::model(&text);
@@ -117,4 +123,12 @@ fn lp_has_a_row_for_each_rule() {
         "Binary",
     ];
     assert!(text.contains(&expected.join("\n")) && text.contains("\\ i0 = \"End\"\n"), "{text}");
+}
+
+#[test]
+fn lp_has_weights_decimal_costs_and_open_bounds() {
+    let text = exported(&common::model("3:|a\n2|a |0.25\na |-1\n"), Export::Lp);
+    let expected =
+        " cost: + 0.25 x0 - x1 + 0 one\nSubject To\n fixed: + one = 1\n i0_lo: + 2 x0 + x1 >= 3\nBinary";
+    assert!(text.contains(expected), "{text}");
 }

@@ -44,12 +44,59 @@ fn dlx_faults_name_their_line_and_cause() {
         ("a:1:2", 1, "`2:3|name`"),
         ("a b|", 1, "stands alone"),
         ("a\na $5", 2, "`|5`"),
-        ("a\na |1.5", 2, "cost"),
+        ("a\na |1,5", 2, "such as 5 or 2.5"),
+        ("a\na |0.0000000001", 2, "9 decimal places"),
+        ("a\na |90071993\na |0.00000001", 3, "8 decimal places"),
+        ("a | x\na 2|x", 2, "only primary items take a weight"),
+        ("a | x\na 1|x:red", 2, "only primary items take a weight"),
+        ("3|a\n0|a", 2, "weight of 0"),
+        ("3|a\n1.5|a", 2, "the weight `1.5` is not a whole number"),
+        ("3|a\n4294967296|a", 2, "from 1 to 4294967295"),
+        ("3|a\na|3", 2, "a weight comes before its item"),
+        ("3|a\n2|a a", 2, "twice"),
+        ("| note\n1:|a\n4294967295|a\na", 2, "add up to more than"),
         ("a\na |9007199254740993", 2, "2^53"),
     ] {
         assert_fault(text, Model::from_dlx(text).unwrap_err(), line, words);
     }
     assert!(Model::from_dlx("| only a comment").unwrap_err().to_string().contains("no items"));
+}
+
+#[test]
+fn weights_open_bounds_and_decimal_costs_are_read_and_checked() {
+    let problem =
+        Source::new("load.dlx", "1:|a 5:9|kg | x\na 4|kg x:b|c |3\n5|kg |0.1 |.15\na 6|kg").load().unwrap();
+    let model = problem.model();
+    assert!(
+        model.option(0).eq([("a", None), ("kg", None), ("x", Some("b|c"))]) && model.weights(0).eq([1, 4, 1])
+    );
+    assert_eq!((model.item_bounds(0), model.cost_places(), model.cost(0)), (Some(1..=u32::MAX), 2, 300));
+    for (options, words) in [(&[1][..], "not at least 1"), (&[0], "covered 4 times"), (&[0, 2], "10 times")] {
+        assert!(model.verify(options).unwrap_err().to_string().contains(words), "{options:?}");
+    }
+    let solution = model.solution(&[0, 1]).unwrap();
+    assert_eq!(
+        problem.record(&solution).unproved(-5).to_string(),
+        "cost 3.25, unproved; lower bound -0.05\na 4|kg x:b|c\n5|kg"
+    );
+    assert!(problem.read_json(&problem.record(&solution).proved().json()).unwrap().is_ok());
+    assert!(problem.read_json(r#"{"options": [0, 1], "cost": 325}"#).unwrap().is_err());
+    let short = |text| Model::from_dlx(text).unwrap().uncoverable_item().map(|short| short.covers);
+    assert_eq!([short("9|a\n4|a\n5|a"), short("9|a\n4|a\n4|a")], [None, Some(8)]);
+}
+
+#[test]
+fn a_matrix_may_have_decimal_costs() {
+    let cost = |cell: &str| {
+        let model = read(&format!("a;cost\n1;{cell}"), Format::Matrix, false).ok()?;
+        Some(model.amount(model.cost(0)).to_string())
+    };
+    for (cell, expected) in
+        [("2,5", "2.5"), ("-0.125", "-0.125"), ("1.000000000000000056e-01", "0.1"), ("1.2500", "1.25")]
+    {
+        assert_eq!(cost(cell).as_deref(), Some(expected));
+    }
+    assert_eq!([cost("1,250"), cost("0.30000000000000004")], [None, None]);
 }
 
 #[test]

@@ -25,8 +25,10 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("problem", &["geometry", "model", "solver", "tiling", "fill", "sudoku", "format", "render"]),
 ];
 /// Each may use those before it.
-const BASE: &[&str] =
-    &["escape", "files", "limits", "count", "solution", "error", "sort", "sync", "cpu", "job", "tuning"];
+const BASE: &[&str] = &[
+    "escape", "files", "limits", "count", "solution", "error", "decimal", "sort", "sync", "cpu", "job",
+    "tuning",
+];
 /// All that the command may use besides the public names. Its charts draw the rows of `bench`.
 const PLUMBING: &[&str] = &["escape", "sync", "cpu", "files", "sort", "bench", "render"];
 

@@ -77,9 +77,10 @@ impl Comparison {
                 {
                     Some(format!("{first} says {count}, and {name} at least {at_least}"))
                 }
-                (Outcome::Count(_) | Outcome::Solvable(_) | Outcome::Cost(_), Some((first, answer)))
-                    if outcome != answer =>
-                {
+                (
+                    Outcome::Count(_) | Outcome::Solvable(_) | Outcome::Cost(_) | Outcome::DecimalCost(_),
+                    Some((first, answer)),
+                ) if outcome != answer => {
                     Some(format!("{first} says {}, and {name} {}", answer.word(), outcome.word()))
                 }
                 _ => None,
@@ -107,6 +108,7 @@ impl Outcome {
             Self::Solvable(true) => "solved".into(),
             Self::Solvable(false) | Self::Cost(None) => "no solution".into(),
             Self::Cost(Some(cost)) => format!("cost {cost}"),
+            Self::DecimalCost(cost) => format!("cost {cost}"),
             Self::Finished => "finished".into(),
             Self::Stopped { .. } => "stopped".into(),
             Self::Unsupported(_) => "unsupported".into(),

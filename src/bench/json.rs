@@ -37,7 +37,9 @@ fn line(block: &Block, row: &Row) -> String {
     let (count, solvable, cost) = match run.outcome {
         Outcome::Count(ref count) => (Some(count.to_string()), None, None),
         Outcome::Solvable(solvable) => (None, Some(solvable), None),
-        Outcome::Cost(cost) => (None, Some(cost.is_some()), cost),
+        Outcome::Cost(_) | Outcome::DecimalCost(_) => {
+            (None, Some(run.outcome.cost().is_some()), run.outcome.cost())
+        }
         _ => (None, None, None),
     };
     match block.task {

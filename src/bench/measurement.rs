@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::count::Count;
+use crate::decimal::Decimal;
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::model::Solution;
 use crate::solver::{self, Solver, Strategy};
@@ -66,6 +67,8 @@ pub enum Outcome {
     Solvable(bool),
     /// The least cost; `None` if there is no solution.
     Cost(Option<i64>),
+    /// The least cost, where that is not whole.
+    DecimalCost(Decimal),
     /// Another program finished, and its answer was not read.
     Finished,
     /// A limit ended the run, or the strategy gave up.
@@ -84,10 +87,26 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    pub(crate) fn of_cost(cost: Option<Decimal>) -> Self {
+        cost.filter(|cost| cost.places() > 0)
+            .map_or(Self::Cost(cost.and_then(Decimal::to_i64)), Self::DecimalCost)
+    }
+
+    /// The least cost, if it is one.
+    pub(crate) fn cost(&self) -> Option<Decimal> {
+        match *self {
+            Self::Cost(cost) => cost.map(Decimal::from),
+            Self::DecimalCost(cost) => Some(cost),
+            _ => None,
+        }
+    }
+
     /// Why the run did not finish; `None` if it did.
     pub fn reason(&self) -> Option<&str> {
         match self {
-            Self::Count(_) | Self::Solvable(_) | Self::Cost(_) | Self::Finished => None,
+            Self::Count(_) | Self::Solvable(_) | Self::Cost(_) | Self::DecimalCost(_) | Self::Finished => {
+                None
+            }
             Self::Stopped { reason, .. }
             | Self::Unsupported(reason)
             | Self::Failed(reason)
@@ -159,8 +178,8 @@ impl Measurement {
                 solver.solve().map(|found| checked(found.clone(), Outcome::Solvable(found.is_some())))
             }
             Task::Best => solver.best(1).map(|mut best| {
-                let cost = best.first().map(|solution| model.total_cost(solution));
-                checked(best.pop(), Outcome::Cost(cost))
+                let cost = best.first().map(|solution| model.amount(model.total_cost(solution)));
+                checked(best.pop(), Outcome::of_cost(cost))
             }),
         });
         let outcome = outcome.unwrap_or_else(|error| match error.kind() {

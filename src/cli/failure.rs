@@ -79,10 +79,7 @@ impl From<&crate::Error> for Failure {
             (ErrorKind::Stopped, Some(count)) => {
                 Self::Stopped(format!("{error}; partial count: at least {count}"))
             }
-            (ErrorKind::Stopped, None) => match error.lower_bound() {
-                Some(bound) => Self::Stopped(format!("{error}; no solution costs less than {bound}")),
-                None => Self::Stopped(error.to_string()),
-            },
+            (ErrorKind::Stopped, None) => Self::Stopped(error.to_string()),
             _ => match error.remedy() {
                 Some(remedy) => Self::Error(format!("{error}\n{}", advice(remedy))),
                 None => Self::error(error),

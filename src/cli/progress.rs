@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use crate::{Count, Progress, Solver};
+use crate::{Count, Model, Progress, Solver};
 
 use crate::cli::terminal;
 
@@ -11,7 +11,7 @@ pub fn show(solver: Solver) -> Solver {
     if !terminal::can_show_status() {
         return solver;
     }
-    let first = Mutex::new(None);
+    let (first, model) = (Mutex::new(None), solver.model().clone());
     solver.on_progress(move |progress| {
         // A resumed run starts with solutions that took it no time.
         let now = (progress.elapsed.as_secs_f64(), progress.solutions.to_f64());
@@ -19,17 +19,17 @@ pub fn show(solver: Solver) -> Solver {
             let since = first.filter(|first: &(f64, f64)| first.1 <= now.1).unwrap_or(now);
             *first.insert(since)
         });
-        terminal::show_status(&line(progress, (now.1 - before) / (now.0 - then)));
+        terminal::show_status(&line(progress, &model, (now.1 - before) / (now.0 - then)));
     })
 }
 
-fn line(progress: &Progress, rate: f64) -> String {
+fn line(progress: &Progress, model: &Model, rate: f64) -> String {
     let parts = [
         progress.share.map(|share| format!("{:.1}% done", (1000.0 * share).floor() / 10.0)),
         (progress.solutions != 0).then(|| format!("{} solutions", progress.solutions)),
         (rate >= 1.0).then(|| format!("{} a second", rough(&Count::from(rate as u64)))),
-        progress.best_cost.map(|cost| format!("best cost {cost}")),
-        progress.lower_bound.map(|bound| format!("lower bound {bound}")),
+        progress.best_cost.map(|cost| format!("best cost {}", model.amount(cost))),
+        progress.lower_bound.map(|bound| format!("lower bound {}", model.amount(bound))),
         Some(format!("{} so far", span(progress.elapsed.as_secs_f64()))),
         progress.remaining.map(|left| format!("about {} left", span(left.as_secs_f64()))),
     ];

@@ -2,8 +2,10 @@
 
 use super::export::comments::{BANNER, COST};
 use super::text::decode;
+use crate::decimal::Decimal;
 use crate::error::{Error, Result, quoted};
-use crate::model::{Model, ModelBuilder};
+use crate::model::matrix::NO_TOP;
+use crate::model::{Draft, Model, ModelBuilder};
 
 impl Model {
     /// Reads Knuth's DLX format: a line of items, then a line for each option.
@@ -55,26 +57,21 @@ fn parse_lines<'t>(text: &'t str, lines: &mut dyn Iterator<Item = &'t str>) -> R
         if line.starts_with("//") && !builder.has_item(first_name(line)) {
             continue;
         }
-        let (mut draft, mut cost) = (builder.draft(), 0i64);
+        let (mut draft, mut cost) = (builder.draft(), Decimal::default());
         for word in line.split_whitespace() {
-            let read = match (word.strip_prefix('|'), word.split_once(':')) {
-                (Some(amount), _) => add_cost(&mut cost, amount),
-                (_, Some((_, ""))) => Err(Error::input("a colour must follow the colon")),
-                (_, Some((name, colour))) => builder.extend(&mut draft, name, Some(colour)),
-                _ if word.starts_with('$') && !builder.has_item(word) => Err(Error::input(format!(
-                    "item {} is not declared; a cost is written like `|5`",
-                    quoted(word)
-                ))),
-                _ => builder.extend(&mut draft, word, None),
+            let read = match word.strip_prefix('|') {
+                Some(amount) => add_cost(&mut cost, amount),
+                None => add_item(&mut builder, &mut draft, word),
             };
             read.map_err(|error| doubt_header(error, header).on(text, word))?;
         }
         if let Some(comment) = lines.next_if(|line| line.starts_with(COST)) {
             add_cost(&mut cost, &comment[COST.len()..]).map_err(|error| error.on(text, comment))?;
         }
-        let added = builder.finish(draft).and_then(|option| builder.set_cost(option, cost));
+        let added = builder.finish(draft).and_then(|option| builder.set_decimal_cost(option, cost));
         added.map_err(|error| error.on(text, line))?;
     }
+    builder.check_totals().map_err(|error| error.on(text, header))?;
     builder.build()
 }
 
@@ -128,7 +125,7 @@ fn declare(builder: &mut ModelBuilder, word: &str, secondary: &mut bool) -> Resu
         }
         (Some(bounds), false) => {
             let (lo, hi) = bounds.split_once(mark).unwrap_or((bounds, bounds));
-            builder.bounded(name, bound(lo)?..=bound(hi)?)
+            builder.bounded(name, bound(lo)?..=if hi.is_empty() && mark == ':' { NO_TOP } else { bound(hi)? })
         }
     }
 }
@@ -140,10 +137,47 @@ pub(super) fn bound(digits: &str) -> Result<u32> {
     digits.parse().map_err(fault)
 }
 
-fn add_cost(cost: &mut i64, amount: &str) -> Result<()> {
-    let sum = amount.parse().ok().and_then(|amount| cost.checked_add(amount));
-    *cost = sum.ok_or_else(|| {
-        Error::input("a `|` in an option begins a cost, which is a whole number within ±2^53 such as `|5`")
-    })?;
+/// Reads `name`, `name:colour` or `weight|name`. A colour may have any mark in it.
+fn add_item(builder: &mut ModelBuilder, draft: &mut Draft, word: &str) -> Result<()> {
+    let Some(place) = word.bytes().position(|byte| matches!(byte, b':' | b'|')) else {
+        return builder.extend(draft, word, None).map_err(|error| match word.starts_with('$') {
+            true if !builder.has_item(word) => error.noting("a cost is written like `|5`"),
+            _ => error,
+        });
+    };
+    match (&word[..place], word.as_bytes()[place], &word[place + 1..]) {
+        (_, b':', "") => Err(Error::input("a colour must follow the colon")),
+        (name, b':', colour) => builder.extend(draft, name, Some(colour)),
+        (name, _, cost)
+            if builder.has_item(name)
+                && !builder.has_item(first_name(cost))
+                && name.parse::<u32>().is_err() =>
+        {
+            Err(Error::input(
+                "a weight comes before its item, as in `8|hours`, and a cost after a space, as in `a |5`",
+            ))
+        }
+        (digits, _, entry) => {
+            let weight = digits.parse().map_err(|_| {
+                Error::input(format!(
+                    "the weight {} is not a whole number from 1 to {}",
+                    quoted(digits),
+                    u32::MAX
+                ))
+            })?;
+            let (name, colour) =
+                entry.split_once(':').map_or((entry, None), |(name, colour)| (name, Some(colour)));
+            builder.extend(draft, name, colour)?;
+            builder.weigh_last(draft, weight)
+        }
+    }
+}
+
+fn add_cost(cost: &mut Decimal, amount: &str) -> Result<()> {
+    let amount = amount
+        .parse()
+        .map_err(|error: Error| error.noting("a `|` in an option begins a cost, as in `|5`"))?;
+    *cost =
+        cost.checked_add(amount).ok_or_else(|| Error::input("this option's costs add up beyond ±2^53"))?;
     Ok(())
 }

@@ -5,6 +5,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use super::matrix::{Item, Matrix};
+use crate::decimal::Decimal;
 use crate::error::{Error, Remedy, Result};
 use crate::solution::Solution;
 use crate::sync::Once;
@@ -74,6 +75,8 @@ pub(super) struct Parts {
     pub costs: Vec<i64>,
     /// What every solution costs besides its options.
     pub fixed_cost: i64,
+    /// The costs are in units of this decimal place.
+    pub cost_places: u32,
     /// It is a matrix with no column of costs.
     pub lacks_costs: bool,
 }
@@ -126,6 +129,11 @@ impl Model {
         Self::ready(Parts { matrix, costs, fixed_cost, ..Parts::default() })
     }
 
+    /// A nameless model whose costs are in the same unit as this one's.
+    pub(crate) fn recast(&self, matrix: Matrix, costs: Vec<i64>, fixed_cost: i64) -> Self {
+        Self::ready(Parts { matrix, costs, fixed_cost, cost_places: self.cost_places(), ..Parts::default() })
+    }
+
     pub(crate) fn matrix(&self) -> &Matrix {
         &self.parts().matrix
     }
@@ -152,7 +160,7 @@ impl Model {
         self.parts().items.get_index_of(name)
     }
 
-    /// How many times a primary item must be covered; `None` for a secondary item.
+    /// How many times a primary item must be covered; `None` for a secondary item. A top of `u32::MAX` is none.
     ///
     /// # Panics
     /// If there is no such item.
@@ -187,7 +195,34 @@ impl Model {
         })
     }
 
-    /// An option's cost; 0 unless one was set.
+    /// How many times an option covers each of its items, in their order. For a secondary item, that is 1.
+    ///
+    /// # Panics
+    /// If there is no such option.
+    pub fn weights(&self, option: usize) -> impl Iterator<Item = u32> {
+        assert!(option < self.option_count(), "there is no option {option}");
+        self.matrix().option(option as u32).iter().map(|&entry| self.matrix().weight(entry).max(1))
+    }
+
+    /// The most decimal places that a cost has. Every cost and bound that the library gives as an `i64` is in units of
+    /// that place, so with whole costs it is the cost itself.
+    ///
+    /// ```
+    /// let model = polycover::Model::from_dlx("a b\na |2.5\nb |0.75\n")?;
+    /// assert_eq!((model.cost_places(), model.cost(0)), (2, 250));
+    /// assert_eq!(model.amount(model.total_cost(&model.solution(&[0, 1])?)).to_string(), "3.25");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn cost_places(&self) -> u32 {
+        if let Content::Ready(parts) = &*self.0 { parts.cost_places } else { 0 }
+    }
+
+    /// The number that a cost in [this model's units](Self::cost_places) stands for.
+    pub fn amount(&self, cost: i64) -> Decimal {
+        Decimal::trimmed(cost, self.cost_places())
+    }
+
+    /// An option's cost, in [the model's units](Self::cost_places); 0 unless one was set.
     pub fn cost(&self, option: usize) -> i64 {
         self.parts().costs.get(option).copied().unwrap_or(0)
     }
@@ -229,12 +264,16 @@ impl Model {
         Err(Error::input(cause).with_remedy(Remedy::MakeOptional))
     }
 
-    /// A primary item that is in fewer options than it needs, which rules out any solution.
+    /// A primary item that all its options together cannot cover as often as it needs, which rules out any solution.
     pub fn uncoverable_item(&self) -> Option<Shortage<'_>> {
-        let sizes = self.matrix().column_sizes();
-        let item = (0..sizes.len()).find(|&item| sizes[item] < self.matrix().items[item].need())?;
-        let needed = self.matrix().items[item].need() as usize;
-        Some(Shortage { item: self.item_name(item), needed, options: sizes[item] as usize })
+        let (matrix, totals) = (self.matrix(), self.matrix().column_totals());
+        let item = (0..totals.len()).find(|&item| totals[item] < matrix.items[item].need().into())?;
+        Some(Shortage {
+            item: self.item_name(item),
+            needed: matrix.items[item].need() as usize,
+            options: matrix.column_sizes()[item] as usize,
+            covers: totals[item] as usize,
+        })
     }
 }
 
@@ -248,17 +287,21 @@ pub struct Shortage<'a> {
     pub needed: usize,
     /// The number of options that have it.
     pub options: usize,
+    /// The sum of their weights.
+    pub covers: usize,
 }
 
 impl std::fmt::Display for Shortage<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let item = crate::error::quoted(self.item);
+        let (item, Self { needed, covers, .. }) = (crate::error::quoted(self.item), *self);
         match self.options {
             0 => write!(f, "no option covers item {item}"),
-            n => write!(
+            n if n == covers => {
+                write!(f, "item {item} must be covered {needed} times, but only {n} of the options can")
+            }
+            _ => write!(
                 f,
-                "item {item} must be covered {} times, but only {n} of the options can",
-                self.needed
+                "item {item} needs {needed}, but the weights of all its options come to only {covers}"
             ),
         }
     }

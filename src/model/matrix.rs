@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+/// The upper bound of an item that has none. The builder sees to it that the item's weights cannot pass it.
+pub(crate) const NO_TOP: u32 = u32::MAX;
+
 /// How often an item may be covered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Item {
@@ -39,8 +42,8 @@ impl Item {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Entry {
     pub item: u32,
-    /// For a primary item, its multiplicity: how many times the option covers it. That is 1 in
-    /// every model that a user builds. For a secondary item, a colour or [`NO_COLOUR`].
+    /// For a primary item, its *weight*: how many times the option covers it. For a secondary item, a colour or
+    /// [`NO_COLOUR`].
     pub mark: u32,
 }
 
@@ -120,6 +123,11 @@ impl Matrix {
         !self.is_primary(entry) && entry.mark != NO_COLOUR
     }
 
+    /// What an entry adds to its item's covers. One with a colour adds nothing.
+    pub fn weight(&self, entry: Entry) -> u32 {
+        if self.is_primary(entry) { entry.mark } else { u32::from(entry.mark == NO_COLOUR) }
+    }
+
     /// Whether an entry leaves its item to no other option.
     pub fn is_sole(&self, entry: Entry) -> bool {
         self.items[entry.item()].bounds().1 == 1 && !self.is_coloured(entry)
@@ -175,8 +183,35 @@ impl Matrix {
         charged.iter().zip(&self.items).map(most).sum()
     }
 
-    pub fn has_multiplicities(&self) -> bool {
+    /// Whether some weight is above 1.
+    pub fn has_weights(&self) -> bool {
         self.entries.iter().any(|&entry| entry.mark > 1 && self.is_primary(entry))
+    }
+
+    /// For each item, the sum of its weights.
+    pub fn column_totals(&self) -> Vec<u64> {
+        let mut totals = vec![0; self.items.len()];
+        self.entries.iter().for_each(|&entry| totals[entry.item()] += u64::from(self.weight(entry)));
+        totals
+    }
+
+    /// For each item, its largest weight.
+    pub fn heaviest(&self) -> Vec<u32> {
+        let mut heaviest = vec![0; self.items.len()];
+        for &entry in &self.entries {
+            heaviest[entry.item()] = heaviest[entry.item()].max(self.weight(entry));
+        }
+        heaviest
+    }
+
+    /// Sets the weight that an option has for a primary item. `false` if it lacks the item.
+    pub fn set_weight(&mut self, option: u32, item: u32, weight: u32) -> bool {
+        let span = self.span(option);
+        self.entries[span]
+            .iter_mut()
+            .find(|entry| entry.item == item)
+            .map(|entry| entry.mark = weight)
+            .is_some()
     }
 
     /// How many options a usual option shares an item with, each counted once for each such item.
@@ -219,5 +254,13 @@ impl Columns {
 
     pub fn of(&self, item: usize) -> &[u32] {
         &self.options[self.starts[item] as usize..self.starts[item + 1] as usize]
+    }
+
+    /// An item's options, each with its mark there.
+    pub fn marked(&self, matrix: &Matrix, item: usize) -> impl Iterator<Item = (u32, u32)> + Clone {
+        self.of(item).iter().map(move |&option| {
+            let entry = matrix.option(option).iter().find(|entry| entry.item() == item);
+            (option, entry.expect("the columns are of this matrix").mark)
+        })
     }
 }

@@ -6,6 +6,7 @@ pub(crate) mod matrix;
 pub(crate) mod pairs;
 mod verify;
 
+pub(crate) use builder::Draft;
 pub use builder::ModelBuilder;
 pub(crate) use definition::Recipe;
 pub use definition::{Model, Shortage};

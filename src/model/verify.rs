@@ -5,7 +5,7 @@ use std::fmt;
 use fixedbitset::FixedBitSet;
 
 use super::definition::Model;
-use super::matrix::{Item, NO_COLOUR};
+use super::matrix::{Item, NO_COLOUR, NO_TOP};
 use crate::error::quoted;
 use crate::solution::Solution;
 
@@ -48,7 +48,7 @@ impl Model {
         let matrix = self.matrix();
         let name = |item| quoted(self.item_name(item));
         let mut chosen = FixedBitSet::with_capacity(self.option_count());
-        let mut times = vec![0u32; self.item_count()];
+        let mut times = vec![0u64; self.item_count()];
         let mut claims = vec![None; self.item_count()];
         for &option in options {
             if option >= self.option_count() {
@@ -62,7 +62,7 @@ impl Model {
             }
             for &entry in matrix.option(option as u32) {
                 if matrix.is_primary(entry) {
-                    times[entry.item()] += 1;
+                    times[entry.item()] += u64::from(entry.mark);
                 } else if let Some((other, colour)) = claims[entry.item()].replace((option, entry.mark))
                     && (colour == NO_COLOUR || colour != entry.mark)
                 {
@@ -73,9 +73,13 @@ impl Model {
         }
         for (item, (&kind, times)) in matrix.items.iter().zip(times).enumerate() {
             if let Item::Primary { lo, hi } = kind
-                && !(lo..=hi).contains(&times)
+                && !(lo.into()..=hi.into()).contains(&times)
             {
-                let wanted = if lo == hi { lo.to_string() } else { format!("{lo} to {hi}") };
+                let wanted = match hi {
+                    _ if lo == hi => lo.to_string(),
+                    NO_TOP => format!("at least {lo}"),
+                    _ => format!("{lo} to {hi}"),
+                };
                 return Err(Violation(format!("item {} is covered {times} times, not {wanted}", name(item))));
             }
         }

@@ -29,6 +29,40 @@ pub(crate) fn small_matrix(seed: u64) -> Matrix {
     matrix
 }
 
+/// Up to 11 options with weights, and bounds around the sums of some of them. Items of other kinds put the options in
+/// groups. In every third, the weights are too large for tables of sums.
+pub(crate) fn knapsacks(seed: u64) -> Matrix {
+    let mut rng = Rng::with_seed(seed);
+    let (unit, heaviest) = [(1, 5), (1, 60), (rng.u32(1..30_000_000), 12)][(seed / 7 % 3) as usize];
+    let (sacks, others) = (rng.usize(1..4), rng.usize(0..5));
+    let kinds = [Item::EXACT, Item::EXACT, Item::Secondary, Item::Primary { lo: 0, hi: 2 }];
+    let mut matrix = Matrix::new(
+        (0..sacks + others).map(|item| kinds[if item < sacks { 0 } else { rng.usize(..4) }]).collect(),
+    );
+    let mut sums = vec![0; sacks];
+    let mut is_taken = vec![false; sacks + others];
+    for _ in 0..rng.usize(4..12) {
+        let mut option = Vec::new();
+        for item in 0..sacks as u32 {
+            let mark = unit * rng.u32(1..heaviest) + rng.u32(..unit.min(2));
+            option.extend((rng.u32(..4) > 0).then_some(Entry { item, mark }));
+        }
+        let other = sacks + rng.usize(..=others);
+        let is_planted =
+            is_taken.get_mut(other).map_or(rng.bool(), |is_taken| !std::mem::replace(is_taken, true));
+        option.iter().for_each(|entry| sums[entry.item()] += if is_planted { entry.mark } else { 0 });
+        option.extend((other < sacks + others).then(|| random_entry(&mut rng, &matrix, other)));
+        matrix.push(option);
+    }
+    for (item, sum) in matrix.items.iter_mut().zip(sums) {
+        let mut near =
+            |far: u32| [0, 0, rng.u32(..=2 * unit), rng.u32(..=heaviest * unit / 2), far][rng.usize(..5)];
+        let lo = sum.saturating_sub(near(sum)) + u32::from(seed % 5 == 2);
+        *item = Item::Primary { lo, hi: sum.saturating_add(near(u32::MAX)).max(lo) };
+    }
+    matrix
+}
+
 /// Many long options and a planted solution. Seeds take turns at being plain, coloured and bounded.
 pub(crate) fn wide_matrix(seed: u64, options: usize) -> Matrix {
     let mut rng = Rng::with_seed(seed);
@@ -77,7 +111,7 @@ pub(crate) fn queens(side: u32) -> Matrix {
 }
 
 /// Up to 12 options on items of every kind, and a group that carries the problem onto itself:
-/// the turns, or the turns and flips, of a ring of 2 to 4 sectors. Other items are shared by all.
+/// the turns, or the turns and flips, of a ring of 2 to 4 sectors. Other items are shared by all. Every third has weights.
 pub(crate) fn symmetric_matrix(seed: u64) -> (Matrix, Vec<Vec<u32>>) {
     let mut rng = Rng::with_seed(seed);
     let (sectors, flips) = [(2, 1), (3, 1), (4, 1), (3, 2), (2, 1)][seed as usize % 5];
@@ -101,8 +135,14 @@ pub(crate) fn symmetric_matrix(seed: u64) -> (Matrix, Vec<Vec<u32>>) {
         let items: Vec<usize> = (0..matrix.items.len())
             .filter(|&item| rng.u32(..if item as u32 == 2 * sectors { 2 } else { sectors + 1 }) == 0)
             .collect();
-        let option: Vec<Entry> =
+        let mut option: Vec<Entry> =
             items.into_iter().map(|item| random_entry(&mut rng, &matrix, item)).collect();
+        if seed % 3 == 2 {
+            option
+                .iter_mut()
+                .filter(|entry| matrix.items[entry.item()].bounds().1 > 1)
+                .for_each(|entry| entry.mark = rng.u32(1..3));
+        }
         for element in 0..order {
             let moved = |item: u32| {
                 if item == 2 * sectors {

@@ -24,7 +24,8 @@ fn needs(matrix: &Matrix, options: &[u32]) -> Option<Vec<u32>> {
     }
     let need = |(item, marks): (&Item, &Vec<u32>)| match *item {
         Item::Primary { lo, hi } => {
-            Some(marks.iter().sum()).filter(|&n| n <= hi).map(|n| lo.saturating_sub(n))
+            let sum = marks.iter().try_fold(0u32, |sum, &mark| sum.checked_add(mark));
+            sum.filter(|&n| n <= hi).map(|n| lo.saturating_sub(n))
         }
         Item::Secondary => {
             (marks.len() < 2 || marks.iter().all(|&m| m != NO_COLOUR && m == marks[0])).then_some(0)

@@ -51,7 +51,7 @@ fn packing(rng: &mut Rng) -> Matrix {
 }
 
 /// Short options on exact items, with colours and bounds.
-fn tangle(rng: &mut Rng, has_multiplicities: bool) -> Matrix {
+fn tangle(rng: &mut Rng, has_weights: bool) -> Matrix {
     let exact = rng.usize(5..10);
     let mut matrix = Matrix::new(vec![Item::EXACT; exact]);
     let lo = rng.u32(0..4);
@@ -59,7 +59,7 @@ fn tangle(rng: &mut Rng, has_multiplicities: bool) -> Matrix {
     for _ in 0..rng.usize(15..30) {
         let length = rng.usize(1..4).max(rng.usize(1..3));
         let mut option = Vec::from_iter(some(rng, length, exact).into_iter().map(Entry::once));
-        let marks = [rng.u32(0..4), rng.u32(1..3), if has_multiplicities { rng.u32(1..3) } else { 1 }];
+        let marks = [rng.u32(0..4), rng.u32(1..3), if has_weights { rng.u32(1..3) } else { 1 }];
         let extras = (exact as u32..).zip(marks).map(|(item, mark)| Entry { item, mark });
         option.extend(extras.filter(|_| rng.bool()));
         matrix.push(option);

@@ -61,10 +61,7 @@ fn by_item(matrix: &Matrix, listed: &[(u32, i64)]) -> Option<Vec<i128>> {
 }
 
 fn weight(matrix: &Matrix, option: &[Entry], weights: &[i128]) -> i128 {
-    let times = |&entry: &Entry| {
-        if matrix.is_primary(entry) { entry.mark } else { u32::from(!matrix.is_coloured(entry)) }
-    };
-    option.iter().map(|entry| weights[entry.item()] * i128::from(times(entry))).sum()
+    option.iter().map(|&entry| weights[entry.item()] * i128::from(matrix.weight(entry))).sum()
 }
 
 fn check_weights<'m>(

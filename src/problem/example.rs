@@ -46,6 +46,7 @@ impl Example {
         "sudoku.dlx",
         "queens.dlx",
         "crews.dlx",
+        "roster.dlx",
         "boardcover.txt",
         "fill.txt",
     ];

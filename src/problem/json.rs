@@ -52,9 +52,9 @@ impl Problem {
     pub fn read_json(&self, record: &str) -> Result<Result<Solution, Violation>> {
         let (solution, Cost { cost }) = (self.read_solution(record)?, parse(record)?);
         let (Ok(found), Some(stated)) = (&solution, cost) else { return Ok(solution) };
-        let cost = self.model().total_cost(found);
-        // A float holds every cost exactly.
-        let is_true = stated.as_i64().map_or(stated.as_f64() == Some(cost as f64), |stated| stated == cost);
+        let cost = self.model().amount(self.model().total_cost(found));
+        let is_true =
+            stated.as_i64().map_or(stated.as_f64() == Some(cost.to_f64()), |stated| cost == stated.into());
         Ok(if is_true { solution } else { Err(Violation(format!("its cost is {cost}, not {stated}"))) })
     }
 

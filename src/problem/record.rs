@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::loaded::{Adapter, Problem};
+use crate::decimal::Decimal;
 use crate::escape::is_obeyed;
 use crate::model::{Model, Solution};
 use crate::render::Picture;
@@ -60,7 +61,7 @@ impl Record<'_> {
             Cost::Hidden => {}
             Cost::Proved => json += &format!(", \"cost\": {}, \"proved\": true", self.total_cost()),
             Cost::Unproved { lower_bound } => {
-                let cost = self.total_cost();
+                let (cost, lower_bound) = (self.total_cost(), self.problem.model().amount(lower_bound));
                 json += &format!(", \"cost\": {cost}, \"proved\": false, \"lower_bound\": {lower_bound}");
             }
         }
@@ -82,8 +83,9 @@ impl Record<'_> {
         self.picture().map_or_else(|| self.to_string(), |picture| self.heading() + &picture.plain(columns))
     }
 
-    fn total_cost(&self) -> i64 {
-        self.problem.model().total_cost(self.solution)
+    fn total_cost(&self) -> Decimal {
+        let model = self.problem.model();
+        model.amount(model.total_cost(self.solution))
     }
 
     fn heading(&self) -> String {
@@ -91,6 +93,7 @@ impl Record<'_> {
             Cost::Hidden => String::new(),
             Cost::Proved => format!("cost {}\n", self.total_cost()),
             Cost::Unproved { lower_bound } => {
+                let lower_bound = self.problem.model().amount(lower_bound);
                 format!("cost {}, unproved; lower bound {lower_bound}\n", self.total_cost())
             }
         }
@@ -116,7 +119,10 @@ fn option_lines(model: &Model, solution: &Solution) -> String {
     let mut text = String::with_capacity(32 * solution.options().len());
     for &option in solution.options() {
         let start = text.len();
-        for (item, colour) in model.option(option) {
+        for ((item, colour), weight) in model.option(option).zip(model.weights(option)) {
+            if weight > 1 {
+                text += &format!("{weight}|");
+            }
             text.push_str(item);
             colour.into_iter().for_each(|colour| text.extend([":", colour]));
             text.push(' ');

@@ -53,7 +53,7 @@ impl Decided {
     /// numbers and costs, so no task has to know of this.
     pub fn apply(&self, model: &Model) -> Model {
         let costs = (0..model.option_count()).map(|option| model.cost(option)).collect();
-        Model::costed(self.restrict(model.matrix()), costs, model.fixed_cost())
+        model.recast(self.restrict(model.matrix()), costs, model.fixed_cost())
     }
 
     /// Options that are ruled out lose their entries. A forced option is then the only one for each of its

@@ -33,8 +33,8 @@ pub(super) fn merge(matrix: &Matrix, entries: &mut Vec<Entry>) -> bool {
         if next.item == kept.item {
             match matrix.items[kept.item()] {
                 Item::Primary { hi, .. } => {
-                    kept.mark += next.mark;
-                    fits &= kept.mark <= hi;
+                    fits &= u64::from(kept.mark) + u64::from(next.mark) <= hi.into();
+                    kept.mark = kept.mark.saturating_add(next.mark);
                 }
                 Item::Secondary => fits &= kept.mark != NO_COLOUR && kept.mark == next.mark,
             }

@@ -17,7 +17,7 @@ pub(crate) fn broken_item(matrix: &Matrix, images: &[u32]) -> Option<usize> {
     Columns::new(matrix, &sources).iter().position(|column| !own.contains(&column))
 }
 
-/// An option's number, and its multiplicity or its colour. Each item numbers its colours as they first come.
+/// An option's number, and its weight or its colour. Each item numbers its colours as they first come.
 type Cell = (u32, u32);
 
 struct Columns<'m> {

@@ -28,7 +28,7 @@ struct Users {
     central: bool,
     /// It is the first exact item of an option in the first half.
     begins: bool,
-    /// The sum of their multiplicities.
+    /// The sum of their weights.
     total: u64,
 }
 

@@ -247,10 +247,11 @@ thresholds! {
         most_counted_covers: u64 = 200,
         /// Share of the gap that a paced enumeration holds back at its root. More is quicker, and misses more.
         pace_reserve: f64 = 0.85,
-        /// Candidates for strong branching at a node. More seldom find a better one.
-        candidates: usize = 8,
+        /// Candidates for strong branching at a node, with pseudocosts and without. More seldom find a better one.
+        known_candidates: usize = 3,
+        new_candidates: usize = 4,
         /// Ticks of strong branching for each entry of the relaxation: a few pivots.
-        trial_per_entry: u64 = 40,
+        trial_per_entry: u64 = 20,
         /// Pairs of items in an option above which it proposes no candidates, since they take quadratic time.
         most_pairs: usize = 4096,
         /// Share of the granularity that the perturbations of one basis add up to. Without them the simplex
@@ -260,8 +261,10 @@ thresholds! {
         least_forced_share: f64 = 0.2,
         /// Steps at most in which the finders count reduced costs up to a gap.
         target_steps: f64 = 60.0,
-        /// Ticks for one neighbourhood. Many small ones find more than a few large ones.
-        neighbourhood_ticks: u64 = 4_000_000,
+        /// Ticks for one neighbourhood, and for one with weights, which needs cuts. Many small ones find more than a few large ones.
+        neighbourhood_ticks: [u64; 2] = [4_000_000, 16_000_000],
+        /// Options that are drawn where a neighbourhood with weights grows by the cheapest.
+        neighbour_draws: usize = 3,
         /// Options that the first neighbourhood frees. Later ones adapt.
         first_freed: f64 = 8.0,
     }
@@ -270,14 +273,15 @@ thresholds! {
 thresholds! {
     /// Cuts for the root of a branch and bound.
     Cuts {
-        /// Rounds of cuts at most. Later ones gain little.
-        most_rounds: usize = 10,
+        /// Rounds of cuts at most, since later ones gain little; and with weights, where an item gives one cut in a round.
+        most_rounds: [usize; 2] = [10, 60],
         /// Cuts in one round.
         most_per_round: usize = 100,
         /// Options in one cut. Longer ones slow every pivot down.
         most_options: usize = 500,
-        /// By how much the relaxed solution must break a cut.
+        /// By how much the relaxed solution must break a clique or a zero-half cut, and any cut, in multiples of its largest weight.
         least_excess: f64 = 0.02,
+        least_kept_excess: f64 = 0.005,
         /// Fractional options that are looked at. The work grows with their square.
         most_fractional: usize = 3000,
         /// Bits in the sets of options that those clash with.
@@ -286,6 +290,14 @@ thresholds! {
         seconds: usize = 4,
         /// Rows in the sum for a zero-half cut.
         most_summed_rows: usize = 40,
+        /// Fractional options of one item above which it gives no knapsack cut. They must fit a word.
+        most_knapsack_parts: usize = 40,
+        /// Packings that the search for one knapsack cut looks at.
+        most_packings: usize = 200,
+        /// The largest whole profit that a fractional option gets in a knapsack cut.
+        most_profit: u32 = 200,
+        /// Packings in a front above which lifting gives up.
+        most_front: usize = 20_000,
         /// Levels of branching whose gain cuts must match to be kept, since the search then begins again.
         least_levels: f64 = 2.0,
         /// Share of the granularity that they must gain in any case or, where the bound is weak, of the gap.

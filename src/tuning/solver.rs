@@ -133,6 +133,8 @@ thresholds! {
         round_growth: f64 = 8.0,
         /// Ticks of branch and bound before cuts are tried. A search that ends sooner would not repay them.
         cuts_after: u64 = 100_000_000,
+        /// Further ticks that cuts may take where there are weights. They then close most of the gap, so they come at once.
+        knapsack_cutting: u64 = 300_000_000,
         /// The heuristics' first weight. It grows while they find better solutions.
         first_heuristic_weight: f64 = 0.25,
         /// The factor on the finders' weight where the relaxation beats the area bound, and so guides branch and bound well.

@@ -75,6 +75,13 @@ pub fn best(args: &args::Best) -> Result {
             (error.best_so_far(), Costs::Unproved { lower_bound: error.lower_bound().ok_or(error)? })
         }
     };
+    let stopped = |error: &crate::Error| match error.lower_bound() {
+        Some(bound) => Failure::Stopped(format!(
+            "{error}; no solution costs less than {}",
+            listing.problem.model().amount(bound)
+        )),
+        None => error.into(),
+    };
     // Millions of solutions take longer to print than a limit or a signal allows.
     let in_time = found.iter().enumerate().map(|(index, solution)| match &best {
         _ if index == 0 || !listing.limits.is_overdue() => Ok(solution.clone()),
@@ -82,9 +89,9 @@ pub fn best(args: &args::Best) -> Result {
             "the run ended with {index} of the {} solutions written",
             found.len()
         ))),
-        Err(error) => Err(error.into()),
+        Err(error) => Err(stopped(error)),
     });
-    let solutions = in_time.chain(best.as_ref().err().map(|error| Err(error.into())));
+    let solutions = in_time.chain(best.as_ref().err().map(|error| Err(stopped(error))));
     let Listing { problem, results, drawing, .. } = &listing;
     listing.conclude(write_all(problem, results, drawing, costs, solutions, Flow::Live { earlier: 0 })?)
 }

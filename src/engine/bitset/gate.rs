@@ -42,7 +42,7 @@ fn collapses(matrix: &Matrix, colours: &Pairs) -> bool {
 pub(super) struct Gate {
     tuning: &'static tuning::Bitset,
     most_options: usize,
-    has_multiplicities: bool,
+    has_weights: bool,
     options: usize,
     needy: usize,
     rows: usize,
@@ -60,7 +60,7 @@ impl Gate {
         Self {
             most_options: if collapses { least } else { tuning.bitset.most_options },
             tuning: &tuning.bitset,
-            has_multiplicities: matrix.has_multiplicities(),
+            has_weights: matrix.has_weights(),
             options: matrix.option_count(),
             needy: matrix.items.iter().filter(|item| item.need() > 0).count(),
             rows: matrix.items.len() + colours.len(),
@@ -79,7 +79,7 @@ impl Gate {
         let words = live.div_ceil(64);
         // A node costs a scan of every column here, and a visit to each dying option on cells.
         let on_cells = (8 * length * length).saturating_mul((live * length / needy.max(1)).min(live));
-        !self.has_multiplicities
+        !self.has_weights
             && live <= self.most_options as u64
             && live.min(self.depth as u64) <= self.tuning.most_depth as u64
             && (self.rows as u64).min(2 * live * length) * words <= self.tuning.most_words as u64

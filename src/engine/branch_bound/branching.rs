@@ -8,21 +8,19 @@ use foldhash::HashMap;
 use super::enumeration::Enumeration;
 use super::globals::Globals;
 use super::node::{Decision, Domain};
+use super::pseudocosts::{Candidate, Pseudocosts, Split};
 use super::relaxation::Solved;
 use crate::engine::lp::Status;
-use crate::model::matrix::Item;
+use crate::model::matrix::{Entry, Item};
 use crate::sort;
 use crate::tuning::tolerance::INTEGRALITY;
 
-/// Two decisions that share a node's solutions between them, the likelier first. Each closes an open option.
-pub(super) type Split = [Decision; 2];
-
-/// A few splits of a node that has open options, the most promising first.
+/// The splits of a node that has open options, the most promising first.
 pub(super) fn candidates(
     Globals { problem, tuning, .. }: Globals,
     domain: &Domain,
     support: &[(u32, f64)],
-) -> Vec<Split> {
+) -> Vec<Candidate> {
     let fractional = || support.iter().filter(|part| part.1 < 1.0 - INTEGRALITY);
     // For an exact item and another: how much they are together, and a hash of the options that they share.
     let mut pairs = HashMap::<(u32, u32), (f64, u64)>::default();
@@ -55,28 +53,25 @@ pub(super) fn candidates(
         .collect();
     sort::by(&mut scored, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     let mut seen = foldhash::HashSet::default();
-    let split = |&(_, (exact, other), together, _): &(f64, (u32, u32), f64, u64)| {
-        let [yes, no] = [Decision::Together(exact, other), Decision::Apart(exact, other)];
-        if together > 0.3 { [yes, no] } else { [no, yes] }
+    let candidate =
+        |[yes, no]: Split, share: f64| Candidate { split: [yes, no], moves: [1.0 - share, share] };
+    scored.retain(|pair| seen.insert(pair.3));
+    let of_pair = |&(_, (exact, other), together, _): &(f64, (u32, u32), f64, u64)| {
+        candidate([Decision::Together(exact, other), Decision::Apart(exact, other)], together)
     };
-    let mut splits: Vec<Split> = scored
-        .iter()
-        .filter(|pair| seen.insert(pair.3))
-        .take(tuning.branch_bound.candidates)
-        .map(split)
-        .collect();
-    if splits.is_empty() {
-        // There are no exact items to go by, so single options must do.
-        let mut options = Vec::from_iter(fractional());
-        sort::by(&mut options, |a, b| (a.1 - 0.5).abs().total_cmp(&(b.1 - 0.5).abs()));
-        let spread = options.iter().step_by(1 + options.len() / (4 * tuning.branch_bound.candidates));
-        splits.extend(
-            spread
-                .take(tuning.branch_bound.candidates)
-                .map(|part| [Decision::Force(part.0), Decision::Exclude(part.0)]),
-        );
-    }
-    splits.extend(splits.is_empty().then(|| likeliest(domain, support)));
+    let mut splits = Vec::from_iter(scored.iter().map(of_pair));
+
+    // An option with no exact item is in no pair, so it stands for itself.
+    let is_exact = |entry: &Entry| problem.matrix.items[entry.item()] == Item::EXACT;
+    let is_single =
+        |part: &&(u32, f64)| splits.is_empty() || !problem.matrix.option(part.0).iter().any(is_exact);
+    let mut options = Vec::from_iter(fractional().filter(is_single));
+    sort::by(&mut options, |a, b| (a.1 - 0.5).abs().total_cmp(&(b.1 - 0.5).abs()));
+    // Options with equal values often say the same, so the first few are spread over the list.
+    let stride = 1 + options.len() / (8 * tuning.branch_bound.new_candidates);
+    let spread = (0..stride).flat_map(|first| options.iter().skip(first).step_by(stride));
+    splits.extend(spread.map(|part| candidate([Decision::Force(part.0), Decision::Exclude(part.0)], part.1)));
+    splits.extend(splits.is_empty().then(|| candidate(likeliest(domain, support), 0.5)));
     splits
 }
 
@@ -114,8 +109,14 @@ pub(super) struct Strongest {
     pub ticks: u64,
 }
 
-/// Strong branching: tries each split for a few pivots, and takes the one that raises both bounds the most.
-pub(super) fn strongest(enumeration: &Enumeration, solved: &Solved, splits: &[Split]) -> Strongest {
+/// Strong branching: tries each split for a few pivots, and takes the one that raises both bounds the most, or the first
+/// that raises one past the target. The side with the lower bound comes first.
+pub(super) fn strongest(
+    enumeration: &Enumeration,
+    solved: &Solved,
+    splits: &[Candidate],
+    pseudocosts: &mut Pseudocosts,
+) -> Strongest {
     let Globals { problem, budget, tuning, .. } = enumeration.globals;
     let Solved { relaxation, simplex, .. } = solved;
     let cutoff = relaxation.cutoff(enumeration.target) + 1.0;
@@ -132,11 +133,17 @@ pub(super) fn strongest(enumeration: &Enumeration, solved: &Solved, splits: &[Sp
             if matches!(status, Status::Infeasible(_)) { cutoff } else { child.objective().min(cutoff) };
         (reached - simplex.objective()).max(1e-6)
     };
-    let (mut best, mut best_product) = (splits[0], 0.0);
-    for &split in splits.iter().take_while(|_| !budget.must_stop()) {
-        let gains = split.map(&mut gain);
-        if gains[0] * gains[1] > best_product {
-            (best, best_product) = (split, gains[0] * gains[1]);
+    let (mut best, mut best_product) = (splits[0].split, 0.0);
+    for &candidate in splits.iter().take_while(|_| !budget.must_stop()) {
+        let gains = candidate.split.map(&mut gain);
+        pseudocosts.record(candidate, gains);
+        let ends_one_side = simplex.objective() + gains[0].max(gains[1]) > cutoff - 1.0;
+        if ends_one_side || gains[0] * gains[1] > best_product {
+            (best, best_product) = (candidate.split, gains[0] * gains[1]);
+            best.rotate_left(usize::from(gains[0] > gains[1]));
+        }
+        if ends_one_side {
+            break;
         }
     }
     Strongest { split: best, gain: best_product.sqrt(), ticks }

@@ -94,8 +94,9 @@ impl Enumeration<'_> {
 
     /// Whether a solution has many options that no exact item leads to.
     pub fn is_deep(&self) -> bool {
+        let items = self.domain.coverage.items.iter().zip(&self.globals.problem.heaviest);
         let counted =
-            self.domain.coverage.items.iter().map(|item| u64::from(item.need())).filter(|&need| need > 1);
+            items.map(|(item, &heaviest)| u64::from(item.need() / heaviest.max(1))).filter(|&need| need > 1);
         counted.sum::<u64>() > self.globals.tuning.branch_bound.most_counted_covers
     }
 

@@ -1,6 +1,7 @@
 //! Primal heuristics: restarts and dives for a first solution, and then large-neighbourhood search.
 
 use fixedbitset::FixedBitSet;
+use smallvec::SmallVec;
 
 use super::enumeration::Core;
 use super::globals::Globals;
@@ -84,13 +85,12 @@ impl Heuristics {
         let fixed = problem.cost(&forced);
         let found = Incumbents::new(incumbents.capacity(), part.round_down(target - fixed));
         let mut processor = NodeProcessor::default();
-        let mut stack = vec![Node::root()];
-        descend(&mut processor, Globals { problem: &part, incumbents: &found, ..globals }, &mut stack, ticks);
+        let is_done = solve(&mut processor, Globals { problem: &part, incumbents: &found, ..globals }, ticks);
         self.processor.ticks += processor.ticks;
         for (_, options) in std::mem::take(&mut *found.solutions()) {
             incumbents.offer(problem, forced.iter().copied().chain(rest.widen(options)).collect());
         }
-        stack.is_empty().then_some(target + 1)
+        is_done.then_some(target + 1)
     }
 
     /// Re-solves neighbourhoods of the best solution for so many ticks, or until it costs `bound`.
@@ -107,7 +107,7 @@ impl Heuristics {
             self.current.take().filter(|current| current.0 <= best.0).unwrap_or(best);
         let end = self.processor.ticks + ticks;
         while self.processor.ticks < end && cost > bound && !budget.must_stop() {
-            let (kept, freed) = self.neighbourhood(problem, reduced, &solution);
+            let (kept, freed) = self.neighbourhood(globals, reduced, &solution);
             let coverage =
                 Coverage::of(problem.matrix, kept.iter().copied()).expect("they are part of a solution");
             let is_kept: FixedBitSet = kept.iter().map(|&option| option as usize).collect();
@@ -121,16 +121,12 @@ impl Heuristics {
                 rest.origin.iter().map(|&option| problem.costs[option as usize]).collect(),
             );
             let found = Incumbents::new(1, problem.cost(&freed));
-            let mut stack = vec![Node::root()];
             self.processor.reset(self.rng.u64(..));
-            descend(
-                &mut self.processor,
-                Globals { problem: &part, incumbents: &found, ..globals },
-                &mut stack,
-                tuning.branch_bound.neighbourhood_ticks,
-            );
-            self.freed = (self.freed * if stack.is_empty() { 1.05 } else { 0.85 })
-                .clamp(3.0, solution.len() as f64 + 3.0);
+            let within = Globals { problem: &part, incumbents: &found, ..globals };
+            let ticks = tuning.branch_bound.neighbourhood_ticks[usize::from(problem.has_weights())];
+            let is_done = solve(&mut self.processor, within, ticks);
+            self.freed =
+                (self.freed * if is_done { 1.05 } else { 0.85 }).clamp(3.0, solution.len() as f64 + 3.0);
             if let Some((_, options)) = found.solutions().pop_first() {
                 solution = kept.into_iter().chain(rest.widen(options)).collect();
                 cost = problem.cost(&solution);
@@ -144,23 +140,30 @@ impl Heuristics {
     /// Parts a solution into the options to keep and those to free, which lie around one of high reduced cost.
     fn neighbourhood(
         &mut self,
-        problem: &Problem,
+        Globals { problem, tuning, .. }: Globals,
         reduced: &ReducedCosts,
         solution: &[u32],
     ) -> (Vec<u32>, Vec<u32>) {
         let (matrix, rng) = (problem.matrix, &mut self.rng);
-        let mut owners = vec![None; matrix.items.len()];
+        // An item with weights frees all its options, so that they can be dealt out again. Any other frees one.
+        let mut owners = vec![SmallVec::<[usize; 1]>::new(); matrix.items.len()];
         for (index, &option) in solution.iter().enumerate() {
-            matrix.option(option).iter().for_each(|entry| owners[entry.item()] = Some(index));
+            for item in matrix.option(option).iter().map(|entry| entry.item()) {
+                owners[item].truncate(if problem.heaviest[item] > 1 { usize::MAX } else { 0 });
+                owners[item].push(index);
+            }
         }
-        let reduced_cost = |&index: &usize| {
-            let place = reduced.options.binary_search_by_key(&solution[index], |option| option.0);
+        let cost_of = |option: u32| {
+            let place = reduced.options.binary_search_by_key(&option, |option| option.0);
             place.map_or(u64::MAX, |place| reduced.options[place].1)
         };
+        let reduced_cost = |&index: &usize| cost_of(solution[index]);
         let draws = if rng.bool() { 2 } else { solution.len() / 4 + 1 };
         let mut freed =
             Vec::from_iter((0..draws).filter_map(|_| rng.choice(0..solution.len())).max_by_key(reduced_cost));
         let mut is_freed: FixedBitSet = freed.iter().copied().collect();
+        // With weights, few options could take a freed one's place, so the cheapest of several is drawn.
+        let draws = if problem.has_weights() { tuning.branch_bound.neighbour_draws } else { 1 };
         // Grow through random options that overlap what is freed, by way of the items that have the fewest.
         for attempt in 0..20 * self.freed as usize {
             if freed.is_empty() || freed.len() >= self.freed as usize {
@@ -170,12 +173,13 @@ impl Heuristics {
             let entries = matrix.option(solution[from]);
             let columns = [0; 2].map(|_| problem.columns.of(entries[rng.usize(..entries.len())].item()));
             let column = std::cmp::min_by_key(columns[0], columns[1], |column| column.len());
-            for index in matrix
-                .option(column[rng.usize(..column.len())])
-                .iter()
-                .filter_map(|entry| owners[entry.item()])
+            let drawn = (0..draws).map(|_| column[rng.usize(..column.len())]);
+            let drawn =
+                drawn.min_by_key(|&option| if option == solution[from] { u64::MAX } else { cost_of(option) });
+            for &index in
+                drawn.iter().flat_map(|&option| matrix.option(option)).flat_map(|entry| &owners[entry.item()])
             {
-                if !is_freed.contains(index) {
+                if freed.len() < 2 * self.freed as usize && !is_freed.contains(index) {
                     is_freed.grow_and_insert(index);
                     freed.push(index);
                 }
@@ -187,6 +191,19 @@ impl Heuristics {
             .collect();
         (kept, freed.into_iter().map(|index| solution[index]).collect())
     }
+}
+
+/// Branch and bound on a whole problem, for about so many ticks, with cuts if it has weights. Returns whether it ends.
+fn solve(processor: &mut NodeProcessor, globals: Globals, ticks: u64) -> bool {
+    let mut stack = vec![Node::root()];
+    if globals.problem.has_weights() {
+        stack = processor.process(globals, Node::root(), i64::MIN);
+        if let Some((.., root)) = processor.strengthen(globals, ticks / 2).filter(|_| !stack.is_empty()) {
+            stack = vec![root];
+        }
+    }
+    descend(processor, globals, &mut stack, ticks);
+    stack.is_empty()
 }
 
 /// Plain depth-first branch and bound, for about so many ticks.

@@ -14,10 +14,12 @@ mod incumbents;
 mod node;
 mod problem;
 mod processor;
+mod pseudocosts;
 mod reduced_costs;
 mod relaxation;
 mod separation;
 mod target;
+mod warm_start;
 
 pub(crate) use globals::Globals;
 pub(crate) use heuristics::Heuristics;

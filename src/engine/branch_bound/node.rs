@@ -1,14 +1,12 @@
 //! Nodes of the tree, and the options that each leaves open.
 
-use std::sync::Arc;
-
 use fixedbitset::FixedBitSet;
 
 use super::problem::Problem;
-use crate::engine::lp::Basis;
+use super::warm_start::{Settled, WarmStart};
 use crate::presolve::Coverage;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Decision {
     Force(u32),
     Exclude(u32),
@@ -46,18 +44,7 @@ pub(crate) struct Node {
     pub decisions: Vec<Decision>,
     /// Those that cost less than this have been found, or are not wanted.
     pub bound: i64,
-    pub(super) warm_start: Option<Arc<WarmStart>>,
-}
-
-/// What a node inherits from its parent. It saves time and nothing else.
-pub(super) struct WarmStart {
-    /// The options left by the first so many decisions, and by their reduced costs.
-    pub open: FixedBitSet,
-    pub applied: usize,
-    /// Variables are the options, and after them the rows.
-    pub basis: Basis,
-    /// Ticks that have gone into the relaxation without finishing it.
-    pub simplex_ticks: u64,
+    pub(super) warm_start: Option<WarmStart>,
 }
 
 /// The options that a node has forced, and those that it leaves open.
@@ -72,12 +59,12 @@ impl Domain<'_> {
     /// What the forced options leave of each row's bounds: the items', and then the cuts'.
     pub fn row_bounds(&self, problem: &Problem) -> Vec<(u32, u32)> {
         let mut bounds = Vec::from_iter(self.coverage.items.iter().map(|item| item.bounds()));
-        if let Some(cuts) = problem.cuts.get() {
-            bounds.extend(cuts.bounds.iter().map(|&most| (0, most)));
-            for &row in self.forced.iter().flat_map(|&option| cuts.rows_of(option)) {
-                bounds[row as usize].1 = bounds[row as usize].1.saturating_sub(1);
-            }
+        for &(item, divisor) in &problem.divisors {
+            let (lo, hi) = &mut bounds[item];
+            *hi = (*hi - *hi % divisor).max(*lo);
+            *lo = lo.checked_next_multiple_of(divisor).map_or(*hi, |raised| raised.min(*hi));
         }
+        bounds.extend(problem.cuts.get().into_iter().flat_map(|cuts| cuts.bounds_after(&self.forced)));
         bounds
     }
 }
@@ -102,24 +89,31 @@ impl Node {
 
     /// About the memory that it holds.
     pub fn bytes(&self) -> usize {
-        let start =
-            self.warm_start.as_ref().map_or(0, |start| start.open.len() / 8 + size_of_val(&start.basis[..]));
-        128 + size_of_val(&self.decisions[..]) + start
+        128 + size_of_val(&self.decisions[..]) + self.warm_start.as_ref().map_or(0, WarmStart::bytes)
     }
 
-    /// `None` if the forced options clash.
+    /// `None` if the forced options clash, or one is closed.
     pub(super) fn domain<'m>(&self, problem: &Problem<'m>) -> Option<Domain<'m>> {
-        let forced =
-            |decision: &Decision| if let Decision::Force(option) = *decision { Some(option) } else { None };
-        let forced: Vec<u32> = self.decisions.iter().filter_map(forced).collect();
-        let coverage = Coverage::of(problem.matrix, forced.iter().copied())?;
-        let (mut open, applied) = match &self.warm_start {
-            Some(start) => (start.open.clone(), start.applied),
-            None => ((0..problem.costs.len()).collect(), 0),
+        let (mut open, mut fixed, applied) = match self.warm_start.as_ref().map(WarmStart::narrowest) {
+            Some(Settled { open, fixed, applied }) => (open.clone(), fixed.clone(), *applied),
+            None => ((0..problem.costs.len()).collect(), FixedBitSet::new(), 0),
         };
+        open.difference_with(&fixed);
+        let mut is_possible = true;
         for decision in &self.decisions[applied..] {
-            decision.for_each_closed(problem, |option| open.remove(option as usize));
+            decision.for_each_closed(problem, |option| {
+                open.remove(option as usize);
+                is_possible &= !fixed.contains(option as usize) || *decision == Decision::Force(option);
+            });
         }
+        is_possible.then_some(())?;
+        for decision in &self.decisions {
+            if let Decision::Force(option) = *decision {
+                fixed.grow_and_insert(option as usize);
+            }
+        }
+        let forced = Vec::from_iter(fixed.ones().map(|option| option as u32));
+        let coverage = Coverage::of(problem.matrix, forced.iter().copied())?;
         let open = open
             .ones()
             .map(|option| option as u32)

@@ -6,15 +6,15 @@
 
 use std::sync::Arc;
 
-use fixedbitset::FixedBitSet;
-
-use super::branching::{self, Split};
+use super::branching;
 use super::enumeration::{Attempt, Enumeration};
 use super::globals::Globals;
-use super::node::{Domain, Node, WarmStart};
+use super::node::{Domain, Node};
+use super::pseudocosts::{Pseudocosts, Split};
 use super::reduced_costs::ReducedCosts;
 use super::relaxation::{Relaxation, Solved};
 use super::separation::{self, Strengthened};
+use super::warm_start::WarmStart;
 use crate::engine::cost_bound::Pace;
 use crate::engine::lp::{Basis, Status};
 use crate::engine::roles::Scratch;
@@ -36,6 +36,7 @@ pub(crate) struct NodeProcessor {
     weak_gap: Option<f64>,
     /// By [`Bound`]: the most options with which an enumeration is tried, once that has been learnt.
     most_enumerated: [Option<f64>; 2],
+    pseudocosts: Pseudocosts,
     /// A dive is after solutions, not a proof, and takes the first split that it sees.
     is_diving: bool,
     /// The reduced costs of the root, once its relaxation is solved.
@@ -63,7 +64,7 @@ impl NodeProcessor {
     /// Gets ready for another problem.
     pub(super) fn reset(&mut self, seed: u64) {
         self.basis = Basis::new();
-        self.root = None;
+        (self.root, self.root_basis) = (None, None);
         self.seed = seed;
     }
 
@@ -76,13 +77,13 @@ impl NodeProcessor {
     /// the root's new reduced costs, and the root to begin again from.
     pub fn strengthen(&mut self, globals: Globals, ticks: u64) -> Option<(usize, ReducedCosts, Node)> {
         let tuning = &globals.tuning.cuts;
-        let least_gain = (tuning.least_levels * self.gain?)
-            .max(tuning.least_gain * self.weak_gap.unwrap_or(1.0))
+        // With weights, cuts come before any branching.
+        let level = self.gain.or(globals.problem.has_weights().then_some(0.0))?;
+        let least_gain = (tuning.least_levels * level).max(tuning.least_gain * self.weak_gap.unwrap_or(1.0))
             * globals.problem.granularity as f64;
         let Strengthened { cuts, reduced, basis } =
-            separation::strengthen(globals, self.root_basis.take()?, least_gain, ticks)?;
-        let open = (0..globals.problem.costs.len()).collect();
-        let warm_start = Some(Arc::new(WarmStart { open, applied: 0, basis, simplex_ticks: 0 }));
+            separation::strengthen(globals, self.root_basis.take()?, least_gain, ticks, &mut self.ticks)?;
+        let warm_start = Some(WarmStart::new(globals.problem.costs.len(), basis));
         Some((cuts, reduced, Node { warm_start, ..Node::root() }))
     }
 
@@ -101,12 +102,29 @@ impl NodeProcessor {
 
     /// Works on a node, and returns the nodes that are left of it, the most promising last. It looks
     /// only for solutions up to `target`, and a node that has none left comes back with a higher bound.
-    pub fn process(&mut self, globals: Globals, node: Node, target: i64) -> Vec<Node> {
-        let Globals { problem, incumbents, budget, tuning } = globals;
-        let tuning = &tuning.branch_bound;
-        if node.bound > incumbents.limit() {
+    pub fn process(&mut self, globals: Globals, mut node: Node, target: i64) -> Vec<Node> {
+        let limit = globals.incumbents.limit();
+        if node.bound > limit {
             return Vec::new();
         }
+        if let Some(start) = node.warm_start.as_mut().filter(|start| start.reach() < target.min(limit)) {
+            start.narrowed = None;
+        }
+        let reach = node.warm_start.as_ref().map_or(i64::MAX, WarmStart::reach);
+        if reach >= limit {
+            return self.process_up_to(globals, node, target, reach);
+        }
+        // Its dearer solutions are out of sight, so it comes back even if it has no others.
+        let dearer = Node { bound: globals.problem.round_up(reach + 1).max(node.bound), ..node.clone() };
+        Some(self.process_up_to(globals, node, target, reach))
+            .filter(|left| !left.is_empty())
+            .unwrap_or(vec![dearer])
+    }
+
+    /// The same for the solutions that are within the reach of the node's warm start.
+    fn process_up_to(&mut self, globals: Globals, node: Node, target: i64, reach: i64) -> Vec<Node> {
+        let Globals { problem, incumbents, budget, tuning } = globals;
+        let tuning = &tuning.branch_bound;
         let Some(domain) = node.domain(problem) else { return Vec::new() };
         self.nodes += 1;
         if domain.open.is_empty() {
@@ -114,12 +132,13 @@ impl NodeProcessor {
             return Vec::new();
         }
 
-        let basis = node.warm_start.as_ref().map_or(&self.basis, |start| &start.basis);
+        let basis = node.warm_start.as_ref().map_or(&self.basis, |start| &*start.basis);
         let relaxation = Relaxation::new(problem, &domain, basis, self.seed, tuning.perturbation);
         let mut simplex = relaxation.start();
         let size = relaxation.program.size() as u64;
         let slice = tuning.slice + tuning.slice_per_entry * size;
-        let status = simplex.solve(relaxation.cutoff(incumbents.limit()), slice, &|| budget.must_stop());
+        let status =
+            simplex.solve(relaxation.cutoff(incumbents.limit().min(reach)), slice, &|| budget.must_stop());
         let ticks = simplex.ticks() + 20 * size;
         self.spend(globals, ticks);
         if matches!(&status, Status::Infeasible(ray) if ReducedCosts::refute(problem, &domain, &relaxation.widen(ray.iter().copied())))
@@ -133,7 +152,7 @@ impl NodeProcessor {
             offer(globals, &domain, &support);
         }
         let bound = node.bound.max(reduced.bound(problem));
-        let limit = incumbents.limit();
+        let limit = incumbents.limit().min(reach);
         if bound > limit {
             return Vec::new();
         }
@@ -142,21 +161,23 @@ impl NodeProcessor {
         let simplex_ticks = ticks + node.warm_start.as_ref().map_or(0, |start| start.simplex_ticks);
         let most_passes = tuning.cycling_passes + tuning.cycling_passes_per_row * problem.shares.len() as u64;
         let is_unfinished = status == Status::Unfinished && simplex_ticks / size < most_passes;
-        let mut open = FixedBitSet::with_capacity(problem.costs.len());
-        open.extend(reduced.within_gap(limit).map(|option| option.0 as usize));
         self.basis = solved.basis();
-        let warm_start = WarmStart {
-            open,
-            applied: node.decisions.len(),
-            basis: self.basis.clone(),
-            simplex_ticks: if is_unfinished { simplex_ticks } else { 0 },
+        let (applied, is_root) = (node.decisions.len(), node.decisions.is_empty());
+        let fixed = node.warm_start.as_ref().map(|start| start.narrowest().fixed.clone()).unwrap_or_default();
+        // The root's reduced costs serve for the whole problem, so it fixes nothing for itself.
+        let settled = Arc::new(reduced.settle(problem, limit, applied, (!is_root).then(|| fixed.clone())));
+        let (settled, narrowed) = match node.warm_start {
+            Some(WarmStart { settled: wide, narrowed: Some(_), .. }) => (wide, Some((reach, settled))),
+            _ => (settled, None),
         };
-        let mut node = Node { bound, warm_start: Some(Arc::new(warm_start)), ..node };
+        let simplex_ticks = if is_unfinished { simplex_ticks } else { 0 };
+        let warm_start =
+            Some(WarmStart { settled, narrowed, basis: Arc::new(self.basis.clone()), simplex_ticks });
+        let mut node = Node { bound, warm_start, ..node };
         if is_unfinished {
             return vec![node];
         }
 
-        let is_root = node.decisions.is_empty();
         let mut enumeration = Enumeration {
             globals,
             domain: &domain,
@@ -168,6 +189,12 @@ impl NodeProcessor {
         if bound <= enumeration.target {
             split = self.enumerate_or_split(&mut enumeration, &solved, is_root);
             node.bound = if split.is_some() { bound } else { problem.round_up(enumeration.target + 1) };
+        }
+        // With weights, good incumbents come late, so the children do without all that the target rules out.
+        if let Some(start) =
+            node.warm_start.as_mut().filter(|_| split.is_some() && target < limit && problem.has_weights())
+        {
+            start.narrowed = Some((target, Arc::new(reduced.settle(problem, target, applied, Some(fixed)))));
         }
         if is_root {
             self.root = Some(reduced);
@@ -190,8 +217,9 @@ impl NodeProcessor {
         let tuning = &tuning.branch_bound;
         let gap =
             ((enumeration.target - enumeration.reduced.bound(problem)) / problem.granularity + 1) as f64;
-        // An enumeration knows nothing of cuts, and seldom gets to the bottom of a deep tree by the items alone.
-        let is_enumerable = problem.cuts.get().is_none() && !enumeration.is_deep();
+        // An enumeration knows nothing of cuts or of what a sum's slack costs, and seldom gets to the bottom of a deep tree by
+        // the items alone.
+        let is_enumerable = problem.cuts.get().is_none() && !enumeration.is_deep() && !problem.has_weights();
         let is_weak = |processor: &Self| {
             is_enumerable && processor.gain.is_some_and(|gain| gain < tuning.weak_gain * gap)
         };
@@ -264,7 +292,8 @@ impl NodeProcessor {
             (branching::likeliest(enumeration.domain, &support), 0)
         } else {
             let candidates = branching::candidates(enumeration.globals, enumeration.domain, &support);
-            let best = branching::strongest(enumeration, solved, &candidates);
+            let candidates = self.pseudocosts.shortlist(candidates, &enumeration.globals.tuning.branch_bound);
+            let best = branching::strongest(enumeration, solved, &candidates, &mut self.pseudocosts);
             self.gain = Some(self.gain.map_or(best.gain, |mean| mean + (best.gain - mean) / 8.0));
             (best.split, best.ticks)
         };

@@ -38,10 +38,14 @@ impl Relaxation {
         let all_options = problem.costs.len() as u32;
         let granularity = problem.granularity as f64;
         let bounds = domain.row_bounds(problem);
-        let mut sizes = vec![0; bounds.len()];
-        domain.open.iter().for_each(|&option| problem.rows(option).for_each(|row| sizes[row as usize] += 1));
+        let mut totals = vec![0u32; bounds.len()];
+        for &option in &domain.open {
+            problem
+                .rows(option)
+                .for_each(|(row, weight)| totals[row as usize] = totals[row as usize].saturating_add(weight));
+        }
         let can_break =
-            |&row: &u32| bounds[row as usize].0 > 0 || sizes[row as usize] > bounds[row as usize].1;
+            |&row: &u32| bounds[row as usize].0 > 0 || totals[row as usize] > bounds[row as usize].1;
         // Leaving out a row whose sum is not basic would change the duals.
         let mut is_basic = vec![basis.is_empty(); bounds.len()];
         basis
@@ -75,13 +79,16 @@ impl Relaxation {
             let (lo, hi) = bounds[row as usize];
             let share = problem.shares.get(row as usize).copied().unwrap_or(0.0);
             offset += f64::from(lo) * share / granularity;
-            ((lo, hi.min(sizes[row as usize]).max(lo)), -share / granularity)
+            ((lo, hi.min(totals[row as usize]).max(lo)), -share / granularity)
         });
         let columns = options.iter().map(|&option| {
             let random =
                 foldhash::quality::FixedState::with_seed(seed).hash_one(option) as f64 / u64::MAX as f64;
             let change = perturbation * (0.5 + random) / problem.shares.len() as f64;
-            let rows = problem.rows(option).map(|row| places[row as usize]).filter(|&place| place != DROPPED);
+            let rows = problem
+                .rows(option)
+                .map(|(row, weight)| (places[row as usize], weight))
+                .filter(|row| row.0 != DROPPED);
             (problem.costs[option as usize] as f64 / granularity + change, rows)
         });
         let program = Program::new(sums, columns);

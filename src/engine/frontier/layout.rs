@@ -216,7 +216,7 @@ fn fields(matrix: &Matrix, positions: &[Position], colours: &Pairs) -> Vec<Field
     let mut fields = vec![blank; matrix.items.len()];
     // The positions whose options have each item.
     let mut spreads = vec![0; fields.len()];
-    // For a primary item, the sum of its multiplicities; for a secondary one, its colours.
+    // For a primary item, the sum of its weights; for a secondary one, its colours.
     let mut totals: Vec<u64> = (0..fields.len()).map(|item| colours.count(item) as u64).collect();
     for (index, position) in (0..).zip(positions) {
         for &entry in position.options.iter().flat_map(|&option| matrix.option(option)) {

@@ -6,13 +6,15 @@ use crate::model::pairs::Pairs;
 
 /// An item whose bounds need counting.
 pub(super) struct Counter {
-    /// Variables, each with its multiplicity.
+    /// Variables, each with its weight.
     pub members: Vec<(u32, u32)>,
     pub heaviest: i64,
     /// How much more may be chosen, and how much more may be ruled out, before a bound is broken.
     pub room: [i64; 2],
-    /// The true literals that have used each up, in the order of the trail.
-    pub counted: [Vec<Literal>; 2],
+    /// The true literals that have used each up, with their weights, in the order of the trail.
+    pub counted: [Vec<(Literal, u32)>; 2],
+    /// What each was at first.
+    pub capacity: [i64; 2],
 }
 
 pub(super) struct Constraints {
@@ -22,7 +24,7 @@ pub(super) struct Constraints {
     /// The rows that each variable is in.
     pub exclusive_of: Columns,
     pub counters: Vec<Counter>,
-    /// By variable: its counters, each with its multiplicity. Empty if there are no counters.
+    /// By variable: its counters, each with its weight. Empty if there are no counters.
     pub counters_of: Vec<Vec<(u32, u32)>>,
 }
 
@@ -63,7 +65,13 @@ impl Constraints {
             } else if lo > 1 || hi > 1 && i64::from(hi) < total {
                 let heaviest = members.iter().map(|member| member.1).max().unwrap_or(0).into();
                 let room = [hi.into(), total - i64::from(lo)];
-                counters.push(Counter { members, heaviest, room, counted: Default::default() });
+                counters.push(Counter {
+                    members,
+                    heaviest,
+                    room,
+                    capacity: room,
+                    counted: Default::default(),
+                });
             }
         }
         let mut counters_of = vec![Vec::new(); if counters.is_empty() { 0 } else { variables }];

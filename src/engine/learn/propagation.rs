@@ -79,7 +79,7 @@ impl Propagator {
         for &(number, times) in own {
             let counter = &mut counters[number as usize];
             counter.room[side(literal)] -= i64::from(times);
-            counter.counted[side(literal)].push(literal);
+            counter.counted[side(literal)].push((literal, times));
         }
         for &(number, _) in own {
             let counter = &counters[number as usize];
@@ -163,10 +163,37 @@ impl Propagator {
             Reason::Clause(clause) => self.clauses.literals(clause).skip(1).all(visit),
             Reason::Bound(number) => {
                 let place = self.trail.of(implied).place;
-                let counted = self.constraints.counters[number as usize].counted[side(!implied)].iter();
-                counted.take_while(|&&other| self.trail.of(other).place < place).all(|&other| visit(!other))
+                let counter = &self.constraints.counters[number as usize];
+                let counted = counter.counted[side(!implied)].iter();
+                let mut earlier = counted.take_while(|other| self.trail.of(other.0).place < place);
+                if counter.heaviest > 1 {
+                    self.largest_terms(implied, number, earlier.copied().collect())
+                        .iter()
+                        .all(|other| visit(!other.0))
+                } else {
+                    earlier.all(|other| visit(!other.0))
+                }
             }
         }
+    }
+
+    /// Of the literals that have used up a counter's room for one, as few as do that.
+    fn largest_terms(
+        &self,
+        implied: Literal,
+        number: u32,
+        mut terms: Vec<(Literal, u32)>,
+    ) -> Vec<(Literal, u32)> {
+        let Constraints { counters, counters_of, .. } = &self.constraints;
+        let own = counters_of[implied.variable()].iter().find(|own| own.0 == number).map_or(0, |own| own.1);
+        let mut room = counters[number as usize].capacity[side(!implied)] - i64::from(own);
+        crate::sort::by_key(&mut terms, |term| std::cmp::Reverse(term.1));
+        terms.retain(|term| {
+            let is_needed = room >= 0;
+            room -= i64::from(term.1);
+            is_needed
+        });
+        terms
     }
 
     /// Undoes the levels above one, which must not be the current one.

@@ -23,7 +23,7 @@ struct LinksSearch<'m>(SearchSetup<'m>);
 
 impl Search for LinksSearch<'_> {
     fn description(&self) -> &'static str {
-        "links"
+        if self.0.matrix.has_weights() { "sparse, since links take no weights" } else { "links" }
     }
 
     fn start_cost(&self) -> u64 {
@@ -32,8 +32,7 @@ impl Search for LinksSearch<'_> {
 
     fn run(&self, job: Job, _: &mut Scratch, host: &mut dyn Host) -> Report {
         search_residual(self.0.matrix, job, host, Default::default(), |rest, meter| {
-            // Only the small terms of a count of classes have multiplicities, and the lists cannot hold them.
-            if rest.matrix.has_multiplicities() {
+            if rest.matrix.has_weights() {
                 sparse::search(&rest.matrix, sparse::Variant::Plain, meter, &self.0.tuning.sparse)
             } else {
                 search::search(&rest.matrix, meter)

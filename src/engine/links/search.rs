@@ -45,7 +45,7 @@ enum Level {
 }
 
 pub(super) fn search(matrix: &Matrix, meter: &mut Meter) -> Option<Trail> {
-    assert!(!matrix.has_multiplicities());
+    assert!(!matrix.has_weights());
     let mut lists = Lists::new(matrix);
     let mut levels = Vec::new();
     loop {

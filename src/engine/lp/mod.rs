@@ -22,6 +22,7 @@ mod tests {
             let mut rng = fastrand::Rng::with_seed(seed);
             let rows: Vec<(u32, u32)> =
                 (0..rng.usize(1..40)).map(|_| [(1, 1), (1, 1), (0, 1), (1, 3)][rng.usize(..4)]).collect();
+            let weight = |column: &[u32], row: u32| 1 + (seed as u32 % 2) * ((row + column.len() as u32) % 3);
             let column = |_| {
                 (
                     rng.f64() * 9.0 - 2.0,
@@ -31,19 +32,22 @@ mod tests {
             let columns: Vec<(f64, Vec<u32>)> = (0..seed % 150).map(column).collect();
             let program = Program::new(
                 rows.iter().map(|&row| (row, 0.0)),
-                columns.iter().map(|column| (column.0, column.1.iter().copied())),
+                columns
+                    .iter()
+                    .map(|column| (column.0, column.1.iter().map(|&row| (row, weight(&column.1, row))))),
             );
             let start = (0..seed as usize % 50)
                 .map(|_| (rng.u32(..(rows.len() + columns.len()) as u32), 1.0))
                 .collect();
             let mut simplex = Simplex::new(&program, start, std::iter::empty());
-            let bound = |duals: &[f64], weight: f64| {
+            let bound = |duals: &[f64], factor: f64| {
                 let sums = rows
                     .iter()
                     .zip(duals)
                     .map(|(row, dual)| dual * f64::from(if *dual > 0.0 { row.0 } else { row.1 }));
                 let reduced = |column: &(f64, Vec<u32>)| {
-                    weight * column.0 - column.1.iter().map(|&row| duals[row as usize]).sum::<f64>()
+                    let term = |&row: &u32| duals[row as usize] * f64::from(weight(&column.1, row));
+                    factor * column.0 - column.1.iter().map(term).sum::<f64>()
                 };
                 sums.chain(columns.iter().map(|column| reduced(column).min(0.0))).sum::<f64>()
             };
@@ -58,7 +62,7 @@ mod tests {
                 let sum: f64 = support
                     .iter()
                     .filter(|part| columns[part.0].1.contains(&number))
-                    .map(|part| part.1)
+                    .map(|part| part.1 * f64::from(weight(&columns[part.0].1, number)))
                     .sum();
                 assert!((f64::from(row.0) - 1e-5..f64::from(row.1) + 1e-5).contains(&sum), "seed {seed}");
             }

@@ -103,7 +103,13 @@ impl<'p> Simplex<'p> {
 
     /// For each row, what its sum's reduced cost would be if the sum cost nothing.
     pub fn duals(&self) -> Vec<f64> {
-        (0..self.program.rows).map(|row| self.reduced[row] - self.program.costs[row]).collect()
+        self.program
+            .unscaled(self.reduced.iter().zip(&self.program.costs).map(|(reduced, cost)| reduced - cost))
+    }
+
+    /// Each column's reduced cost.
+    pub fn reduced_costs(&self) -> &[f64] {
+        &self.reduced[self.program.rows..]
     }
 
     /// The columns above 0 that are not closed, with their values.
@@ -150,7 +156,7 @@ impl<'p> Simplex<'p> {
             self.ticks += (200 + read + 3 * self.directions.len() + 10 * self.basis.len()) as u64;
             let Some(entering) = self.entering(excess, &mut work) else {
                 return Status::Infeasible(
-                    work.inverse.iter().map(|value| value * excess.signum()).collect(),
+                    self.program.unscaled(work.inverse.iter().map(|value| value * excess.signum())),
                 );
             };
             let is_accurate = self.pivot(row, excess, entering, &mut work);

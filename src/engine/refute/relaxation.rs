@@ -29,7 +29,7 @@ pub(super) struct Relaxation<'m> {
 fn program(matrix: &Matrix, seed: u64) -> Program {
     let mut rng = fastrand::Rng::with_seed(seed);
     let columns = matrix.options().map(|option| {
-        let rows = option.iter().filter(|&&entry| !matrix.is_coloured(entry)).map(|entry| entry.item);
+        let rows = option.iter().map(|&entry| (entry.item, matrix.weight(entry))).filter(|row| row.1 > 0);
         (rows.clone().count() as f64 * (1.0 + 1e-3 * rng.f64()), rows)
     });
     Program::new(matrix.items.iter().map(|item| (item.bounds(), 0.0)), columns)
@@ -38,8 +38,14 @@ fn program(matrix: &Matrix, seed: u64) -> Program {
 /// Rounds a ray to the smallest whole weights that are a proof.
 fn rounded(matrix: &Matrix, ray: &[f64]) -> Option<Proof> {
     let largest = ray.iter().fold(0.0, |largest: f64, weight| largest.max(weight.abs()));
-    let scales = (1..=12).chain([24, 60, 360, 5040, 1 << 20, 1 << 30]);
-    scales.map(f64::from).find_map(|scale| {
+    // The smallest is often 1 in the model's own terms, as an hour is beside a shift.
+    let ratio = largest
+        / ray.iter().map(|weight| weight.abs()).filter(|&size| size > 1e-9 * largest).fold(largest, f64::min);
+    let mut scales = Vec::from_iter(
+        (1..=12).chain([24, 60, 360, 5040, 1 << 20, 1 << 30]).map(f64::from).chain([ratio, 2.0 * ratio]),
+    );
+    sort::by(&mut scales, f64::total_cmp);
+    scales.into_iter().find_map(|scale| {
         let weights = (0..).zip(ray).map(|(item, weight)| (item, (scale * weight / largest).round() as i64));
         let proof = Proof::Weights(weights.filter(|weight| weight.1 != 0).collect());
         proof.check(matrix).map(|_| proof)
@@ -50,7 +56,7 @@ impl<'m> Relaxation<'m> {
     pub fn new(setup: FinderSetup<'m>) -> Self {
         let matrix = &setup.problem.matrix;
         let tuning = &setup.tuning.refutation;
-        let suits = !matrix.has_multiplicities() && matrix.items.len() <= tuning.most_rows;
+        let suits = matrix.items.len() <= tuning.most_rows;
         let is_tight = suits && slack(matrix, &setup.tuning.presolve).is_some();
         Self {
             setup,
@@ -102,7 +108,7 @@ impl<'m> Relaxation<'m> {
         let mut coverage = Coverage::of(&problem.matrix, self.chosen.iter().copied()).expect("they fit");
         let clashing = (0..problem.origin.len() as u32).filter(|&option| !coverage.fits(option));
         let closed = clashing.chain(self.chosen.iter().chain(&self.excluded).copied());
-        let program = program.with_rows(coverage.bounds());
+        let program = program.clone().with_rows(coverage.bounds());
         let mut simplex =
             Simplex::new(&program, std::mem::take(&mut self.basis), closed.map(|option| option as usize));
         let status = simplex.solve(f64::INFINITY, *ticks, &|| budget.must_stop());

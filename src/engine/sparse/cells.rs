@@ -3,6 +3,7 @@
 //! Each item keeps its live entries at the front of its slice of `cells`. Removing one swaps it to
 //! just past the front, so undoing removals in reverse order only has to restore sizes.
 
+use super::sums::{Sums, Term};
 use super::tournament::TournamentTree;
 use crate::job::Step;
 use crate::model::matrix::{Item, Matrix, NO_COLOUR};
@@ -16,7 +17,7 @@ struct Column {
     used: u32,
     /// The lower bound; 0 for a secondary item.
     lo: u32,
-    /// The largest multiplicity among the entries; 0 for a secondary item.
+    /// The largest weight among the entries; 0 for a secondary item.
     heaviest: u32,
     /// The weight of the dom/wdeg rule: 1, and 1 more for each time that the item was stuck.
     weight: f32,
@@ -77,6 +78,10 @@ pub(super) struct Cells<'m> {
     extractor: Extractor<'m>,
     /// Entries removed since the last [`Self::take_node_cost`].
     updates: usize,
+    /// `None` without weights.
+    sums: Option<Box<Sums>>,
+    /// The sums have heard of the options that were removed before there were so many live ones.
+    summed: usize,
 }
 
 impl<'m> Cells<'m> {
@@ -105,10 +110,12 @@ impl<'m> Cells<'m> {
             needy: columns.iter().filter(|column| column.lo > 0).count(),
             tournament: TournamentTree::new(columns.len()),
             extractor: Extractor::new(matrix),
+            sums: columns.iter().any(|column| column.heaviest > 1).then(|| Box::new(Sums::new(matrix))),
             columns,
             cells,
             place,
             live: options.len(),
+            summed: options.len(),
             option_place: options.clone(),
             options,
             updates: 0,
@@ -170,7 +177,8 @@ impl<'m> Cells<'m> {
         self.columns[item].used < self.columns[item].lo
     }
 
-    /// Picks the item with the fewest branches for its weight (dom/wdeg).
+    /// Picks the item with the fewest branches for its weight (dom/wdeg). It first removes the options that are in no
+    /// sum of some item, and undoing the last step puts those back.
     pub fn choice(&mut self) -> Choice {
         self.choice_by(Column::rank)
     }
@@ -183,12 +191,52 @@ impl<'m> Cells<'m> {
     }
 
     fn choice_by(&mut self, rank: impl Fn(&Column) -> u32) -> Choice {
+        if let Some(mut sums) = self.sums.take() {
+            let stuck = self.prune_sums(&mut sums);
+            self.sums = Some(sums);
+            if let Some(item) = stuck {
+                return Choice::Stuck { item };
+            }
+        }
         let least = self.tournament.least(|item| u64::from(rank(&self.columns[item])) << 32 | item as u64);
         let item = least as u32 as usize;
         match (least >> 32) as u32 {
             0 => Choice::Stuck { item },
             u32::MAX => Choice::Solved,
             _ => Choice::Branch { item },
+        }
+    }
+
+    /// Prunes until nothing changes, or some item can reach no sum within its bounds. Returns that item.
+    #[inline(never)]
+    fn prune_sums(&mut self, sums: &mut Sums) -> Option<usize> {
+        /// A longer column is seldom near its bounds, and reading it at each node would take quadratic time.
+        const READ: u32 = 4096;
+        let mut dead = Vec::new();
+        loop {
+            for &option in self.options.get(self.live..self.summed).unwrap_or_default() {
+                self.matrix.option(option).iter().for_each(|entry| sums.touch(entry.item()));
+            }
+            self.summed = self.live;
+            let item = sums.next_due()?;
+            let Column { begin, size, used, lo, .. } = self.columns[item];
+            if size > READ {
+                continue;
+            }
+            self.updates += 4 + size as usize;
+            let term = |&Cell { entry, option }: &Cell| Term {
+                option,
+                entry,
+                weight: self.matrix.entries()[entry as usize].mark,
+            };
+            let terms = self.cells[begin as usize..][..size as usize].iter().map(term);
+            let bounds = (lo.saturating_sub(used), self.matrix.items[item].bounds().1 - used);
+            let needs_one_of = |owner: usize, size| self.is_needy(owner) && self.columns[owner].size == size;
+            if sums.prune(terms, bounds, needs_one_of, &mut dead).is_none() {
+                while sums.next_due().is_some() {}
+                return Some(item);
+            }
+            dead.drain(..).for_each(|option| self.remove(option));
         }
     }
 
@@ -245,7 +293,7 @@ impl<'m> Cells<'m> {
                 self.tournament.touch(entry.item());
             }
         }
-        self.live = live;
+        (self.live, self.summed) = (live, live);
     }
 
     /// Chooses a live option, and removes it with all that it rules out.

@@ -7,6 +7,7 @@ mod restarts;
 mod rule;
 mod search;
 mod siblings;
+mod sums;
 mod tournament;
 
 pub(crate) use probe::{Probe, ProbeNode};

@@ -28,7 +28,7 @@ struct Case {
     solutions: Listing,
 }
 
-/// Problems of a few options, on items of every kind. Every fifth is tables of colours.
+/// Problems of a few options, on items of every kind. Some are tables of colours, and the last have weights.
 static SMALL: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let case = |seed| {
         let (matrix, solve): (_, fn(&Matrix) -> Listing) = match seed % 5 {
@@ -37,7 +37,11 @@ static SMALL: LazyLock<Vec<Case>> = LazyLock::new(|| {
         };
         Case { name: format!("small {seed}"), solutions: solve(&matrix), matrix }
     };
-    (0..1500).map(case).collect()
+    let weighted = |seed| {
+        let matrix = oracle::knapsacks(seed);
+        Case { name: format!("knapsacks {seed}"), solutions: oracle::by_subsets(&matrix), matrix }
+    };
+    (0..1500).map(case).chain((0..400).map(weighted)).collect()
 });
 
 /// Problems with a planted solution, whose sizes lie on both sides of each kernel's width.

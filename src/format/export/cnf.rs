@@ -22,15 +22,13 @@ struct Formula<'a> {
 }
 
 pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
-    let counter = |(item, size): (&Item, u32)| match *item {
-        Item::Primary { lo, hi } if lo <= size => {
-            u64::from(size) * u64::from(if hi < size { hi } else { lo })
-        }
-        _ => 0,
+    let matrix = model.matrix();
+    let counter = |((item, size), total): ((&Item, u32), u64)| {
+        let [lo, hi] = <[u32; 2]>::from(item.bounds()).map(u64::from);
+        if item.is_primary() && lo <= total { u64::from(size) * if hi < total { hi } else { lo } } else { 0 }
     };
-    if model.matrix().items.iter().zip(model.matrix().column_sizes()).map(counter).sum::<u64>()
-        > limits::COUNTERS
-    {
+    let counters = matrix.items.iter().zip(matrix.column_sizes()).zip(matrix.column_totals()).map(counter);
+    if counters.fold(0, u64::saturating_add) > limits::COUNTERS {
         return Err(io::Error::other(format!(
             "the bounds need more than {} variables in CNF",
             limits::COUNTERS
@@ -55,12 +53,17 @@ fn encode(model: &Model, out: &mut dyn Write) -> io::Result<(i64, u64)> {
     for (item, &kind) in matrix.items.iter().enumerate() {
         match kind {
             Item::Primary { lo, hi } => {
-                formula.between(&literals(columns.of(item)), lo as usize, hi as usize)?
+                let term = |(option, weight): (u32, u32)| (i64::from(option) + 1, weight as usize);
+                formula.between(
+                    &Vec::from_iter(columns.marked(matrix, item).map(term)),
+                    lo as usize,
+                    hi as usize,
+                )?
             }
             Item::Secondary => {
-                let claims = claims(model, columns.of(item), item);
-                let claims: io::Result<Vec<i64>> =
-                    claims.iter().map(|group| formula.any(&literals(group))).collect();
+                let claims = claims(matrix, &columns, item);
+                let claims: io::Result<Vec<_>> =
+                    claims.iter().map(|group| Ok((formula.any(&literals(group))?, 1))).collect();
                 formula.between(&claims?, 0, 1)?;
             }
         }
@@ -101,29 +104,33 @@ impl Formula<'_> {
         self.clause(&[literals, &[-any]].concat()).map(|()| any)
     }
 
-    /// Says that from `lo` to `hi` of the literals are true.
-    fn between(&mut self, literals: &[i64], lo: usize, hi: usize) -> io::Result<()> {
-        if lo > literals.len() || lo == 1 {
-            self.clause(if lo == 1 { literals } else { &[] })?;
+    /// Says that the weights of the true literals add up to from `lo` to `hi`.
+    fn between(&mut self, terms: &[(i64, usize)], lo: usize, hi: usize) -> io::Result<()> {
+        let literals = Vec::from_iter(terms.iter().map(|term| term.0));
+        let total = terms.iter().map(|term| term.1).fold(0, usize::saturating_add);
+        if lo > total || lo == 1 {
+            self.clause(if lo == 1 { &literals } else { &[] })?;
         }
-        if lo > literals.len() || lo <= 1 && hi >= literals.len() {
+        if lo > total || lo <= 1 && hi >= total {
             return Ok(());
-        } else if lo <= 1 && hi == 1 && literals.len() <= PAIRWISE {
+        } else if lo <= 1 && hi == 1 && total == literals.len() && total <= PAIRWISE {
             let mut pairs = literals
                 .iter()
                 .enumerate()
                 .flat_map(|(place, a)| literals[..place].iter().map(move |b| [-a, -b]));
             return pairs.try_for_each(|pair| self.clause(&pair));
         }
-        // A unary counter: `reached[k]` says that at least `k` of the literals so far are true.
-        let mut reached = vec![FALSE; if hi < literals.len() { hi } else { lo } + 1];
+        // A unary counter: `reached[k]` says that the true literals so far weigh at least `k`.
+        let mut reached = vec![FALSE; if hi < total { hi } else { lo } + 1];
         reached[0] = TRUE;
-        for (seen, &literal) in literals.iter().enumerate() {
-            if hi < literals.len() {
-                self.clause(&[-literal, -reached[hi]])?;
+        let mut seen = 0usize;
+        for &(literal, weight) in terms {
+            if hi < total {
+                self.clause(&[-literal, -reached[(hi + 1).saturating_sub(weight)]])?;
             }
-            for k in (1..reached.len().min(seen + 2)).rev() {
-                let (now, before, below) = (self.fresh(), reached[k], reached[k - 1]);
+            seen = seen.saturating_add(weight).min(reached.len() - 1);
+            for k in (1..=seen).rev() {
+                let (now, before, below) = (self.fresh(), reached[k], reached[k.saturating_sub(weight)]);
                 self.clause(&[-before, now])?;
                 self.clause(&[-literal, -below, now])?;
                 self.clause(&[-now, before, literal])?;

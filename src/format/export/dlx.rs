@@ -46,11 +46,11 @@ pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     // DLX3 takes no upper bound of 0, so such an item becomes secondary, and the option of `__fixed`
     // takes it. That option is in every solution, and also has the fixed cost.
     let is_barred = |item: usize| matches!(matrix.items[item], Item::Primary { hi: 0, .. });
-    let sizes = matrix.column_sizes();
+    let totals = matrix.column_totals();
     let primary = |item: usize| match matrix.items[item] {
         Item::EXACT => Some(names[item].clone()),
         Item::Primary { lo, hi: hi @ 1.. } => {
-            Some(format!("{lo}:{}|{}", hi.min(sizes[item]).max(lo).max(1), names[item]))
+            Some(format!("{lo}:{}|{}", totals[item].clamp(lo.max(1).into(), hi.into()), names[item]))
         }
         _ => None,
     };
@@ -64,14 +64,16 @@ pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     header.extend((!secondary.is_empty()).then(|| "|".into()));
     writeln!(out, "{}", [header, secondary].concat().join(" "))?;
 
-    // None of Knuth's programs reads negative costs, or costs with bounds. They pass over a comment.
+    // None of Knuth's programs reads negative or decimal costs, or costs with bounds. They pass over a comment.
     let is_inline = !has_bounds
+        && model.cost_places() == 0
         && (0..matrix.option_count())
             .map(|option| model.cost(option))
             .chain([model.fixed_cost()])
             .all(|cost| cost >= 0);
     let cost = |cost: i64| {
-        (cost != 0).then(|| if is_inline { format!("|{cost}") } else { format!("\n{COST}{cost}") })
+        let amount = model.amount(cost);
+        (cost != 0).then(|| if is_inline { format!("|{amount}") } else { format!("\n{COST}{amount}") })
     };
     for (number, option) in matrix.options().enumerate() {
         let mut words = Vec::new();
@@ -83,6 +85,9 @@ pub(super) fn write(model: &Model, out: &mut dyn Write) -> io::Result<()> {
                         .zip(digits(colour).chain(std::iter::repeat('0')))
                         .map(|(name, digit)| format!("{name}:{digit}")),
                 ),
+                None if entry.mark > 1 && !is_barred(entry.item()) => {
+                    words.extend(names.take(1).map(|name| format!("{}|{name}", entry.mark)))
+                }
                 None => words.extend(names.take(1)),
             }
         }

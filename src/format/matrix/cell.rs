@@ -1,5 +1,6 @@
 //! What a cell of a matrix says.
 
+use crate::decimal::Decimal;
 use crate::error::{Error, Result, quoted};
 
 /// `None` unless it is some spelling of 0 or 1.
@@ -32,18 +33,22 @@ pub(super) fn is_cost_heading(cell: &str) -> bool {
     cell.eq_ignore_ascii_case("cost")
 }
 
-pub(super) fn cost(cell: &str) -> Result<i64> {
+pub(super) fn cost(cell: &str) -> Result<Decimal> {
     // Below this, a float holds every whole number.
     const EXACT: f64 = (1u64 << 53) as f64;
-    if cell.rsplit_once(['.', ',']).is_some_and(|(_, tail)| tail.len() == 3) && number(cell).is_some() {
-        let cause = "could have a decimal mark or a mark for thousands; write it with neither";
+    let may_be_thousands = |(head, tail): (&str, &str)| {
+        let head = head.trim_start_matches(['+', '-']);
+        tail.len() == 3 && (1..=3).contains(&head.len()) && !head.starts_with('0')
+    };
+    if cell.rsplit_once(['.', ',']).is_some_and(may_be_thousands) && number(cell).is_some() {
+        let cause = "could have a decimal mark or a mark for thousands; leave the mark out if it is for thousands, and else add a 0";
         return Err(Error::input(format!("the cost {} {cause}", quoted(cell))));
+    } else if cell.is_empty() {
+        return Err(Error::input("this row has no cost"));
     }
-    let float = || number(cell).filter(|value| value.fract() == 0.0 && value.abs() < EXACT);
-    cell.parse().ok().or_else(|| Some(float()? as i64)).ok_or_else(|| match cell {
-        "" => Error::input("this row has no cost"),
-        _ => Error::input(format!("a cost is a whole number within ±2^53, not {}", quoted(cell))),
-    })
+    // numpy writes 0.1 as `1.000000000000000056e-01`. A float's shortest form is what was meant.
+    let shortest = || number(cell).filter(|value| value.abs() < EXACT)?.to_string().parse().ok();
+    cell.replace(',', ".").parse().or_else(|error| shortest().ok_or(error))
 }
 
 pub(super) fn not_a_bit(cell: &str) -> Error {

@@ -74,7 +74,7 @@ fn add_row(
     builder: &mut ModelBuilder,
 ) -> Result<()> {
     entries.clear();
-    let (mut item, mut cost) = (0, 0);
+    let (mut item, mut cost) = (0, 0.into());
     for (index, (column, cell)) in columns.iter().zip(row.cells(0..columns.len())).enumerate() {
         let fault = |error| sheet.at_cell(row, index, error);
         match column {
@@ -93,6 +93,6 @@ fn add_row(
     }
     builder
         .push(entries)
-        .and_then(|option| builder.set_cost(option, cost))
+        .and_then(|option| builder.set_decimal_cost(option, cost))
         .map_err(|error| sheet.at_row(row, error))
 }

@@ -21,7 +21,7 @@ pub struct Progress {
     /// The solutions so far, or a lower bound on their classes if those are wanted. A sweep may have none until it ends. In a
     /// problem of independent parts, they are those of one part.
     pub solutions: Count,
-    /// In a search for the best, the least cost so far.
+    /// In a search for the best, the least cost so far, in [the model's units](crate::Model::cost_places).
     pub best_cost: Option<i64>,
     /// In a search for the best, a cost that no solution is below.
     pub lower_bound: Option<i64>,

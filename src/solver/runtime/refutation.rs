@@ -1,18 +1,22 @@
 //! A proof that there is no solution, in words.
 
-use std::collections::BTreeMap;
-use std::fmt;
+use std::fmt::{self, Write};
 
+use crate::error::quoted;
 use crate::escape::printable;
 use crate::model::Model;
 use crate::presolve::{Proof, Shortfall};
+use crate::sort;
 
-/// The items of one kind, and the weights, that are shown unless all are asked for.
-const SHOWN: usize = 24;
+/// The items of one kind, and the kinds, that are listed unless all are asked for.
+const LISTED: usize = 24;
+/// The items that a sentence names.
+const NAMED: usize = 3;
 
 /// Why a model has no solution; see [`Event::Refuted`](crate::Event::Refuted). It has been checked in exact integers.
 ///
-/// It displays as an argument about the model's items, with long lists cut short. With `{:#}` they are whole.
+/// It displays as a sentence about the model's items, and then the figures behind that, with long lists cut short. With
+/// `{:#}` they are whole.
 #[derive(Clone, Debug)]
 pub struct Refutation {
     model: Model,
@@ -27,72 +31,101 @@ impl Refutation {
         has_names.then(|| Self { model: model.clone(), proof, shortfall })
     }
 
-    fn list(&self, f: &mut fmt::Formatter<'_>, items: &[u32]) -> fmt::Result {
-        let mut items = items.to_vec();
-        items.sort_unstable();
-        let shown = if f.alternate() { items.len() } else { items.len().min(SHOWN) };
-        items[..shown]
-            .iter()
-            .try_for_each(|&item| write!(f, " {}", printable(self.model.item_name(item as usize))))?;
-        if shown < items.len() { write!(f, " and {} more", items.len() - shown) } else { Ok(()) }
+    /// The items that it is about, each with what one cover of it counts for. The highest come first.
+    pub(crate) fn values(&self) -> Vec<(u32, i64)> {
+        let mut values = match &self.proof {
+            Proof::Weights(weights) | Proof::Congruence { weights, .. } => weights.clone(),
+            Proof::Barrier(items) => items.iter().map(|&item| (item, 1)).collect(),
+        };
+        sort::by_key(&mut values, |&(item, value)| (std::cmp::Reverse(value), item));
+        values
     }
 
-    fn table(&self, f: &mut fmt::Formatter<'_>, weights: &[(u32, i64)]) -> fmt::Result {
-        let mut by_weight = BTreeMap::<i64, Vec<u32>>::new();
-        weights.iter().for_each(|&(item, weight)| by_weight.entry(weight).or_default().push(item));
-        let shown = if f.alternate() { by_weight.len() } else { by_weight.len().min(SHOWN) };
-        for (weight, items) in by_weight.iter().rev().take(shown) {
-            write!(f, "\n  {weight:3}:")?;
-            self.list(f, items)?;
+    /// The argument, which ends where the items' values can follow. `describe` names some items, as the subject of a sentence.
+    pub(crate) fn argument(&self, describe: &dyn Fn(&[u32]) -> String) -> String {
+        let (values, Shortfall { needed, available }) = (self.values(), self.shortfall);
+        let items =
+            |sign: i64| Vec::from_iter(values.iter().filter(|own| own.1.signum() == sign).map(|own| own.0));
+        let all = || describe(&Vec::from_iter(values.iter().map(|own| own.0)));
+        match &self.proof {
+            Proof::Weights(_) => {
+                let bounds = |item: u32| self.model.matrix().items[item as usize].bounds();
+                let wanted = values
+                    .iter()
+                    .filter(|own| own.1 > 0)
+                    .map(|own| i128::from(own.1) * i128::from(bounds(own.0).0));
+                let wanted: i128 = wanted.sum();
+                let (needy, used) = (items(1), items(-1));
+                let mut text = format!("{} must have {wanted} in all, but ", describe(&needy));
+                text += &match (used.is_empty(), available) {
+                    (true, _) => format!("all options together bring only {available}"),
+                    (false, 0) => format!(
+                        "no option brings more than it takes from {}, with room for only {}",
+                        describe(&used),
+                        wanted - needed
+                    ),
+                    (false, _) => format!(
+                        "that takes all but {available} of it from {}, with room for only {}",
+                        describe(&used),
+                        wanted - needed
+                    ),
+                };
+                let matrix = self.model.matrix();
+                let is_coloured = |&entry| matrix.is_coloured(entry);
+                let aside = if matrix.entries().iter().any(is_coloured) { " without a colour" } else { "" };
+                text + &format!("\neach cover{aside} counts as below, where a minus means that it takes")
+            }
+            Proof::Congruence { modulus: 2, .. } => {
+                format!("every option covers {} an even number of times, but the total must be odd", all())
+            }
+            Proof::Congruence { modulus, .. } => format!(
+                "every option brings {} a multiple of {modulus}, but the total must be {needed} more than a multiple\n\
+                 each cover counts as below",
+                all()
+            ),
+            Proof::Barrier(_) if values.is_empty() => {
+                "the options pair items off, but some connected group of items has an odd number of them"
+                    .into()
+            }
+            Proof::Barrier(_) => format!(
+                "the options pair items off. Without {}, {needed} groups of an odd size are left, and each needs one of those",
+                all()
+            ),
         }
-        if shown < by_weight.len() {
-            write!(f, "\n  and {} more weights", by_weight.len() - shown)
-        } else {
-            Ok(())
+    }
+
+    /// A few of some items by name, and the number of the others.
+    pub(crate) fn name_some(&self, items: &[u32]) -> String {
+        let shown = if items.len() > NAMED + 1 { NAMED } else { items.len() };
+        let mut names =
+            Vec::from_iter(items[..shown].iter().map(|&item| quoted(self.model.item_name(item as usize))));
+        names.extend((shown < items.len()).then(|| format!("{} more items", items.len() - shown)));
+        let last = names.pop().unwrap_or_default();
+        if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+    }
+
+    /// A line for each value, with its items. Each begins with a line break.
+    pub(crate) fn table(&self, values: &[(u32, i64)], is_whole: bool) -> String {
+        let most = if is_whole { usize::MAX } else { LISTED };
+        let mut text = String::new();
+        let mut rows = values.chunk_by(|a, b| a.1 == b.1);
+        for row in rows.by_ref().take(most) {
+            let _ = write!(text, "\n  {:3}:", row[0].1);
+            for &(item, _) in row.iter().take(most) {
+                text.extend([" ", &printable(self.model.item_name(item as usize))]);
+            }
+            text.extend((row.len() > most).then(|| format!(" and {} more", row.len() - most)));
         }
+        text.extend(
+            Some(rows.count()).filter(|&rest| rest > 0).map(|rest| format!("\n  and {rest} more values")),
+        );
+        text
     }
 }
 
 impl fmt::Display for Refutation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Shortfall { needed, available } = self.shortfall;
-        match &self.proof {
-            Proof::Weights(weights) => {
-                write!(
-                    f,
-                    "with the weights below, covering the items as their bounds ask comes to at least {needed}, but "
-                )?;
-                match available {
-                    0 => f.write_str("no option weighs more than 0")?,
-                    _ => write!(f, "the options that weigh more than 0 come to only {available}")?,
-                }
-                let matrix = self.model.matrix();
-                if matrix.entries().iter().any(|&entry| matrix.is_coloured(entry)) {
-                    f.write_str(", not counting items to which they give a colour")?;
-                }
-                self.table(f, weights)
-            }
-            Proof::Congruence { weights, modulus: 2 } => {
-                f.write_str("every option has an even number of the items below, but those must be covered an odd number of times in all\n ")?;
-                self.list(f, &Vec::from_iter(weights.iter().map(|weight| weight.0)))
-            }
-            Proof::Congruence { weights, modulus } => {
-                write!(
-                    f,
-                    "with the weights below, every option weighs a multiple of {modulus}, but the items come to {needed} more than one"
-                )?;
-                self.table(f, weights)
-            }
-            Proof::Barrier(items) if items.is_empty() => f.write_str(
-                "the options pair items off, but some connected group of items has an odd number of them",
-            ),
-            Proof::Barrier(items) => {
-                write!(
-                    f,
-                    "the options pair items off. Without the {available} below, {needed} groups of an odd size are left, and each needs one of those\n "
-                )?;
-                self.list(f, items)
-            }
-        }
+        f.write_str(&self.argument(&|items| self.name_some(items)))?;
+        f.write_str(&self.table(&self.values(), f.alternate()))
     }
 }

@@ -6,7 +6,7 @@ use super::optimise::optimise;
 use super::query::Query;
 use super::solve::head_start;
 use crate::error::{Error, ErrorKind, Result, StopReason};
-use crate::model::{Model, Solution};
+use crate::model::Solution;
 use crate::presolve::Simplified;
 use crate::solver::context::{Context, Instance};
 use crate::solver::methods::own;
@@ -75,7 +75,7 @@ fn search_model(context: &Context, query: &Query, wanted: (usize, i64)) -> Resul
         .events
         .note(format_args!("merged interchangeable items; options left: {}", merged.costs.len()));
     let Simplified { matrix, costs, fixed_cost, restorer } = merged;
-    let model = Model::costed(matrix, costs, model.fixed_cost().saturating_add(fixed_cost));
+    let model = model.recast(matrix, costs, model.fixed_cost().saturating_add(fixed_cost));
     let instance = Instance::bare(Cow::Borrowed(model.matrix()));
     restored(optimise(context, &instance, instance.residual(context)?, &model, wanted), &|solution| {
         let own = solution.options().iter().map(|&option| option as u32).collect();

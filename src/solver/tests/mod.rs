@@ -101,6 +101,14 @@ fn small_problems_match_brute_force() {
 }
 
 #[test]
+fn weights_match_brute_force() {
+    for seed in 0..600 {
+        let matrix = oracle::knapsacks(seed);
+        assert_all_strategies_find(matrix.clone(), &oracle::by_subsets(&matrix), seed);
+    }
+}
+
+#[test]
 fn structured_problems_match_brute_force() {
     for seed in 0..300 {
         let matrix = oracle::structured_matrix(seed);

@@ -25,7 +25,7 @@ fn symmetric_problems_match_brute_force() {
 
 #[test]
 fn classes_match_brute_force() {
-    let mut with_multiplicities = 0;
+    let mut with_weights = 0;
     for seed in 0..400 {
         let (matrix, elements) = oracle::symmetric_matrix(seed);
         let group = Group::new(elements.clone());
@@ -34,8 +34,8 @@ fn classes_match_brute_force() {
         };
         let mut expected = classes(oracle::by_subsets(&matrix));
         expected.dedup();
-        with_multiplicities +=
-            usize::from(symmetry::fixed_by(&matrix, elements.iter().max().unwrap()).has_multiplicities());
+        with_weights +=
+            usize::from(symmetry::fixed_by(&matrix, elements.iter().max().unwrap()).has_weights());
         let solver = distinct(&Model::nameless(matrix), &elements);
         for &strategy in super::LISTERS {
             let solver = solver.clone().strategy(strategy);
@@ -43,7 +43,7 @@ fn classes_match_brute_force() {
             assert_eq!(classes(listed(solver.solutions().unwrap())), expected, "seed {seed}, {strategy}");
         }
     }
-    assert!(with_multiplicities > 40, "{with_multiplicities}");
+    assert!(with_weights > 40, "{with_weights}");
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn key(solution: &Solution) -> String {
 fn shown(problem: &Problem, solution: &Solution) -> Value {
     let record = problem.record(solution);
     let svg = record.picture().map(|picture| Picture::svg(&[picture]));
-    let cost = problem.model().total_cost(solution).to_string();
+    let cost = problem.model().amount(problem.model().total_cost(solution)).to_string();
     json!({ "solution": { "key": key(solution), "text": record.to_string(), "svg": svg, "cost": cost } })
 }
 

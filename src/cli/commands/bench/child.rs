@@ -103,7 +103,7 @@ pub struct Report {
 enum Ending {
     Count(String),
     Solvable(bool),
-    Cost(Option<i64>),
+    Cost(Option<String>),
     Stopped(String, String),
     Unsupported(String),
     Wrong(String),
@@ -115,7 +115,9 @@ impl Report {
         let ending = match run.outcome {
             Outcome::Count(count) => Ending::Count(count.to_string()),
             Outcome::Solvable(solvable) => Ending::Solvable(solvable),
-            Outcome::Cost(cost) => Ending::Cost(cost),
+            Outcome::Cost(_) | Outcome::DecimalCost(_) => {
+                Ending::Cost(run.outcome.cost().map(|cost| cost.to_string()))
+            }
             Outcome::Stopped { reason, at_least } => Ending::Stopped(reason, at_least.to_string()),
             Outcome::Unsupported(reason) => Ending::Unsupported(reason),
             Outcome::Wrong(reason) => Ending::Wrong(reason),
@@ -130,7 +132,7 @@ impl Report {
         let outcome = match report.ending {
             Ending::Count(count) => Outcome::Count(count.parse().ok()?),
             Ending::Solvable(solvable) => Outcome::Solvable(solvable),
-            Ending::Cost(cost) => Outcome::Cost(cost),
+            Ending::Cost(cost) => Outcome::of_cost(cost.map(|cost| cost.parse()).transpose().ok()?),
             Ending::Stopped(reason, at_least) => {
                 Outcome::Stopped { reason, at_least: at_least.parse().ok()? }
             }

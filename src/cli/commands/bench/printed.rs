@@ -37,7 +37,8 @@ impl Printed {
 /// A full stop may follow the number, and so may a fraction of zeros.
 fn spells(word: &[u8], number: &str) -> bool {
     word.strip_prefix(number.as_bytes()).is_some_and(|rest| {
-        rest.first().is_none_or(|&first| first == b'.') && rest.iter().all(|byte| b".0".contains(byte))
+        (number.contains('.') || rest.first().is_none_or(|&first| first == b'.'))
+            && rest.iter().all(|byte| b".0".contains(byte))
     })
 }
 

@@ -117,8 +117,7 @@ impl<'a> Runner<'a> {
         command.args([flag, &peer.command]).stdout(Stdio::piped());
         let number = match answer {
             Some(Outcome::Count(count)) => Some(count.to_string()),
-            Some(Outcome::Cost(Some(cost))) => Some(cost.to_string()),
-            _ => None,
+            _ => answer.and_then(Outcome::cost).map(|cost| cost.to_string()),
         };
         let ended = self.run(command, dlx, self.args.time_limit(), number)?;
         let outcome =

@@ -176,9 +176,9 @@ impl<'a> Answers<'a> {
             ),
             Task::Solve => (&["solvable"], solver.solve().map(|found| vec![found.is_some().into()])),
             Task::Best => {
-                let cost = solver
-                    .best(1)
-                    .map(|best| best.first().map(|solution| problem.model().total_cost(solution)));
+                let model = problem.model();
+                let cost =
+                    solver.best(1).map(|best| best.first().map(|best| model.amount(model.total_cost(best))));
                 (&["solvable", "cost"], cost.map(|cost| vec![cost.is_some().into(), cost.into()]))
             }
             _ => (&["count"], solver.count().map(|count| vec![count.to_string().into()])),

@@ -65,8 +65,7 @@ pub(super) fn separate(
             common.remove(option);
             options.push(option as u32);
         }
-        options.sort_unstable();
-        Cut { options, most: 1 }
+        Cut::at_most(options, 1)
     };
     cliques.iter().take(tuning.most_per_round).map(lifted).collect()
 }

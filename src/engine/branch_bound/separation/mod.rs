@@ -1,6 +1,7 @@
 //! Finding cuts that the root's relaxed solution breaks.
 
 mod cliques;
+mod knapsack;
 mod zero_half;
 
 use super::cut::{Cut, Cuts};
@@ -13,20 +14,23 @@ use crate::engine::lp::{Basis, Status};
 use crate::sort;
 
 /// The cuts that a relaxed solution breaks, the deepest first. Adds its ticks.
-fn separate(globals: Globals, support: &[(u32, f64)], ticks: &mut u64) -> Vec<Cut> {
-    let tuning = &globals.tuning.cuts;
-    let mut values = vec![0.0; globals.problem.costs.len()];
+fn separate(globals: Globals, solved: &Solved, ticks: &mut u64) -> Vec<Cut> {
+    let (problem, tuning, support) = (globals.problem, &globals.tuning.cuts, solved.support());
+    let mut values = vec![0.0; problem.costs.len()];
     support.iter().for_each(|&(option, value)| values[option as usize] = value);
-    let mut cuts = cliques::separate(globals.problem, support, tuning, ticks);
-    cuts.extend(zero_half::separate(globals.problem, support, tuning, ticks));
+    // At the root, every option is a column, and they are in order.
+    let mut cuts = knapsack::separate(problem, (&values, solved.simplex.reduced_costs()), tuning, ticks);
+    if cuts.is_empty() {
+        cuts.extend(cliques::separate(problem, &support, tuning, ticks));
+        cuts.extend(zero_half::separate(problem, &support, tuning, ticks));
+    }
     sort::by(&mut cuts, Ord::cmp);
     cuts.dedup();
-    let depth = |cut: &Cut| {
-        let excess =
-            cut.options.iter().map(|&option| values[option as usize]).sum::<f64>() - f64::from(cut.most);
-        if excess < tuning.least_excess { 0.0 } else { excess / (cut.options.len() as f64).sqrt() }
+    let scored = |cut: Cut| {
+        let (excess, depth) = cut.excess(&values);
+        (excess >= tuning.least_kept_excess).then_some((depth, cut))
     };
-    let mut scored = Vec::from_iter(cuts.into_iter().map(|cut| (depth(&cut), cut)).filter(|cut| cut.0 > 0.0));
+    let mut scored = Vec::from_iter(cuts.into_iter().filter_map(scored));
     sort::by(&mut scored, |a, b| b.0.total_cmp(&a.0));
     scored.into_iter().take(tuning.most_per_round).map(|cut| cut.1).collect()
 }
@@ -45,6 +49,7 @@ pub(super) fn strengthen(
     mut basis: Basis,
     least_gain: f64,
     most_ticks: u64,
+    all_ticks: &mut u64,
 ) -> Option<Strengthened> {
     let Globals { problem, budget, tuning, .. } = globals;
     let domain = Node::root().domain(problem)?;
@@ -60,14 +65,14 @@ pub(super) fn strengthen(
         let solved = Solved { relaxation: &relaxation, simplex, ticks: 0 };
         let objective = solved.simplex.objective();
         let gain = (objective - *first_objective.get_or_insert(objective)) * problem.granularity as f64;
-        let is_in_vain = gain < least_gain * (round as f64 / tuning.cuts.most_rounds as f64);
-        let is_last = is_in_vain
-            || status != Status::Optimal
-            || round == tuning.cuts.most_rounds
-            || ticks + spent > most_ticks;
-        let new = if is_last { Vec::new() } else { separate(globals, &solved.support(), &mut spent) };
+        let most_rounds = tuning.cuts.most_rounds[usize::from(problem.has_weights())];
+        let is_in_vain = gain < least_gain * (round as f64 / most_rounds as f64);
+        let is_last =
+            is_in_vain || status != Status::Optimal || round == most_rounds || ticks + spent > most_ticks;
+        let new = if is_last { Vec::new() } else { separate(globals, &solved, &mut spent) };
         budget.spend(spent);
         ticks += spent;
+        *all_ticks += spent;
 
         // Cuts that do not bind go, and new ones begin with their sums basic.
         let mut duals = solved.duals();
@@ -107,9 +112,10 @@ mod tests {
     /// Any values may be offered: a cut must hold whatever suggested it.
     #[test]
     fn every_solution_obeys_every_cut() {
-        let mut found = [0; 2];
-        for seed in 0..3000 {
-            let Some(problem) = reduce(&oracle::small_matrix(seed), &[]) else { continue };
+        let mut found = [0; 3];
+        for seed in 0..6000 {
+            let matrix = if seed % 2 == 0 { oracle::small_matrix(seed) } else { oracle::knapsacks(seed) };
+            let Some(problem) = reduce(&matrix, &[]) else { continue };
             let solutions = oracle::by_subsets(&problem.matrix);
             let problem = Problem::new(&problem.matrix, vec![0; problem.origin.len()]);
             let mut rng = fastrand::Rng::with_seed(seed);
@@ -117,12 +123,24 @@ mod tests {
                 Some((option, [0.0, 0.5, 0.5, 0.5, 1.0, 0.3][rng.usize(..6)])).filter(|part| part.1 > 0.0)
             };
             let support = Vec::from_iter((0..problem.costs.len() as u32).filter_map(value));
-            for (found, separate) in found.iter_mut().zip([cliques::separate, zero_half::separate]) {
-                for cut in separate(&problem, &support, &tuning::Cuts::DEFAULT, &mut 0) {
+            let mut values = vec![0.0; problem.costs.len()];
+            support.iter().for_each(|&(option, value)| values[option as usize] = value);
+            let (order, tuning) = (Vec::from_iter(values.iter().map(|_| rng.f64())), &tuning::Cuts::DEFAULT);
+            let cuts = [
+                cliques::separate(&problem, &support, tuning, &mut 0),
+                zero_half::separate(&problem, &support, tuning, &mut 0),
+                knapsack::separate(&problem, (&values, &order), tuning, &mut 0),
+            ];
+            for (found, cuts) in found.iter_mut().zip(cuts) {
+                for Cut { terms, bounds } in cuts {
                     *found += 1;
                     for solution in &solutions {
-                        let chosen = solution.iter().filter(|option| cut.options.contains(option)).count();
-                        assert!(chosen as u32 <= cut.most, "seed {seed}: {cut:?} against {solution:?}");
+                        let sum =
+                            terms.iter().filter(|term| solution.contains(&term.0)).map(|term| term.1).sum();
+                        assert!(
+                            (bounds.0..=bounds.1).contains(&sum),
+                            "seed {seed}: {terms:?} against {solution:?}"
+                        );
                     }
                 }
             }

@@ -40,8 +40,7 @@ fn cut(
         // A coefficient above 1 is lowered to 1, which only weakens the cut.
         options.extend((times + u32::from(is_raised) >= 2).then_some(option));
     }
-    options.sort_unstable();
-    Some(Cut { options, most: (bound / 2).try_into().ok()? })
+    Some(Cut::at_most(options, (bound / 2).try_into().ok()?))
 }
 
 pub(super) fn separate(
@@ -70,7 +69,10 @@ pub(super) fn separate(
     }
     let is_tight = |&item: &usize| {
         let (room, places, sum) = &rows[item];
-        !problem.is_coloured[item] && !places.is_empty() && *sum > *room as f64 - tuning.least_excess
+        !problem.is_coloured[item]
+            && problem.heaviest[item] == 1
+            && !places.is_empty()
+            && *sum > *room as f64 - tuning.least_excess
     };
     let tight = Vec::from_iter((0..rows.len()).filter(is_tight).take(2 * tuning.most_fractional));
     let single = |(place, &item): (usize, &usize)| {
@@ -114,5 +116,5 @@ pub(super) fn separate(
     let cuts = found.iter().take(tuning.most_per_round);
     let cuts =
         cuts.filter_map(|(_, rows)| cut(problem, rows.ones().map(|place| tight[place]), &is_whole, ticks));
-    cuts.filter(|cut| cut.options.len() <= tuning.most_options).collect()
+    cuts.filter(|cut| cut.terms.len() <= tuning.most_options).collect()
 }

@@ -43,13 +43,13 @@ pub(super) struct Credits {
 impl Credits {
     pub fn new(moves: &Moves, tuning: &'static tuning::Beam) -> Self {
         let mut stocks = Vec::new();
-        let sizes = moves.matrix.column_sizes();
+        let totals = moves.matrix.column_totals();
         let place = |(item, &kind): (usize, &Item)| match kind {
-            Item::Primary { lo, hi } if !moves.is_cell(item) && (lo > 0 || hi < sizes[item]) => {
+            Item::Primary { lo, hi } if !moves.is_cell(item) && (lo > 0 || u64::from(hi) < totals[item]) => {
                 stocks.push(Stock {
                     item: item as u32,
                     lo,
-                    hi: hi.min(sizes[item]).max(lo),
+                    hi: totals[item].clamp(lo.into(), hi.into()) as u32,
                     ..Stock::default()
                 });
                 Some(stocks.len() as u32 - 1)

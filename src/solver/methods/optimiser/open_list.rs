@@ -64,6 +64,11 @@ impl OpenList {
         self.later_bytes = 0;
     }
 
+    /// Makes the next round a first one, whose target is near the bound.
+    pub fn forget_rounds(&mut self) {
+        (self.target, self.stride, self.last_round_ticks, self.round_ticks) = (i64::MIN, 0, 0, 0);
+    }
+
     pub fn rounds(&self) -> Rounds {
         Rounds {
             target: self.target,
@@ -109,9 +114,7 @@ impl OpenList {
                 if list.stride == 0
                     && let Some(root) = &processor.root
                 {
-                    let problem = globals.problem;
-                    list.stride =
-                        (root.quantile(2 * problem.matrix.items.len()) / 4).max(problem.granularity);
+                    list.stride = root.first_stride(globals.problem);
                 }
                 list.ticks += processor.ticks - before;
                 list.round_ticks += processor.ticks - before;

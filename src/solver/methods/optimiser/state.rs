@@ -178,10 +178,12 @@ impl<'a> Optimiser<'a> {
         self.last_slice = self.next_slice();
         self.slices += 1;
         let Progress { best_cost, lower_bound, .. } = self.progress();
-        let [best, least] =
-            [best_cost, lower_bound].map(|cost| cost.map_or("none".into(), |cost| cost.to_string()));
+        let [best, least] = [best_cost, lower_bound]
+            .map(|cost| cost.map_or("none".into(), |cost| self.model.amount(cost).to_string()));
         runtime.events.note(format_args!("branch and bound: lower bound {least}; best so far: {best}"));
-        if self.open.ticks >= runtime.tuning.optimiser.cuts_after && self.add_cuts() {
+        if (problem.has_weights() || self.open.ticks >= runtime.tuning.optimiser.cuts_after)
+            && self.add_cuts()
+        {
             self.search_cores(self.last_slice / 2)?;
         }
         self.use_symmetry(self.open.ticks / 2).map(|()| true)
@@ -271,7 +273,8 @@ impl<'a> Optimiser<'a> {
             return false;
         };
         self.has_tried_cuts = true;
-        let ticks = self.open.ticks / 2;
+        let ticks = self.open.ticks / 2
+            + u64::from(problem.has_weights()) * self.globals.tuning.optimiser.knapsack_cutting;
         let globals = self.globals;
         let strengthened =
             self.processors.iter_mut().find_map(|processor| processor.strengthen(globals, ticks));
@@ -280,6 +283,9 @@ impl<'a> Optimiser<'a> {
         root.bound = bound.max(reduced.bound(problem));
         self.reduced = reduced;
         self.open.replace(vec![root]);
+        if problem.has_weights() {
+            self.open.forget_rounds();
+        }
         self.symmetry = SymmetryUse::Unexamined;
         true
     }
