@@ -66,12 +66,15 @@ fn covered(tiling: &Tiling, (axis, line): (usize, i32)) -> usize {
 impl Case {
     fn random(seed: u64) -> Self {
         let rng = &mut Rng::with_seed(seed);
-        let symmetry = Vec::from_iter((0..pick(rng, &[0, 0, 0, 0, 1, 1, 2])).map(|_| pick(rng, &SYMMETRIES)));
+        let symmetry = Vec::from_iter(
+            (0..pick(rng, &[0, 0, 0, 0, 1, 1, 2])).map(|_| SYMMETRIES[pick(rng, &[0, 1, 1, 1, 2, 3, 4])]),
+        );
         let mut sides = pick(rng, &[(1, 4), (2, 2), (3, 2), (2, 4), (3, 3), (3, 3), (4, 3), (5, 2), (4, 4)]);
+        let mut wrap = pick(rng, &["", "", "", "", "", "x", "y", "xy", "xy"]);
+        // Few boards have a motion that exchanges the axes, unless they are made for it.
         if symmetry.iter().any(|named| named.1 % 2 == 1) && rng.u8(..8) > 0 {
-            sides = pick(rng, &[(2, 2), (2, 2), (3, 3), (4, 4)]);
+            (sides, wrap) = (pick(rng, &[(2, 2), (2, 2), (3, 3), (4, 4)]), pick(rng, &["", "", "xy"]));
         }
-        let wrap = pick(rng, &["", "", "", "", "", "x", "y", "xy", "xy"]);
         let overlap = sides.0 * sides.1 <= 9 && rng.u8(..5) == 0;
         let spacing = if overlap { 0 } else { pick(rng, &[0, 0, 0, 0, 0, 0, 1, 2]) };
         let gaps = !overlap && (spacing > 0 || sides.0 * sides.1 < 10) && rng.u8(..8) < 3 + 2 * spacing as u8;

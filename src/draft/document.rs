@@ -185,8 +185,15 @@ impl Document {
 }
 
 fn tables_of<'a>(toml: &'a mut Table, key: &str) -> &'a mut ArrayOfTables {
+    // What stood around the key of an inline list would end up within the brackets of a header.
+    let decor = toml.get_key_value_mut(key).filter(|entry| entry.1.is_value());
+    let decor = decor.map(|(mut key, _)| std::mem::take(key.leaf_decor_mut()));
     let item = toml.entry(key).or_insert(Item::None);
-    *item = std::mem::take(item).into_array_of_tables().unwrap_or_default().into();
+    let mut tables = std::mem::take(item).into_array_of_tables().unwrap_or_default();
+    if let Some((first, comments)) = tables.get_mut(0).zip(decor.as_ref().and_then(|decor| decor.prefix())) {
+        first.decor_mut().set_prefix(format!("\n{}", comments.as_str().unwrap_or_default()));
+    }
+    *item = tables.into();
     item.as_array_of_tables_mut().expect("it has just been made one")
 }
 
