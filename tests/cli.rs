@@ -28,8 +28,8 @@ fn bundled_examples_have_their_known_answers() {
         ("sudoku", "", "1", ""),
         ("queens", "", "92", ""),
     ];
-    assert_eq!(shell.prints("polycover examples").lines().count(), answers.len() + 4);
-    for (name, cost) in [("inventory", "-184"), ("crews", "2190")] {
+    assert_eq!(shell.prints("polycover examples").lines().count(), answers.len() + 5);
+    for (name, cost) in [("inventory", "-184"), ("crews", "2190"), ("roster", "2659.22")] {
         assert!(shell.prints(&format!("polycover examples {name} | head -3")).contains(cost));
         assert_eq!(
             shell.prints(&format!("polycover best --example {name} | head -1")),

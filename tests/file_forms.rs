@@ -253,7 +253,7 @@ fn a_matrix_is_read_by_its_rules_or_refused() {
         ("a,b,c\n1,0,yes\n0,1,no\n", 2, "`yes`"),
         ("shift,a,b\nearly,x,\nlate,,x\n", 2, "`x`"),
         ("0,1\n1,0\n", 1, "SayWhetherHeader"),
-        ("a,cost\n1,2.5\n", 2, "`2.5`"),
+        ("a,cost\n1,2.5x\n", 2, "`2.5x`"),
         ("a,cost\n1,\n", 2, "no cost"),
     ] {
         assert_refused(Source::new("file.csv", text), Some(line), words);
