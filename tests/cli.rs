@@ -102,8 +102,8 @@ fn failures_have_their_statuses() {
     );
     shell.fails("polycover count --board 40x40 --pieces I2:any --memory-limit 1M", 3, "memory limit");
     shell.fails("mkfifo never; polycover count never --time-limit 0.1", 3, "unknown");
-    shell.fails("polycover sample --board 3x3 --pieces L3:3", 1, "exhaustive");
-    shell.fails("polycover best --board 3x3 --pieces L3:3", 1, "exhaustive");
+    shell.fails("polycover sample --board 3x3 --pieces L3:3", 1, "the 4 cells marked");
+    shell.fails("polycover best --board 3x3 --pieces L3:3", 1, "the 4 cells marked");
     shell.fails("polycover best --example crews --strategy links", 2, "costs");
     shell.fails("polycover examples queens > q.dlx; polycover count q.dlx --header", 2, "--header");
     #[cfg(target_os = "linux")]

@@ -35,7 +35,9 @@ fn a_model_that_is_read_back_builds_the_same_model() {
         for option in 0..model.option_count() {
             assert_eq!(builder.numbered_option(model.numbered_option(option)).unwrap(), option);
             builder.set_decimal_cost(option, model.amount(model.cost(option))).unwrap();
-            for ((item, _), weight) in model.numbered_option(option).zip(model.weights(option)).filter(|entry| entry.1 > 1) {
+            for ((item, _), weight) in
+                model.numbered_option(option).zip(model.weights(option)).filter(|entry| entry.1 > 1)
+            {
                 builder.set_weight(option, item, weight).unwrap();
             }
         }

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use crate::{Event, Solver};
+use crate::{Event, Problem, Refutation, Solver};
 
 use crate::cli::args::{Resources, Saving};
 use crate::cli::progress;
@@ -15,7 +15,7 @@ pub struct Limits<'a> {
     resources: &'a Resources,
     watchdog: Arc<Watchdog>,
     /// Why there is no solution, if the solver has said.
-    pub reason: Arc<OnceLock<String>>,
+    reason: Arc<OnceLock<Refutation>>,
 }
 
 impl<'a> Limits<'a> {
@@ -36,9 +36,7 @@ impl<'a> Limits<'a> {
                 Event::Saving | Event::Saved => {
                     watchdog.is_saving.store(matches!(event, Event::Saving), Relaxed)
                 }
-                Event::Refuted(why) => {
-                    drop(reason.set(if is_verbose { format!("{why:#}") } else { why.to_string() }))
-                }
+                Event::Refuted(why) => drop(reason.set(why.clone())),
                 Event::Device(name) => say(format_args!("device: {name}")),
                 Event::Decision(decision) if is_verbose => say(decision),
                 Event::Ended { statistics, .. } if is_verbose => {
@@ -49,6 +47,12 @@ impl<'a> Limits<'a> {
         );
         let solver = progress::show(solver).stopper(&self.watchdog.stopper);
         solver.threads(self.resources.threads.map_or(0, usize::from)).time_limit(self.time_left())
+    }
+
+    /// Why a problem has no solution, if its solver has said.
+    pub fn reason(&self, problem: &Problem) -> Option<String> {
+        let why = problem.explain(self.reason.get()?);
+        Some(if self.resources.verbose { format!("{why:#}") } else { why.to_string() })
     }
 
     /// For a task of many short runs, which say nothing. The time limit ends them as a signal would.

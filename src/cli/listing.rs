@@ -124,8 +124,8 @@ pub fn check_drawing(problem: &Problem, drawing: &Drawing) -> Result {
 }
 
 /// Says why a finished search found nothing, with hints if there is time to look for them.
-pub fn explain(problem: &Problem, reason: Option<&String>, time_left: Duration) -> Failure {
-    let reason = problem.obstacle().or(reason.cloned());
+pub fn explain(problem: &Problem, reason: Option<String>, time_left: Duration) -> Failure {
+    let reason = problem.obstacle().or(reason);
     say(format_args!("no solution: {}", reason.as_deref().unwrap_or("the search was exhaustive")));
     if let Some(tiler) = problem.tiler()
         && time_left > HINT_TIME

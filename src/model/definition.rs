@@ -109,6 +109,11 @@ impl Model {
         matches!(*self.0, Content::Deferred(..))
     }
 
+    /// Whether it has been built by now.
+    pub(crate) fn is_built(&self) -> bool {
+        !matches!(&*self.0, Content::Deferred(_, model, _) if model.get().is_none())
+    }
+
     /// About the memory that its matrix takes, or would take.
     pub(crate) fn bytes(&self) -> u64 {
         if let Content::Deferred(bytes, ..) = *self.0 { bytes } else { self.matrix().bytes() }

@@ -140,6 +140,25 @@ impl Matrix {
         }
     }
 
+    /// Joins the entries of several options into those of one, unless they clash.
+    pub fn join(&self, entries: &mut Vec<Entry>) -> bool {
+        let mut fits = true;
+        entries.sort_unstable();
+        entries.dedup_by(|next, kept| {
+            if next.item == kept.item {
+                match self.items[kept.item()] {
+                    Item::Primary { hi, .. } => {
+                        fits &= u64::from(kept.mark) + u64::from(next.mark) <= hi.into();
+                        kept.mark = kept.mark.saturating_add(next.mark);
+                    }
+                    Item::Secondary => fits &= kept.mark != NO_COLOUR && kept.mark == next.mark,
+                }
+            }
+            next.item == kept.item
+        });
+        fits
+    }
+
     /// An option with no primary item is never chosen.
     pub fn is_choosable(&self, option: u32) -> bool {
         self.option(option).iter().any(|&entry| self.is_primary(entry))

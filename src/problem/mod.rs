@@ -1,6 +1,7 @@
 //! Problems in any format, and their solutions as text and JSON: what a host needs beside the solver.
 
 mod example;
+mod explanation;
 mod json;
 mod loaded;
 mod record;

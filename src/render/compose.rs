@@ -135,6 +135,12 @@ impl Challenge {
 }
 
 impl Picture {
+    /// Some cells of a puzzle's board, each with a mark. All else is walls.
+    pub(crate) fn of_marks(puzzle: &Puzzle, marks: impl Iterator<Item = (Cell, char)>) -> Self {
+        let tiles = marks.map(|(cell, mark)| (as_seen(puzzle, cell), Tile::Empty(mark), WILD));
+        in_layers(puzzle.board.lattice, tiles, '#')
+    }
+
     /// A picture of each piece. As plain letters, it is the piece's name and its letter among these, and then a
     /// drawing of its shape. Fails if two have one letter.
     pub fn of_pieces(pieces: &[Piece]) -> Result<Vec<Self>> {

@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 
-use crate::model::matrix::{Entry, Item, Matrix, NO_COLOUR};
+use crate::model::matrix::{Entry, Matrix};
 
 /// A problem with one solution for each of `matrix`'s that a symmetry carries onto itself. Its
 /// options are whole orbits, so one may cover an item several times.
@@ -18,30 +18,11 @@ pub(crate) fn fixed_by(matrix: &Matrix, images: &[u32]) -> Matrix {
             entries.extend_from_slice(matrix.option(option));
             option = images[option as usize];
         }
-        if !entries.is_empty() && merge(matrix, &mut entries) {
+        if !entries.is_empty() && matrix.join(&mut entries) {
             folded.push(entries.iter().copied());
         }
     }
     without_twins(&folded)
-}
-
-/// Joins the entries of several options into those of one, unless they clash.
-pub(super) fn merge(matrix: &Matrix, entries: &mut Vec<Entry>) -> bool {
-    let mut fits = true;
-    entries.sort_unstable();
-    entries.dedup_by(|next, kept| {
-        if next.item == kept.item {
-            match matrix.items[kept.item()] {
-                Item::Primary { hi, .. } => {
-                    fits &= u64::from(kept.mark) + u64::from(next.mark) <= hi.into();
-                    kept.mark = kept.mark.saturating_add(next.mark);
-                }
-                Item::Secondary => fits &= kept.mark != NO_COLOUR && kept.mark == next.mark,
-            }
-        }
-        next.item == kept.item
-    });
-    fits
 }
 
 /// Drops each item that says the same as an earlier one, as a cell and its image now do.

@@ -11,7 +11,6 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 use foldhash::HashSet;
 
-use super::burnside::merge;
 use super::group::Group;
 use crate::job::{Job, Step};
 use crate::model::matrix::Matrix;
@@ -192,7 +191,7 @@ pub(super) fn subsets(matrix: &Matrix, orbit: &[u32], most: usize) -> Option<Vec
         for index in 0..subsets.len() {
             entries.clear();
             entries.extend(subsets[index].iter().chain([&option]).flat_map(|&member| matrix.option(member)));
-            if merge(matrix, &mut entries) {
+            if matrix.join(&mut entries) {
                 subsets.push([&subsets[index][..], &[option]].concat());
             }
         }

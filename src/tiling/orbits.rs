@@ -6,7 +6,7 @@ use super::layout::{Layout, numbered};
 use super::symmetry::Numbered;
 use crate::count::gcd;
 use crate::error::Result;
-use crate::model::matrix::{Entry, Item, Matrix};
+use crate::model::matrix::{Entry, Item};
 use crate::model::{Model, ModelBuilder};
 
 /// A *placement* here is an option of the model that has no symmetry.
@@ -44,7 +44,7 @@ impl Orbits {
             let Some(members) = orbit(copy).filter(|members| members[0] == first) else { continue };
             let mut entries =
                 Vec::from_iter(members.iter().flat_map(|&member| matrix.option(member)).copied());
-            if merge(matrix, &mut entries) {
+            if matrix.join(&mut entries) {
                 let option = own.members.len() as u32;
                 entries.iter().for_each(|entry| columns[entry.item()].1.push((option, entry.mark)));
                 members.iter().for_each(|&member| own.options[member as usize] = Some(option));
@@ -93,20 +93,6 @@ impl Orbits {
         };
         self.members.iter().map(image).collect()
     }
-}
-
-/// Joins the entries of several placements into those of one option, unless they clash. No entry has a colour.
-fn merge(matrix: &Matrix, entries: &mut Vec<Entry>) -> bool {
-    let mut fits = true;
-    entries.sort_unstable();
-    entries.dedup_by(|next, kept| {
-        if next.item == kept.item {
-            kept.mark += next.mark;
-            fits &= matrix.is_primary(*kept) && kept.mark <= matrix.items[kept.item()].bounds().1;
-        }
-        next.item == kept.item
-    });
-    fits
 }
 
 /// Makes an item's weights as small as they can be, since the engines are quickest where all are 1.

@@ -11,7 +11,7 @@ use super::reason::Reason;
 use super::shortcuts::TilingShortcuts;
 use super::solved::Tiling;
 use crate::error::Result;
-use crate::geometry::Lattice;
+use crate::geometry::{Cell, Lattice};
 use crate::model::{Model, Solution};
 use crate::solver::{Solver, Symmetries};
 use crate::tuning::Tuning;
@@ -51,6 +51,11 @@ impl Tiler {
     /// The exact-cover model. Its items' names may change between releases. For bricks, it may be [too large to build](Model::check_size).
     pub fn model(&self) -> &Model {
         &self.encoding.model
+    }
+
+    /// The cells that the model's first items are; `None` if each stands for several.
+    pub(crate) fn cell_items(&self) -> Option<Vec<Cell>> {
+        self.encoding.orbits.is_none().then(|| self.encoding.layout.free.cells().collect())
     }
 
     /// A solver for all tilings, which knows the board's symmetries and the quick [`Reason`]s.

@@ -20,7 +20,7 @@ pub fn count(args: &args::Count) -> Result {
     output.finish()?;
     let time_left = limits.lift_time_limit();
     if count == 0 {
-        explain(&problem, limits.reason.get(), time_left);
+        explain(&problem, limits.reason(&problem), time_left);
     }
     Ok(())
 }

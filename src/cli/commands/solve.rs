@@ -150,6 +150,10 @@ impl<'a> Listing<'a> {
     fn conclude(&self, written: u64) -> Result {
         self.limits.lift_memory_limit();
         let time_left = self.limits.lift_time_limit();
-        if written == 0 { Err(explain(&self.problem, self.limits.reason.get(), time_left)) } else { Ok(()) }
+        if written == 0 {
+            Err(explain(&self.problem, self.limits.reason(&self.problem), time_left))
+        } else {
+            Ok(())
+        }
     }
 }

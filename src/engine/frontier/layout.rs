@@ -20,6 +20,8 @@ macro_rules! with_words {
         match $layout.words() {
             1 => with_words!(@ $words = 1, $body),
             2 => with_words!(@ $words = 2, $body),
+            // Each width adds a twentieth to the web page, and few boards that can be drawn there need this one.
+            #[cfg(not(target_family = "wasm"))]
             3 | 4 => with_words!(@ $words = 4, $body),
             _ => with_words!(@ $words = 16, $body),
         }

@@ -16,7 +16,7 @@ const NAMED: usize = 3;
 /// Why a model has no solution; see [`Event::Refuted`](crate::Event::Refuted). It has been checked in exact integers.
 ///
 /// It displays as a sentence about the model's items, and then the figures behind that, with long lists cut short. With
-/// `{:#}` they are whole.
+/// `{:#}` they are whole. [`Problem::explain`](crate::Problem::explain) draws them on a puzzle's board.
 #[derive(Clone, Debug)]
 pub struct Refutation {
     model: Model,
@@ -41,6 +41,11 @@ impl Refutation {
         values
     }
 
+    /// Whether the values matter, and not only which items have one.
+    pub(crate) fn has_values(&self) -> bool {
+        matches!(self.proof, Proof::Weights(_) | Proof::Congruence { modulus: 3.., .. })
+    }
+
     /// The argument, which ends where the items' values can follow. `describe` names some items, as the subject of a sentence.
     pub(crate) fn argument(&self, describe: &dyn Fn(&[u32]) -> String) -> String {
         let (values, Shortfall { needed, available }) = (self.values(), self.shortfall);
@@ -56,24 +61,36 @@ impl Refutation {
                     .map(|own| i128::from(own.1) * i128::from(bounds(own.0).0));
                 let wanted: i128 = wanted.sum();
                 let (needy, used) = (items(1), items(-1));
-                let mut text = format!("{} must have {wanted} in all, but ", describe(&needy));
-                text += &match (used.is_empty(), available) {
-                    (true, _) => format!("all options together bring only {available}"),
-                    (false, 0) => format!(
-                        "no option brings more than it takes from {}, with room for only {}",
-                        describe(&used),
-                        wanted - needed
-                    ),
-                    (false, _) => format!(
-                        "that takes all but {available} of it from {}, with room for only {}",
-                        describe(&used),
-                        wanted - needed
-                    ),
-                };
+                let verb =
+                    |items: &[u32], [one, many]: [&'static str; 2]| if items.len() == 1 { one } else { many };
+                let demand =
+                    format!("{} {} {wanted} in all", describe(&needy), verb(&needy, ["needs", "need"]));
+                let supply = format!(
+                    "{}, which {} only {}",
+                    describe(&used),
+                    verb(&used, ["has", "have"]),
+                    wanted - needed
+                );
                 let matrix = self.model.matrix();
                 let is_coloured = |&entry| matrix.is_coloured(entry);
                 let aside = if matrix.entries().iter().any(is_coloured) { " without a colour" } else { "" };
-                text + &format!("\neach cover{aside} counts as below, where a minus means that it takes")
+                let (sentence, options) = match (used.is_empty(), available) {
+                    (true, _) => {
+                        (format!("{demand}, but all options together bring only {available}"), String::new())
+                    }
+                    (_, 0) => (
+                        format!("{demand}, and that must come from {supply}"),
+                        ", and no option's total is above 0".into(),
+                    ),
+                    _ => (
+                        format!(
+                            "{demand}, and at least {} of that must come from {supply}",
+                            wanted - available
+                        ),
+                        format!(", and the options whose totals are above 0 come to {available}"),
+                    ),
+                };
+                format!("{sentence}\neach cover{aside} counts as below{options}")
             }
             Proof::Congruence { modulus: 2, .. } => {
                 format!("every option covers {} an even number of times, but the total must be odd", all())

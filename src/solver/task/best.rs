@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::explain::explain;
 use super::optimise::optimise;
 use super::query::Query;
 use super::solve::head_start;
@@ -12,8 +13,16 @@ use crate::solver::context::{Context, Instance};
 use crate::solver::methods::own;
 use crate::solver::own_search::Settled;
 
-/// An adapter's own searches go first. The search of the model then looks only for what is cheaper than their best.
 pub(crate) fn best(context: &Context, query: &Query, wanted: usize) -> Result<Vec<Solution>> {
+    let best = search_in_turn(context, query, wanted)?;
+    if best.is_empty() {
+        explain(context, query);
+    }
+    Ok(best)
+}
+
+/// An adapter's own searches go first. The search of the model then looks only for what is cheaper than their best.
+fn search_in_turn(context: &Context, query: &Query, wanted: usize) -> Result<Vec<Solution>> {
     let search = |wanted| match &query.real {
         Some((_, stand_in)) => restored(search_model(context, query, wanted), &*stand_in.restore),
         None => search_model(context, query, wanted),

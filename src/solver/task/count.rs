@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use num_bigint::BigUint;
 
 use super::decomposition::{Factors, Term, factorise, terms};
+use super::explain::explain;
 use super::query::Query;
 use crate::count::Count;
 use crate::error::{Error, Result};
@@ -25,7 +26,11 @@ pub(crate) fn count(context: &Context, query: &Query) -> Result<Count> {
         return Ok(result);
     }
     let count = runtime.saving_if_stopped(sum_terms(context, query))?;
-    runtime.save_result(&count).map(|()| count)
+    runtime.save_result(&count)?;
+    if count == 0 {
+        explain(context, query);
+    }
+    Ok(count)
 }
 
 fn sum_terms(context: &Context, query: &Query) -> Result<Count> {

@@ -4,6 +4,7 @@ mod best;
 mod count;
 mod decomposition;
 mod estimate;
+mod explain;
 mod list;
 mod optimise;
 mod query;

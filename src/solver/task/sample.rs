@@ -9,6 +9,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::count::count_instance;
+use super::explain::explain;
 use super::query::Query;
 use super::sample_tree::Tree;
 use crate::count::below;
@@ -57,6 +58,7 @@ pub(crate) fn sample(context: &Context, query: &Query, seed: u64, outlet: Outlet
     let Some((mut count, mut numbering)) =
         number(context, &instance, &whole, true)?.filter(|numbered| numbered.0 != BigUint::ZERO)
     else {
+        explain(context, query);
         return Ok(());
     };
     let mut rng = fastrand::Rng::with_seed(seed);

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use num_bigint::BigUint;
 
+use super::explain::explain;
 use super::query::Query;
 use crate::error::{Error, Result, StopReason};
 use crate::model::Solution;
@@ -14,7 +15,7 @@ use crate::solver::context::{Context, Instance};
 use crate::solver::driver::{Searcher, list_by_sweeps};
 use crate::solver::lineup;
 use crate::solver::methods::own::{self, Searches};
-use crate::solver::methods::{Answer, Shared, finder};
+use crate::solver::methods::{Answer, Shared};
 use crate::solver::own_search::Settled;
 use crate::solver::plan::Task;
 use crate::solver::runtime::{SearchState, Sink};
@@ -29,20 +30,23 @@ pub(crate) fn solve(context: &Context, query: &Query, seed: Option<u64>) -> Resu
     }
     let mut own = Vec::from_iter(query.shortcuts.iter().flat_map(|own| own.searches(seed)).map(Some));
     // An adapter's own searches come before the model is read.
-    match own::run_alone(context, &mut own, i64::MAX, head_start(context, query))? {
-        Settled::Solution(solution) => Ok(Some(solution)),
-        Settled::NoSolution => {
-            if !query.model.is_deferred() {
-                explain(context, &query.instance());
-            }
-            Ok(None)
+    let solution = match own::run_alone(context, &mut own, i64::MAX, head_start(context, query))? {
+        Settled::Solution(solution) => Some(solution),
+        Settled::NoSolution => None,
+        Settled::GaveUp if query.model.check_size().is_err() => {
+            return Err(Error::stopped(StopReason::GaveUp));
         }
-        Settled::GaveUp if query.model.check_size().is_err() => Err(Error::stopped(StopReason::GaveUp)),
         Settled::GaveUp => match seed {
-            Some(seed) => shuffled(context, query, seed, &mut own),
-            None => solve_instance(context, query.instance(), &mut own, &|solution| query.restored(solution)),
+            Some(seed) => shuffled(context, query, seed, &mut own)?,
+            None => {
+                solve_instance(context, query.instance(), &mut own, &|solution| query.restored(solution))?
+            }
         },
+    };
+    if solution.is_none() {
+        explain(context, query);
     }
+    Ok(solution)
 }
 
 /// The ticks for which an adapter's own searches are alone: as long as building the model takes, or for ever if there is no room for that.
@@ -90,11 +94,7 @@ fn solve_instance(
     } else {
         run_methods(context, &instance, &whole, &sink, own, restore)
     };
-    let solution = first.into_inner().map_or(ended, Ok)?;
-    if solution.is_none() {
-        explain(context, &instance);
-    }
-    Ok(solution)
+    first.into_inner().map_or(ended, Ok)
 }
 
 /// `None` if there is no solution, or if the search has sent one to the sink.
@@ -126,15 +126,5 @@ fn run_methods(
             }
             _ => return Ok(None),
         }
-    }
-}
-
-/// Has the refuters look for a short reason why there is no solution. The answer stands, whatever becomes of that.
-fn explain(context: &Context, instance: &Instance) {
-    if context.runtime.events.wants_reason()
-        && let Ok(Some(whole)) = instance.residual(context)
-    {
-        let _ =
-            finder::run_only(context, &whole, &[finder::refuters], context.runtime.tuning.tasks.explaining);
     }
 }
