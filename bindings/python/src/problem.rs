@@ -8,8 +8,9 @@ use crate::convert::raised;
 use crate::found::{Batch, Found};
 use crate::waiting::Watch;
 
+/// A problem, and the decimal places that its caller's costs have beyond those of its model.
 #[pyclass(frozen, module = "polycover._native")]
-pub struct Problem(pub polycover::Problem);
+pub struct Problem(pub polycover::Problem, pub u32);
 
 /// Each one's name, summary and text.
 #[pyfunction]
@@ -51,7 +52,7 @@ impl Problem {
             }
             loaded => loaded,
         };
-        Watch::default().wait(py, None, load)?.map(Self).map_err(raised)
+        Watch::default().wait(py, None, load)?.map(|problem| Self(problem, 0)).map_err(raised)
     }
 
     fn format(&self) -> Option<String> {
@@ -79,9 +80,19 @@ impl Problem {
         self.0.model().item_name(item)
     }
 
-    /// Its items with their colours, and its cost.
-    fn option(&self, option: usize) -> (Vec<(usize, Option<&str>)>, i64) {
-        (self.0.model().numbered_option(option).collect(), self.0.model().cost(option))
+    /// Its items with their colours.
+    fn option(&self, option: usize) -> Vec<(usize, Option<&str>)> {
+        self.0.model().numbered_option(option).collect()
+    }
+
+    /// Its items whose weight is above 1, with that.
+    fn weights(&self, option: usize) -> Vec<(usize, u32)> {
+        let items = self.0.model().numbered_option(option).map(|entry| entry.0);
+        items.zip(self.0.model().weights(option)).filter(|entry| entry.1 > 1).collect()
+    }
+
+    fn cost_places(&self) -> u32 {
+        self.0.model().cost_places() + self.1
     }
 
     fn export(&self, py: Python<'_>, format: &str) -> PyResult<String> {

@@ -133,13 +133,13 @@ impl Search {
             let heard = proof.clone();
             let found = solver.clone().observe(move |event| {
                 if let Event::Refuted(why) = event {
-                    heard.get_or_init(|| why.to_string());
+                    heard.get_or_init(|| why.clone());
                 }
             });
             let reason = || {
                 problem
                     .obstacle()
-                    .or(proof.get().cloned())
+                    .or(proof.get().map(|why| problem.explain(why).to_string()))
                     .unwrap_or_else(|| "the search was exhaustive".into())
             };
             Ok(found.solve()?.is_none().then(reason))

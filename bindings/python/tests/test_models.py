@@ -1,4 +1,5 @@
 import itertools
+import math
 import pickle
 import random
 
@@ -155,7 +156,14 @@ ONE = Model.from_options([["a"]])
         (lambda: Model(["a"], bounds={"a": (2, 1)}), "above its upper bound"),
         (lambda: Model(["a"], bounds={"a": (-1, 1)}), "from 0"),
         (lambda: Model(["a"]).add(["a"], {"a": "red"}), "only secondary items"),
-        (lambda: Model(["a"]).add(["a"], cost=0.5), "whole number"),
+        (lambda: Model(["a"]).add(["a"], cost=float("nan")), "must be a number"),
+        (lambda: Model(["a"]).add(["a"], cost="1"), "must be a number"),
+        (lambda: Model(["a"]).add(["a"], cost=float("inf")), "must be from"),
+        (lambda: Model(["a"]).add(weights={"a": 0}), "weight of item 'a' must be from 1"),
+        (lambda: Model(["a"]).add(weights={"a": 1.5}), "whole number"),
+        (lambda: Model(["a"], ["x"]).add(["a"], weights={"x": 2}), "secondary"),
+        (lambda: Model(["a"]).add({"a": 2}), "weights="),
+        (lambda: Model.from_matrix([[2**31], [2**31]], bounds={0: (1, None)}).count(), "add up to more"),
         (lambda: Model(["a"]).add(None), "must be a list"),
         (lambda: Model.from_options(["a b"]), "must be a list"),
         (lambda: Model.from_options([["a"]], primary=["b"]), "'a' is not declared"),
@@ -166,8 +174,8 @@ ONE = Model.from_options([["a"]])
         (lambda: Model.from_matrix(numpy.array([[1, numpy.nan]])), "column 1 .* nan"),
         (lambda: Model.from_matrix(numpy.ones(3)), "two dimensions"),
         (lambda: Model.from_matrix(numpy.ma.masked_array([[1, 1]], [[0, 1]])), "masked"),
-        (lambda: Model.from_matrix(scipy.sparse.csr_array([[0, 2]])), "column 1 .* 2"),
-        (lambda: Model.from_matrix(pandas.DataFrame([[1, None]], dtype="Int64")), "0 or 1"),
+        (lambda: Model.from_matrix(scipy.sparse.csr_array([[0, -2]])), "column 1 .* -2"),
+        (lambda: Model.from_matrix(pandas.DataFrame([[1, None]], dtype="Int64")), "missing value"),
         (lambda: Model.from_matrix([[1]], secondary=[1]), "no column 1"),
         (lambda: ONE.count(strategy="quick"), "no strategy"),
         (lambda: ONE.solutions(strategy="learn"), "only finds"),
@@ -209,3 +217,40 @@ def test_slips_that_would_give_a_wrong_answer_are_refused():
     assert Model.from_options([["a"]], primary=["a", "b"], bounds={"b": (0, 1)}).count() == 1
     assert Model.from_options([["9:30", "x"]], secondary=["x"]).count() == 1
     assert [polycover.loads("0,1\n1,0\n1,1\n", header=header).count() for header in (False, True)] == [2, 1]
+
+
+@pytest.mark.parametrize("scale", [1e-14, 1, 1e9])
+def test_weights_and_float_costs_match_brute_force(scale):
+    for seed in range(40):
+        rng = numpy.random.default_rng(seed)
+        matrix, costs = rng.integers(0, 6, (9, 2)) + numpy.array([1, 0]), scale * rng.normal(size=9)
+        bounds = {0: (5, 12), 1: (4, None)}
+        sets = (numpy.array(bits, bool) for bits in itertools.product([0, 1], repeat=9))
+        fitting = (
+            chosen for chosen in sets if 5 <= matrix[chosen, 0].sum() <= 12 and matrix[chosen, 1].sum() >= 4
+        )
+        expected = sorted(math.fsum(costs[chosen]) for chosen in fitting)
+        added = Model([0, 1], bounds=bounds)
+        for row, cost in zip(matrix, costs, strict=True):
+            added.add([0], weights={item: weight for item, weight in enumerate(row) if weight}, cost=cost)
+        kinds = [matrix, matrix.tolist(), scipy.sparse.csr_array(matrix)]
+        for model in (
+            Model.from_matrix(kinds[seed % 3], bounds=bounds, costs=costs),
+            pickle.loads(pickle.dumps(added)),
+        ):
+            assert model.count() == len(expected)
+            assert [solution.cost for solution in model.best(3)] == expected[:3]
+
+
+def test_decimal_costs_come_back_in_the_callers_unit():
+    assert polycover.loads("a b\na |0.1\nb |0.2\na b |0.31").best()[0].cost == 0.3
+    rng = numpy.random.default_rng(1)
+    for unit in 1e-12, 0.25:
+        weights = rng.integers(1, 1000, (200, 10))
+        bounds = {item: (0, 40_000) for item in range(10)}
+        model = Model.from_matrix(
+            weights, bounds=bounds, costs=-unit * (weights.sum(axis=1) + rng.random(200))
+        )
+        with pytest.raises(polycover.Stopped) as caught:
+            model.best(tick_limit=200_000_000, threads=1)
+        assert 1 <= caught.value.lower_bound / caught.value.best[0].cost < 1.5

@@ -33,3 +33,8 @@ def test_a_packing_with_no_model_keeps_opening():
     assert pickle.loads(pickle.dumps(packing)) == packing
     with pytest.raises(ValueError, match="bricks"):
         _ = packing.positions
+
+
+def test_a_model_with_weights_keeps_opening():
+    model = unpickled("python-2-weights.pickle")
+    assert (model.count(), model.weights("long"), model.best()[0].cost) == (3, {"hours": 8}, 0.1)

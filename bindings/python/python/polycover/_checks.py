@@ -5,8 +5,6 @@ import reprlib
 from collections.abc import Iterable
 from typing import Any
 
-MOST_COST = 2**53
-
 
 def shown(value: object) -> str:
     return reprlib.repr(value)

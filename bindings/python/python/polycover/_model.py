@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import itertools
+import math
 import os
 import threading
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
-from . import _matrix, _native
-from ._checks import MOST_COST, listed, shown, whole
+from . import _costs, _matrix, _native
+from ._checks import listed, shown, whole
 from ._problem import Problem
 from ._solutions import Solution
 
-Bounds = Mapping[Any, int | tuple[int, int]]
+Bounds = Mapping[Any, int | tuple[int, int | None]]
+Costs = Mapping[Any, float] | Iterable[float]
 Option = Iterable[Any] | Mapping[Any, Any]
 _MOST_BOUND = 2**32 - 1
-_PICKLE_VERSION = 1
+_PICKLE_VERSION = 2
 
 # Guards every model's changes. A fork waits for it, since a child has no thread that would release it.
 _LOCK = threading.RLock()
@@ -28,7 +30,8 @@ class Model(Problem[Solution]):
     """Items, which are any hashable values, and options that cover them.
 
     A primary item is covered exactly once, or as often as its `bounds` say: a number, or the fewest and the most
-    times. A secondary item is covered at most once, or by any number of options that give it the same colour.
+    times, of which None is no limit. A secondary item is covered at most once, or by any number of options that give
+    it the same colour.
     """
 
     _kind = Solution
@@ -56,6 +59,7 @@ class Model(Problem[Solution]):
         self._builder = _native.Builder(list(zip(_labels(items), self._ranges, strict=True)))
         self._colours: dict[Hashable, str] = {}
         self._names: list[Any] = []
+        self._costs: list[float] = []
         # These two are made when they are needed, and dropped when an option is added.
         self._built: _native.Problem | None = None
         self._positions: dict[Any, list[int]] | None = None
@@ -64,24 +68,29 @@ class Model(Problem[Solution]):
         self,
         items: Option = (),
         colours: Mapping[Any, Hashable] | None = None,
-        cost: int = 0,
+        cost: float = 0,
         name: Any = None,
+        *,
+        weights: Mapping[Any, int] | None = None,
     ) -> Any:
         """Adds an option that covers `items`, and gives the secondary items in `colours` theirs.
 
-        `items` may also be a dict from each item to its colour or None. Returns the name, which is the option's
-        position unless one is given.
+        `items` may also be a dict from each item to its colour or None. The option covers each primary item in
+        `weights` so many times. Returns the name, which is the option's position unless one is given.
         """
         if type(items) is not list and type(items) is not tuple:
             if isinstance(items, Mapping) and colours is None:
                 colours = items
                 items = ()
             items = listed(items, "an option")
-        if type(cost) is not int or not -MOST_COST <= cost <= MOST_COST:
-            cost = whole(cost, "a cost", -MOST_COST, MOST_COST)
+        if type(cost) is not int or not -_costs.MOST <= cost <= _costs.MOST:
+            cost = _costs.checked(cost)
         with _LOCK:
             numbers = self._numbers_of(items)
-            self._builder.add(numbers, self._paint(numbers, colours) if colours is not None else (), cost)
+            painted = self._paint(numbers, colours) if colours is not None else ()
+            weighed = self._weigh(numbers, weights) if weights is not None else ()
+            self._builder.add(numbers, painted, weighed)
+            self._costs.append(cost)
             self._names.append(len(self._names) if name is None else name)
             self._built = self._positions = None
             return self._names[-1]
@@ -105,11 +114,30 @@ class Model(Problem[Solution]):
             if colour is None:
                 numbers.append(number)
                 continue
+            if self._ranges[number] is not None and isinstance(colour, int):
+                raise ValueError(
+                    f"item {shown(self._items[number])} is primary, and only secondary items take a colour; "
+                    "a weight goes in `add(weights=...)`"
+                )
             try:
                 painted.append((number, self._colours.setdefault(colour, str(len(self._colours)))))
             except TypeError as error:
                 raise ValueError(f"a colour must be hashable: {error}") from None
         return painted
+
+    def _weigh(self, numbers: list[int], weights: Mapping[Any, int]) -> list[tuple[int, int]]:
+        """An item that has a weight joins `numbers`."""
+        if not hasattr(weights, "items"):
+            raise ValueError(f"weights must be a dict from items to whole numbers, not {shown(weights)}")
+        weighed = []
+        for item, weight in weights.items():
+            (number,) = self._numbers_of([item])
+            if self._ranges[number] is None:
+                raise ValueError(f"item {shown(item)} is secondary, and only primary items take a weight")
+            weighed.append((number, whole(weight, f"the weight of item {shown(item)}", 1, _MOST_BOUND)))
+        listed_already = set(numbers)
+        numbers.extend(number for number, _ in weighed if number not in listed_already)
+        return weighed
 
     @classmethod
     def from_options(
@@ -119,7 +147,7 @@ class Model(Problem[Solution]):
         primary: Iterable[Hashable] | None = None,
         secondary: Iterable[Hashable] = (),
         bounds: Bounds | None = None,
-        costs: Mapping[Any, int] | Iterable[int] | None = None,
+        costs: Costs | None = None,
     ) -> Model:
         """From a dict of options by name, or a list of them. Each is a collection of items, or a dict as for `add`.
 
@@ -147,7 +175,7 @@ class Model(Problem[Solution]):
             for row in rows:
                 model.add(row)
         else:
-            model._builder.add_rows(model._numbers_of(flat), list(map(len, rows)))
+            model._builder.add_rows(model._numbers_of(flat), list(map(len, rows)), ())
         return model._finish(names, len(rows), costs)
 
     @classmethod
@@ -157,11 +185,12 @@ class Model(Problem[Solution]):
         *,
         secondary: Iterable[Hashable] = (),
         bounds: Bounds | None = None,
-        costs: Mapping[Any, int] | Iterable[int] | None = None,
+        costs: Costs | None = None,
     ) -> Model:
-        """From rows of 0 and 1: lists, a numpy array, a scipy.sparse matrix or a pandas DataFrame.
+        """From rows of whole numbers: lists, a numpy array, a scipy.sparse matrix or a pandas DataFrame.
 
-        Each row is an option and each column an item. Both go by position, or by a DataFrame's labels.
+        Each row is an option and each column an item. Both go by position, or by a DataFrame's labels. A cell above 1
+        is a weight.
         """
         rows = _matrix.read(matrix)
         optional = _numbered(listed(secondary, "secondary"))
@@ -169,13 +198,12 @@ class Model(Problem[Solution]):
             raise ValueError(f"the matrix has no column {shown(item)}")
         model = cls.__new__(cls)
         model._declare(rows.columns, [None if item in optional else (1, 1) for item in rows.columns], bounds)
-        model._builder.add_rows(rows.ones, rows.lengths)
+        model._builder.add_rows(rows.filled, rows.lengths, rows.weights)
         return model._finish(rows.names, len(rows.lengths), costs)
 
-    def _finish(
-        self, names: list[Any] | None, count: int, costs: Mapping[Any, int] | Iterable[int] | None
-    ) -> Model:
+    def _finish(self, names: list[Any] | None, count: int, costs: Costs | None) -> Model:
         self._names = list(range(count)) if names is None else names
+        self._costs = [0] * count
         if costs is None:
             return self
         if _is_series(costs):
@@ -188,25 +216,32 @@ class Model(Problem[Solution]):
                     "the options' order, or the options as a Series or a dict with the same labels"
                 )
         if hasattr(costs, "items"):
-            ordered = [0] * count
+            ordered: list[Any] = [0] * count
             for name, cost in costs.items():
                 ordered[self._position(name)] = cost
         else:
             ordered = listed(costs, "costs")
         if len(ordered) != count:
             raise ValueError(f"there are {len(ordered)} costs for {count} options")
-        self._builder.set_costs([whole(cost, "a cost", -MOST_COST, MOST_COST) for cost in ordered])
+        is_plain = set(map(type, ordered)) <= {int} and max(map(abs, ordered), default=0) <= _costs.MOST
+        self._costs = ordered if is_plain else list(map(_costs.checked, ordered))
         return self
 
     def option(self, name: Any) -> dict[Any, Any]:
         colours = list(self._colours)
-        entries, _ = self._compiled().option(self._position(name))
+        entries = self._compiled().option(self._position(name))
         return {self._items[item]: colour and colours[int(colour)] for item, colour in entries}
+
+    def _item(self, number: int) -> Any:
+        return self._items[number]
+
+    def _cost(self, solution: Solution) -> float:
+        return _costs.total(map(self._costs.__getitem__, solution.positions))
 
     def _compiled(self) -> _native.Problem:
         with _LOCK:
             if self._built is None:
-                self._built = self._builder.build()
+                self._built = self._builder.build(*_costs.in_units(self._costs if any(self._costs) else []))
             return self._built
 
     def _position(self, name: Any) -> int:
@@ -232,18 +267,32 @@ class Model(Problem[Solution]):
 
     def __getstate__(self) -> tuple[Any, ...]:
         with _LOCK:
-            options = list(map(self._compiled().option, range(len(self._names))))
-            return _PICKLE_VERSION, self._items, self._ranges, dict(self._colours), list(self._names), options
+            native, positions = self._compiled(), range(len(self._names))
+            options = list(zip(map(native.option, positions), self._costs, strict=True))
+            weights = {position: own for position in positions if (own := native.weights(position))}
+            return (
+                _PICKLE_VERSION,
+                self._items,
+                self._ranges,
+                dict(self._colours),
+                list(self._names),
+                options,
+                weights,
+            )
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        if state[0] != _PICKLE_VERSION:
+        if state[0] > _PICKLE_VERSION:
             raise ValueError("this model was pickled by a later release of polycover")
-        _, items, ranges, colours, names, options = state
+        version, items, ranges, colours, names, options = state[:6]
+        weights = state[6] if version > 1 else {}
         self._declare(items, ranges, None)
         self._colours, self._names = colours, names
-        for entries, cost in options:
+        self._costs = [cost for _, cost in options]
+        for position, (entries, _) in enumerate(options):
             plain = [item for item, colour in entries if colour is None]
-            self._builder.add(plain, [entry for entry in entries if entry[1] is not None], cost)
+            self._builder.add(
+                plain, [entry for entry in entries if entry[1] is not None], weights.get(position, ())
+            )
 
 
 def _check_inferred(primary: list[Any], secondary: list[Any], bounds: Bounds | None) -> None:
@@ -304,4 +353,5 @@ def _range(item: object, bound: Any) -> tuple[int, int]:
     ends = list(bound) if isinstance(bound, (tuple, list)) else [bound, bound]
     if len(ends) != 2:
         raise ValueError(f"the bounds of item {shown(item)} must be a number or a pair, not {shown(bound)}")
-    return whole(ends[0], what, 0, _MOST_BOUND), whole(ends[1], what, 0, _MOST_BOUND)
+    top = _MOST_BOUND if ends[1] is None or ends[1] == math.inf else whole(ends[1], what, 0, _MOST_BOUND)
+    return whole(ends[0], what, 0, _MOST_BOUND), top

@@ -36,7 +36,7 @@ class Stopped(Exception):
         reason: str = "",
         partial_count: int | None = None,
         best: list[Any] | None = None,
-        lower_bound: int | None = None,
+        lower_bound: float | None = None,
     ) -> None:
         super().__init__(message)
         self.reason = reason
@@ -70,6 +70,12 @@ class Problem(Generic[S_co]):
 
     def _position(self, name: Any) -> int:
         return whole(name, "an option's position", 0, self._compiled().size()[1] - 1)
+
+    def _item(self, number: int) -> Any:
+        return self._compiled().item_name(number)
+
+    def _cost(self, solution: Solution) -> float:
+        return _amount(solution._native, solution._native.cost(solution))
 
     def _restore(self, positions: list[int]) -> S_co:
         native = self._compiled()
@@ -132,12 +138,26 @@ class Problem(Generic[S_co]):
 
     def option(self, name: Any) -> dict[Any, Any]:
         """An option's items, each with its colour or None."""
-        native = self._compiled()
-        return {native.item_name(item): colour for item, colour in native.option(self._position(name))[0]}
+        return {self._item(item): colour for item, colour in self._compiled().option(self._position(name))}
+
+    def weights(self, name: Any) -> dict[Any, int]:
+        """The items that an option covers more than once, each with its weight."""
+        return {self._item(item): weight for item, weight in self._compiled().weights(self._position(name))}
 
     def export(self, format: Literal["dlx", "lp", "cnf"]) -> str:
         """The model as a file for another solver."""
         return self._compiled().export(text(format, "format"))
+
+
+def _amount(native: _native.Problem, units: int) -> float:
+    """A cost or a bound that the search has in whole units."""
+    places = native.cost_places()
+    return units / int(10**places) if places else units
+
+
+def _progress(native: _native.Problem, fields: tuple[Any, ...]) -> Progress:
+    best_cost, lower_bound = (cost and _amount(native, cost) for cost in fields[-2:])
+    return Progress(*fields)._replace(best_cost=best_cost, lower_bound=lower_bound)
 
 
 class _Run(Generic[S_co]):
@@ -150,11 +170,13 @@ class _Run(Generic[S_co]):
             raise TypeError(
                 f"there is no keyword {key!r} here; the settings are {', '.join(Settings.__annotations__)}"
             )
-        self.native = problem._compiled()
+        self.native = native = problem._compiled()
         self.problem = problem
         self.search = _native.Search(self.native, for_native({**settings, **own}, problem._position))
         progress = settings.get("progress")
-        self.report: Callable[..., object] | None = progress and (lambda *fields: progress(Progress(*fields)))
+        self.report: Callable[..., object] | None = progress and (
+            lambda *fields: progress(_progress(native, fields))
+        )
 
     def wrap(self, batch: _native.Batch) -> Iterator[S_co]:
         arguments = (self.problem, self.native, batch)
@@ -176,4 +198,5 @@ class _Run(Generic[S_co]):
         if isinstance(error, _native.Halted):
             message, reason, partial_count, best, lower_bound = error.args
             solutions = [next(self.wrap(self.native.solution(positions))) for positions in best]
+            lower_bound = lower_bound and _amount(self.native, lower_bound)
             raise Stopped(message, reason, partial_count, solutions, lower_bound) from None

@@ -20,8 +20,8 @@ class Progress(NamedTuple):
     share: float | None
     remaining: float | None
     solutions: int
-    best_cost: int | None
-    lower_bound: int | None
+    best_cost: float | None
+    lower_bound: float | None
 
 
 class Settings(TypedDict, total=False):

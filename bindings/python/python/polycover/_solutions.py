@@ -12,6 +12,7 @@ from ._checks import shown
 
 
 class Owner(Protocol):
+    def _cost(self, solution: Solution) -> float: ...
     def _restore(self, positions: list[int]) -> Solution: ...
     def _restore_bricks(self, bricks: list[tuple[str, tuple[int, ...], tuple[int, ...]]]) -> Solution: ...
 
@@ -24,8 +25,9 @@ class Solution(_native.Found):
     _owner: Owner
 
     @property
-    def cost(self) -> int:
-        return self._native.cost(self)
+    def cost(self) -> float:
+        """An int where the costs are whole."""
+        return self._owner._cost(self)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.options)
