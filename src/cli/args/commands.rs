@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::{Export as Target, Task};
-use clap::builder::Resettable;
+use crate::Export as Target;
 use clap::{Args, Parser, Subcommand};
 
-use super::shared::{Classes, Drawing, Problem, Reading, Resources, Results, Saving, Search};
-use super::values::{Method, MethodParser, Peer, parse_time};
+use super::families::{Bench, Table};
+use super::shared::{Classes, Drawing, Problem, Resources, Results, Saving, Search};
+use super::values::parse_time;
 
 /// A fast exact-cover solver, with adapters for polyform tiling and hole filling.
 #[derive(Parser)]
@@ -232,86 +232,6 @@ pub struct Sample {
     pub results: Results,
     #[command(flatten)]
     pub drawing: Drawing,
-}
-
-#[derive(Args)]
-#[command(mut_arg("time_limit", |arg| arg.help("Stop each run after this long, such as 1.5s or 10m [default: 10s, or 1s with --suite]")))]
-#[command(mut_arg("threads", |arg| arg.help("The number of threads [default: one for each core, or 1 beside a peer]")))]
-#[command(mut_arg("svg", |arg| arg.help("Also draw a chart, as SVG")))]
-#[command(group = clap::ArgGroup::new("source").required(true).multiple(true).args(["file", "example", "board", "suite"]))]
-pub struct Bench {
-    /// Files in any format; `-` for standard input
-    #[arg(value_name = "PROBLEM")]
-    pub file: Vec<PathBuf>,
-    /// A bundled problem; may be repeated
-    #[arg(long, value_name = "NAME")]
-    pub example: Vec<String>,
-    /// Generated problems of every kind, each with its own task; or those named, with commas between
-    #[arg(long, value_name = "NAMES", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
-    #[arg(conflicts_with_all = ["file", "example", "Reading", "distinct"])]
-    pub suite: Option<Vec<String>>,
-    /// count, solve or best; with --suite, keep to the problems of this task [default: count]
-    #[arg(long)]
-    pub task: Option<Task>,
-    /// The strategies, with commas between; one may have a branching rule [default: all that do the task]
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = MethodParser)]
-    pub strategy: Vec<Method>,
-    /// Also time a shell command, which gets the problem as DLX on standard input; may be repeated
-    #[arg(long, value_name = "NAME=COMMAND")]
-    pub peer: Vec<Peer>,
-    /// Run each so many times, in turn, and show the median and the range
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-    pub repeat: u32,
-    /// Let no strategy use symmetry to cut its search
-    #[arg(long)]
-    pub no_symmetry: bool,
-    #[command(flatten)]
-    pub classes: Classes,
-    #[command(flatten, next_help_heading = "Problem")]
-    pub reading: Reading,
-    #[command(flatten)]
-    pub resources: Resources,
-    #[command(flatten)]
-    pub results: Results,
-    /// Write CSV
-    #[arg(long, conflicts_with = "json")]
-    pub csv: bool,
-    #[command(flatten)]
-    pub drawing: Drawing,
-}
-
-impl Bench {
-    pub fn time_limit(&self) -> Duration {
-        self.resources.time_limit.unwrap_or(Duration::from_secs(if self.suite.is_some() { 1 } else { 10 }))
-    }
-}
-
-#[derive(Args)]
-#[command(mut_arg("time_limit", |arg| arg.help("Stop each row after this long, such as 1.5s or 10m")))]
-#[command(mut_arg("leave", |arg| arg.value_name("LABELS").help("Leave out each of these cells in turn, such as Jan..Dec or A1,B2; may be repeated")))]
-#[command(mut_arg("board", |arg| arg.requires(Resettable::Reset).help("A board whose sides may be ranges, such as 4x1..12; it takes the place of a puzzle's own")))]
-#[command(group = clap::ArgGroup::new("named").args(["file", "example", "pieces"]).required(true))]
-pub struct Table {
-    /// A problem's file, or a file of sudokus; `-` for standard input
-    #[arg(value_name = "PROBLEM")]
-    pub file: Option<PathBuf>,
-    /// A bundled problem
-    #[arg(long, value_name = "NAME")]
-    pub example: Option<String>,
-    /// count, solve or best
-    #[arg(long, default_value = "count")]
-    pub task: Task,
-    /// Give a row for each collection of pieces that some solution uses
-    #[arg(long, value_name = "WHAT", value_parser = ["pieces"], conflicts_with = "distinct")]
-    pub by: Option<String>,
-    #[command(flatten)]
-    pub classes: Classes,
-    #[command(flatten, next_help_heading = "Problem")]
-    pub reading: Reading,
-    #[command(flatten)]
-    pub search: Search,
-    #[command(flatten)]
-    pub results: Results,
 }
 
 #[derive(Args)]

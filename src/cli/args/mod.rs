@@ -1,9 +1,11 @@
 //! The command line.
 
 mod commands;
+mod families;
 mod shared;
 mod values;
 
 pub use commands::*;
+pub use families::{Bench, Table};
 pub use shared::{Drawing, Problem, Reading, Resources, Results, Saving, Search};
 pub use values::{Method, Peer};
