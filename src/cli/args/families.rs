@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::Task;
-use clap::Args;
 use clap::builder::Resettable;
+use clap::{Args, ValueEnum};
 
 use super::shared::{Classes, Drawing, Reading, Resources, Results, Search};
 use super::values::{Method, MethodParser, Peer};
@@ -66,6 +66,7 @@ impl Bench {
 #[command(mut_arg("time_limit", |arg| arg.help("Stop each row after this long, such as 1.5s or 10m")))]
 #[command(mut_arg("leave", |arg| arg.value_name("LABELS").help("Leave out each of these cells in turn, such as Jan..Dec or A1,B2; may be repeated")))]
 #[command(mut_arg("board", |arg| arg.requires(Resettable::Reset).help("A board whose sides may be ranges, such as 4x1..12; it takes the place of a puzzle's own")))]
+#[command(mut_arg("svg", |arg| arg.help("With --by cell, also draw a heat map, as SVG")))]
 #[command(group = clap::ArgGroup::new("named").args(["file", "example", "pieces"]).required(true))]
 pub struct Table {
     /// A problem's file, or a file of sudokus; `-` for standard input
@@ -77,9 +78,9 @@ pub struct Table {
     /// count, solve or best
     #[arg(long, default_value = "count")]
     pub task: Task,
-    /// Give a row for each collection of pieces that some solution uses
-    #[arg(long, value_name = "WHAT", value_parser = ["pieces"], conflicts_with = "distinct")]
-    pub by: Option<String>,
+    /// Give a row for each of these instead
+    #[arg(long, value_name = "WHAT", conflicts_with = "distinct")]
+    pub by: Option<By>,
     #[command(flatten)]
     pub classes: Classes,
     #[command(flatten, next_help_heading = "Problem")]
@@ -88,4 +89,16 @@ pub struct Table {
     pub search: Search,
     #[command(flatten)]
     pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum By {
+    /// Each collection of pieces that some solution uses
+    Pieces,
+    /// Each option, with the number of solutions that use it
+    Option,
+    /// Each cell of a puzzle, with the number of solutions that cover it
+    Cell,
 }

@@ -6,6 +6,6 @@ mod shared;
 mod values;
 
 pub use commands::*;
-pub use families::{Bench, Table};
+pub use families::{Bench, By, Table};
 pub use shared::{Drawing, Problem, Reading, Resources, Results, Saving, Search};
 pub use values::{Method, Peer};

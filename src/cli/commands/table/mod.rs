@@ -3,7 +3,7 @@
 mod answers;
 mod family;
 mod in_order;
-mod rows;
+pub(super) mod rows;
 
 use crate::{Collection, Task};
 use serde_json::json;
@@ -19,6 +19,9 @@ use crate::cli::terminal::say;
 use crate::cli::{args, spreadsheet};
 
 pub fn table(args: &args::Table) -> Result {
+    if args.drawing.svg.is_some() {
+        return Err(Failure::error("--svg draws a heat map, so it needs `--by cell`"));
+    }
     check_paths(args.file.as_deref(), Paths::of(&args.results))?;
     let limits = Limits::enforce(&args.search.resources);
     // The time limit is for each row.
@@ -29,7 +32,7 @@ pub fn table(args: &args::Table) -> Result {
     }
     let mut writer = Writer::new(Output::open(&args.results)?, args.results.json);
     let answers = Answers::new(args, &limits, &family);
-    let ended = if args.by.is_some() {
+    let ended = if args.by == Some(args::By::Pieces) {
         by_pieces(args, &family, &answers, &mut writer)
     } else {
         by_rows(&answers, &limits, &mut writer)
