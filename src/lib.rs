@@ -36,6 +36,7 @@ pub mod draft;
 mod engine;
 mod error;
 mod escape;
+mod family;
 mod files;
 mod fill;
 mod format;
@@ -65,6 +66,7 @@ pub use count::Count;
 pub use decimal::Decimal;
 pub use engine::{Branching, Candidate, Rule};
 pub use error::{Error, ErrorKind, Remedy, Result, StopReason};
+pub use family::{Boards, Coverage, Family};
 pub use fill::{Fill, Filling, Match};
 #[doc(hidden)]
 pub use format::migrate_shapes;
@@ -78,8 +80,8 @@ pub use solver::{
     Symmetries,
 };
 pub use tiling::{
-    Apart, Board, Challenge, Challenges, Collection, Distinct, Piece, Placement, Puzzle, Reason, Symmetry,
-    Tiler, Tiling, Wrap,
+    Apart, Board, Challenge, Challenges, Collection, Distinct, Hint, Piece, Placement, Puzzle, Reason,
+    Symmetry, Tiler, Tiling, Wrap,
 };
 
 /// Runs the code in the manual as tests.

@@ -16,6 +16,8 @@ pub(crate) const COORDINATE: i32 = 100_000_000;
 pub(crate) const COPIES: usize = 16_000_000;
 /// Piece entries in one puzzle.
 pub(crate) const PIECES: usize = 20_000;
+/// Puzzles in one family.
+pub(crate) const MEMBERS: usize = 100_000_000;
 /// Positions tried when placing pieces: orientations times cells.
 pub(crate) const POSITIONS: usize = 200_000_000;
 /// Variables that count in a CNF export: for each item, its options times its bound.

@@ -19,6 +19,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("fill", &["geometry", "model", "solver"]),
     ("sudoku", &["model"]),
     ("format", &["geometry", "model", "tiling", "fill", "sudoku"]),
+    ("family", &["geometry", "solver", "tiling"]),
     ("render", &["geometry", "tiling", "fill"]),
     ("draft", &["geometry", "tiling", "format", "render"]),
     ("bench", &["model", "solver", "tiling", "format", "render"]),

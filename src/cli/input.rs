@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::{Board, Example, Piece, Problem, Puzzle, Source};
+use crate::{Board, Boards, Example, Piece, Problem, Puzzle, Source};
 
 use crate::cli::args;
 use crate::cli::failure::{Failure, Result};
@@ -82,6 +82,21 @@ pub fn puzzle(board: &str, args: &args::Reading) -> Result<Puzzle> {
     let pieces = Piece::built_in(args.pieces.as_deref().unwrap_or_default())
         .map_err(|error| error.in_file("--pieces"))?;
     Ok(Puzzle::new(board).pieces(pieces))
+}
+
+/// The boards of `--board` and `--n`, if there are any.
+pub fn boards(args: &args::Reading, n: Option<&str>) -> Result<Option<Boards>> {
+    let parse = |text: &str| {
+        Boards::parse(text, n).map_err(|error| {
+            let lacks_n = n.is_none() && Boards::parse(text, Some("1")).is_ok();
+            let flags = if n.is_some() { "--board and --n" } else { "--board" };
+            Failure::error(format_args!(
+                "{flags}: {error}{}",
+                if lacks_n { "\nGive it with --n." } else { "" }
+            ))
+        })
+    };
+    args.board.as_deref().map(parse).transpose()
 }
 
 pub fn warn_of(problem: Problem) -> Problem {

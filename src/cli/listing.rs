@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Picture, Problem, Solution};
+use crate::{Picture, Problem, Reason, Solution};
 
 use crate::cli::args::{Drawing, Results};
 use crate::cli::failure::{Failure, Result};
@@ -127,6 +127,15 @@ pub fn check_drawing(problem: &Problem, drawing: &Drawing) -> Result {
 pub fn explain(problem: &Problem, reason: Option<String>, time_left: Duration) -> Failure {
     let reason = problem.obstacle().or(reason);
     say(format_args!("no solution: {}", reason.as_deref().unwrap_or("the search was exhaustive")));
+    if let Some(tiler) = problem.tiler()
+        && let Some(label) = tiler.puzzle().labels().next()
+        && let Some(&Reason::Area { required, most: Some(most), .. }) = tiler.obstacle()
+        && let Some(surplus @ 1..) = (required as u64).checked_sub(most)
+    {
+        say(format_args!(
+            "hint: the cells have labels, so take {surplus} off the board with a --leave for each, as in `--leave {label}`"
+        ));
+    }
     if let Some(tiler) = problem.tiler()
         && time_left > HINT_TIME
     {

@@ -1,6 +1,7 @@
 //! The line of progress on a terminal, and rough numbers for people.
 
 use std::sync::Mutex;
+use std::time::Instant;
 
 use crate::{Count, Model, Progress, Solver};
 
@@ -8,6 +9,24 @@ use crate::cli::terminal;
 
 /// Makes a solver draw its progress, if standard error is a terminal.
 pub fn show(solver: Solver) -> Solver {
+    show_after(String::new(), solver)
+}
+
+/// The same for one run of many. `stage` says which, and is drawn at once.
+pub fn show_stage(stage: &str, solver: Solver) -> Solver {
+    if terminal::can_show_status() {
+        terminal::show_status(stage);
+    }
+    show_after(format!("{stage}: "), solver)
+}
+
+/// How far a task of so many like parts has got.
+pub fn parts_done(done: usize, all: usize, parts: &str, start: Instant) -> String {
+    let (words, seconds) = (format!("{done} of {all} {parts} done"), start.elapsed().as_secs_f64());
+    if seconds < 1.0 { words } else { format!("{words} in {}", span(seconds)) }
+}
+
+fn show_after(prefix: String, solver: Solver) -> Solver {
     if !terminal::can_show_status() {
         return solver;
     }
@@ -19,7 +38,7 @@ pub fn show(solver: Solver) -> Solver {
             let since = first.filter(|first: &(f64, f64)| first.1 <= now.1).unwrap_or(now);
             *first.insert(since)
         });
-        terminal::show_status(&line(progress, &model, (now.1 - before) / (now.0 - then)));
+        terminal::show_status(&(prefix.clone() + &line(progress, &model, (now.1 - before) / (now.0 - then))));
     })
 }
 

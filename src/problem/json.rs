@@ -8,7 +8,7 @@ use crate::escape::printable;
 use crate::fill::Filling;
 use crate::geometry::{Brick, Cell, Lattice};
 use crate::model::{Solution, Violation};
-use crate::tiling::{Challenge, Piece, Placement, Tiler, Tiling, listed};
+use crate::tiling::{Challenge, Hint, Piece, Placement, Tiler, Tiling, listed};
 
 #[derive(Deserialize)]
 struct Options {
@@ -202,6 +202,20 @@ impl Challenge {
         json.push_str(", \"pieces\": ");
         push_tiling(&mut json, &self.solution);
         json + &format!(", \"difficulty\": {}}}", self.difficulty)
+    }
+}
+
+impl Hint {
+    /// As `polycover hint --json` writes it, on one line.
+    pub fn json(&self) -> String {
+        let mut json = String::from("{\"lift\": ");
+        push_tiling(&mut json, &self.lift);
+        json.push_str(", \"place\": ");
+        match self.place() {
+            Some(piece) => push_piece(&mut json, piece, self.place.layout().lattice().coordinates()),
+            None => json.push_str("null"),
+        }
+        json + "}"
     }
 }
 

@@ -12,7 +12,7 @@ use crate::fill::Filling;
 use crate::geometry::{Brick, Cell, Lattice, Region, balls};
 use crate::limits;
 use crate::tiling::pattern::WILD;
-use crate::tiling::{Challenge, Kind, Mark, Piece, Puzzle, Tiling, less, letters};
+use crate::tiling::{Challenge, Hint, Kind, Mark, Piece, Puzzle, Tiling, less, letters};
 
 /// An empty layer between others is part of the shape, unless there are more layers than this.
 const MOST_LAYERS: i32 = 256;
@@ -131,6 +131,13 @@ impl Challenge {
             Some(Picture { title: kind.name.clone() + &copies, ..posed(&layout.puzzle, number, kind, 0) })
         };
         layout.kinds.iter().enumerate().filter_map(picture).collect()
+    }
+}
+
+impl Hint {
+    /// The board after the move. As plain letters, it pastes back as a board.
+    pub fn picture(&self) -> Picture {
+        Picture { subject: Subject::Challenge, ..self.after.picture() }
     }
 }
 

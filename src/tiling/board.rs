@@ -152,6 +152,12 @@ impl Board {
         Err(Error::input(cause))
     }
 
+    /// The same, and it must not be left out already.
+    pub(crate) fn find_present(&self, label: &str) -> Result<usize> {
+        let index = Some(self.find(label)?).filter(|&index| self.cells[index].1 != Mark::Left);
+        index.ok_or_else(|| Error::input(format!("the cell {} is left out already", quoted(label))))
+    }
+
     pub(crate) fn has_placed_pieces(&self) -> bool {
         self.cells.brick().is_none() && self.cells.iter().any(|cell| matches!(cell.1, Mark::Placed(_)))
     }

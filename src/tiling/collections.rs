@@ -91,8 +91,9 @@ impl Puzzle {
             count => Some(count?),
         };
         if count.is_some_and(|count| count <= tuning.most_tallied.into())
-            && let Ok(tally) = tiler.tally(&solver)
+            && let Ok(Some(tally)) = tiler.tally(&solver, 0, |_, _| true)
         {
+            let tally = BTreeMap::from_iter(tally);
             return Ok(tally.into_iter().map(|(copies, count)| collection(copies, count.into())).collect());
         }
         let before = || ranges[..next].iter().map(|range| range.0);
@@ -120,15 +121,5 @@ impl Tiler {
         );
         layout.placed.iter().for_each(|&(kind, _)| ranges[kind] = (ranges[kind].0 + 1, ranges[kind].1 + 1));
         ranges
-    }
-
-    fn tally(&self, solver: &Solver) -> Result<BTreeMap<Vec<u32>, u64>> {
-        let mut tally = BTreeMap::new();
-        for solution in solver.solutions()? {
-            let mut copies = vec![0; self.encoding.layout.kinds.len()];
-            self.tiling(&solution?).copies().for_each(|(kind, _)| copies[kind] += 1);
-            *tally.entry(copies).or_default() += 1;
-        }
-        Ok(tally)
     }
 }

@@ -203,9 +203,10 @@ impl Puzzle {
         };
         let mut kinds = letters.into_iter().enumerate().map(kind).collect::<Result<Vec<_>, _>>()?;
         for (index, cells) in self.choices.iter().enumerate() {
-            let marker = Piece::new(format!("\0{index}"), cells.first().copied());
+            // It turns, since triangles point both ways.
+            let marker = Piece::new(format!("\0{index}"), cells.first().copied()).rotate(true);
             let kind = self.kind(&marker, vec!['#']).map_err(|(key, error)| (0, key, error))?;
-            kinds.push(Kind { choice: Some(cells.clone()), ..kind });
+            kinds.push(Kind { choice: Some(crate::sort::set_of(cells.iter().copied())), ..kind });
         }
         Ok(kinds)
     }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Puzzle;
+use super::{Puzzle, Tiler};
 use crate::error::{Error, ErrorKind, Result};
 use crate::solver::Solver;
 
@@ -25,50 +25,30 @@ impl Puzzle {
         labels: &[Vec<&str>],
         configure: impl FnOnce(Solver) -> Solver,
     ) -> Result<BTreeMap<Vec<usize>, u64>> {
+        if self.has_plain_cells() && labels.iter().any(Vec::is_empty) {
+            return Ok(BTreeMap::new());
+        }
+        let tiler = self.with_choices(labels)?;
+        let tally = tiler.tally(&configure(tiler.solver()), self.pieces.len(), |_, _| true)?;
+        let positions = |key: Vec<u32>| key.into_iter().map(|position| position as usize).collect();
+        Ok(tally.into_iter().flatten().map(|(key, count)| (positions(key), count)).collect())
+    }
+
+    /// The puzzle with a choice for each list. None may be empty.
+    pub(crate) fn with_choices(&self, labels: &[Vec<&str>]) -> Result<Tiler> {
         if !self.has_plain_cells() {
             return Err(Error::new(
                 ErrorKind::Unsupported,
                 "this puzzle's rules depend on the cells that are left out",
             ));
-        } else if labels.iter().any(Vec::is_empty) {
-            return Ok(BTreeMap::new());
         }
         let cells = |labels: &Vec<&str>| {
             labels.iter().map(|label| Ok(self.board.cells[self.board.find(label)?].0)).collect()
         };
-        let lists: Vec<Vec<_>> = labels.iter().map(cells).collect::<Result<_>>()?;
-        let mut puzzle = self.clone();
-        puzzle.choices.clone_from(&lists);
-        puzzle.choices.iter_mut().for_each(|cells| cells.sort_unstable());
-        if puzzle.choices.iter().any(|cells| cells.windows(2).any(|pair| pair[0] == pair[1])) {
+        let choices: Vec<Vec<_>> = labels.iter().map(cells).collect::<Result<_>>()?;
+        if choices.iter().any(|cells| foldhash::HashSet::from_iter(cells).len() < cells.len()) {
             return Err(Error::input("a list has a label twice"));
         }
-        let tiler = puzzle.tiler()?;
-        let encoding = &tiler.encoding;
-        // The choices' options follow each other, in the order of the lists.
-        let blocks = encoding
-            .blocks
-            .iter()
-            .filter(|block| (0..lists.len()).contains(&block.stock.wrapping_sub(self.pieces.len())));
-        let first = blocks.clone().next().map_or(0, |block| block.options.start as usize);
-        let positions = Vec::from_iter(blocks.flat_map(|block| {
-            let list = &lists[block.stock - self.pieces.len()];
-            let cells =
-                block.options.clone().map(|option| encoding.layout.free.cell(encoding.anchor(option)));
-            cells.filter_map(|cell| list.iter().position(|&own| own == cell))
-        }));
-        let mut counts = BTreeMap::<Vec<usize>, u64>::new();
-        let mut key = Vec::new();
-        for solution in configure(tiler.solver()).solutions()? {
-            key.clear();
-            key.extend(
-                solution?.options().iter().filter_map(|option| positions.get(option.wrapping_sub(first))),
-            );
-            match counts.get_mut(&key) {
-                Some(count) => *count += 1,
-                None => drop(counts.insert(key.clone(), 1)),
-            }
-        }
-        Ok(counts)
+        Self { choices, ..self.clone() }.tiler()
     }
 }

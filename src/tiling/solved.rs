@@ -75,6 +75,16 @@ impl Tiling {
         self.pieces.push((kind, start..self.cells.len()));
     }
 
+    /// Only the copies with the wanted numbers.
+    pub(super) fn select(&self, is_wanted: impl Fn(usize) -> bool) -> Self {
+        let copies = || (0..self.pieces.len()).filter(|&copy| is_wanted(copy));
+        Self {
+            pieces: copies().map(|copy| self.pieces[copy].clone()).collect(),
+            bricks: copies().filter_map(|copy| self.bricks.get(copy).cloned()).collect(),
+            ..self.clone()
+        }
+    }
+
     /// Every copy on the board, those that were already placed included.
     pub fn pieces(&self) -> impl ExactSizeIterator<Item = Placement<'_>> {
         let layout = self.layout();

@@ -36,13 +36,7 @@ impl Tiler {
             return self.solution_of_bricks(&pieces.into_iter().map(brick).collect::<Result<Vec<_>, _>>()?);
         }
         let mut options = Vec::new();
-        let covered =
-            self.check(pieces, |kind, poses| {
-                let shapes = &self.encoding.layout.kinds[kind].orientations;
-                options.extend(poses.iter().find_map(|&(orientation, anchor)| {
-                    self.encoding.option(kind, &shapes[orientation], anchor)
-                }));
-            })?;
+        let covered = self.check(pieces, |kind, poses| options.extend(self.option_in(kind, poses)))?;
         let layout = &self.encoding.layout;
         for (cell, _) in layout.free.cells().zip(covered).filter(|(_, is_covered)| !is_covered) {
             let gap = self.lattice().normalised(Motion::IDENTITY, &[cell]);
@@ -62,6 +56,18 @@ impl Tiler {
             .map(|&(name, brick)| listed(name, brick, &mut room))
             .collect::<Result<Vec<_>, _>>()?;
         self.solution(pieces.iter().zip(&cells).map(|(piece, cells)| (piece.0, &cells[..])))
+    }
+
+    /// The option of the blocks that puts a kind on just these cells, which are free.
+    pub(super) fn placement(&self, kind: usize, cells: &[Cell]) -> Option<usize> {
+        self.option_in(kind, &poses(&self.encoding.layout, kind, cells)).map(|option| option as usize)
+    }
+
+    fn option_in(&self, kind: usize, poses: &[(usize, Cell)]) -> Option<u32> {
+        let shapes = &self.encoding.layout.kinds[kind].orientations;
+        poses
+            .iter()
+            .find_map(|&(orientation, anchor)| self.encoding.option(kind, &shapes[orientation], anchor))
     }
 
     /// Tells `place` the kind and the poses of each copy that the board does not come with. Returns

@@ -245,6 +245,8 @@ thresholds! {
         hint_positions: usize = 100_000,
         /// Tilings that are listed to tell their collections of pieces, rather than counted for each.
         most_tallied: u64 = 200_000,
+        /// Tilings that are listed in about the time that one collection on one member of a family takes to count.
+        tilings_per_count: u64 = 2000,
         /// Ticks for counting a range of collections, to see whether it is empty or small.
         range_ticks: u64 = 100_000_000,
         /// Tries in a row that give no new challenge, after which there is likely none.

@@ -38,7 +38,7 @@ pub enum Command {
     Sample(Sample),
     /// Answer a whole family of problems, a row each, as CSV
     #[command(
-        after_help = "Examples:\n  polycover table --board 4x1..12 --pieces I2:any\n  polycover table --example calendar --leave Jan..Dec --leave 1..31"
+        after_help = "Examples:\n  polycover table --board 4x1..12 --pieces I2:any\n  polycover table --example calendar --leave Jan..Dec --leave 1..31\n  polycover table --board 1..20x1..20 --pieces Y5:any --smallest"
     )]
     Table(Table),
     /// Make starting positions that have exactly one solution each
@@ -46,6 +46,9 @@ pub enum Command {
         after_help = "Example:\n  polycover challenge --example pentominoes --limit 12 --seed 1 --svg booklet.svg"
     )]
     Challenge(Challenge),
+    /// Say which placed pieces must go, and give one move that leads to a solution
+    #[command(after_help = "Example:\n  polycover hint --board \"II../..../..../....\" --pieces I2:any")]
+    Hint(Hint),
     /// Draw the pieces of a list, with their names and letters
     #[command(after_help = "Example:\n  polycover pieces pentominoes,-X5,2x3")]
     Pieces(Pieces),
@@ -246,6 +249,19 @@ pub struct Challenge {
     /// Leave just K pieces to place [default: lift pieces until none can be]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
     pub loose: Option<u32>,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub search: Search,
+    #[command(flatten)]
+    pub results: Results,
+    #[command(flatten)]
+    pub drawing: Drawing,
+}
+
+#[derive(Args)]
+#[command(mut_arg("svg", |arg| arg.help("Also draw the board after the move, as SVG")))]
+pub struct Hint {
     #[command(flatten)]
     pub problem: Problem,
     #[command(flatten)]

@@ -4,17 +4,24 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::Task;
-use clap::builder::Resettable;
-use clap::{Args, ValueEnum};
+use clap::builder::{ArgPredicate, Resettable};
+use clap::{Arg, Args, ValueEnum};
 
 use super::shared::{Classes, Drawing, Reading, Resources, Results, Search};
 use super::values::{Method, MethodParser, Peer};
+
+fn ranged(board: Arg) -> Arg {
+    board.requires(Resettable::Reset).help(
+        "A board whose sides may be ranges or multiples of n, such as 4x1..12 or nx2n; it takes the place of a puzzle's own",
+    )
+}
 
 #[derive(Args)]
 #[command(mut_arg("time_limit", |arg| arg.help("Stop each run after this long, such as 1.5s or 10m [default: 10s, or 1s with --suite]")))]
 #[command(mut_arg("threads", |arg| arg.help("The number of threads [default: one for each core, or 1 beside a peer]")))]
 #[command(mut_arg("svg", |arg| arg.help("Also draw a chart, as SVG")))]
-#[command(group = clap::ArgGroup::new("source").required(true).multiple(true).args(["file", "example", "board", "suite"]))]
+#[command(mut_arg("board", ranged))]
+#[command(group = clap::ArgGroup::new("source").required(true).multiple(true).args(["file", "example", "pieces", "suite"]))]
 pub struct Bench {
     /// Files in any format; `-` for standard input
     #[arg(value_name = "PROBLEM")]
@@ -45,6 +52,9 @@ pub struct Bench {
     pub classes: Classes,
     #[command(flatten, next_help_heading = "Problem")]
     pub reading: Reading,
+    /// The values of n in the sides of --board, such as 1..8
+    #[arg(long, value_name = "RANGE", requires = "board")]
+    pub n: Option<String>,
     #[command(flatten)]
     pub resources: Resources,
     #[command(flatten)]
@@ -65,7 +75,7 @@ impl Bench {
 #[derive(Args)]
 #[command(mut_arg("time_limit", |arg| arg.help("Stop each row after this long, such as 1.5s or 10m")))]
 #[command(mut_arg("leave", |arg| arg.value_name("LABELS").help("Leave out each of these cells in turn, such as Jan..Dec or A1,B2; may be repeated")))]
-#[command(mut_arg("board", |arg| arg.requires(Resettable::Reset).help("A board whose sides may be ranges, such as 4x1..12; it takes the place of a puzzle's own")))]
+#[command(mut_arg("board", ranged))]
 #[command(mut_arg("svg", |arg| arg.help("With --by cell, also draw a heat map, as SVG")))]
 #[command(group = clap::ArgGroup::new("named").args(["file", "example", "pieces"]).required(true))]
 pub struct Table {
@@ -75,9 +85,12 @@ pub struct Table {
     /// A bundled problem
     #[arg(long, value_name = "NAME")]
     pub example: Option<String>,
-    /// count, solve or best
-    #[arg(long, default_value = "count")]
+    /// count, solve or best; with --smallest, the default is solve
+    #[arg(long, default_value = "count", default_value_if("smallest", ArgPredicate::Equals("true".into()), "solve"))]
     pub task: Task,
+    /// Keep to the boards of least area that have a solution, and try no larger one
+    #[arg(long, requires = "board", conflicts_with_all = ["by", "leave"])]
+    pub smallest: bool,
     /// Give a row for each of these instead
     #[arg(long, value_name = "WHAT", conflicts_with = "distinct")]
     pub by: Option<By>,
@@ -85,6 +98,9 @@ pub struct Table {
     pub classes: Classes,
     #[command(flatten, next_help_heading = "Problem")]
     pub reading: Reading,
+    /// The values of n in the sides of --board, such as 1..8
+    #[arg(long, value_name = "RANGE", requires = "board")]
+    pub n: Option<String>,
     #[command(flatten)]
     pub search: Search,
     #[command(flatten)]

@@ -8,7 +8,7 @@ use crate::cli::failure::{Failure, Result};
 use crate::cli::limits::Limits;
 use crate::cli::listing::explain;
 use crate::cli::output::{Output, Paths, check_paths, write_svg};
-use crate::cli::terminal::{self, Screen, say};
+use crate::cli::terminal::{self, say};
 use crate::cli::{args, input};
 
 pub fn challenge(args: &args::Challenge) -> Result {
@@ -66,11 +66,7 @@ fn write(args: &args::Challenge, challenges: &[Challenge], is_finished: bool) ->
             output.write(challenge.json() + "\n")?;
             continue;
         }
-        let picture = match output.screen {
-            Some(Screen { columns, has_colour: true }) => challenge.picture().ansi(columns),
-            Some(Screen { columns, has_colour: false }) => challenge.picture().plain(columns),
-            None => challenge.picture().to_string(),
-        };
+        let picture = output.drawn(&challenge.picture());
         // Standard output has only boards, so that it can be pasted.
         output.write(if number > 1 { "\n\n" } else { "" })?;
         output.flush()?;

@@ -9,6 +9,7 @@ mod estimate;
 mod examples;
 mod export;
 mod fill;
+mod hint;
 mod pieces;
 mod solve;
 mod table;
@@ -31,6 +32,7 @@ pub fn run(command: Command) -> Result {
         Command::Sample(args) => solve::sample(&args),
         Command::Table(args) => table::table(&args),
         Command::Challenge(args) => challenge::challenge(&args),
+        Command::Hint(args) => hint::hint(&args),
         Command::Pieces(args) => pieces::pieces(&args),
         Command::Bench(args) => bench::bench(&args),
         Command::Verify(args) => verify::verify(&args),

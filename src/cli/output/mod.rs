@@ -61,6 +61,15 @@ impl Output {
         Self { target, name, buffer: Vec::new(), capacity, screen: None }
     }
 
+    /// A picture as its reader's terminal, if any, shows it best.
+    pub fn drawn(&self, picture: &crate::Picture) -> String {
+        match self.screen {
+            Some(Screen { columns, has_colour: true }) => picture.ansi(columns),
+            Some(Screen { columns, has_colour: false }) => picture.plain(columns),
+            None => picture.to_string(),
+        }
+    }
+
     /// Takes whole records only, so that a run that is cut short leaves no half of one.
     pub fn write(&mut self, record: impl AsRef<[u8]>) -> Result {
         self.write_with(|out| out.write_all(record.as_ref()))

@@ -5,7 +5,7 @@ use std::env;
 use std::path::Path;
 use std::process::Command;
 
-use crate::{Export, Measurement, Outcome, Problem, Source, Task};
+use crate::{Boards, Export, Family, Measurement, Outcome, Problem, Source, Task};
 use serde::{Deserialize, Serialize};
 
 use super::cases::{Case, Origin};
@@ -83,10 +83,26 @@ impl Step {
         match (&case.origin, self.action) {
             (Origin::Suite(_), Action::Run(_)) => Ok(passed("suite.dlx")?.load()?),
             (Origin::Suite(generate), _) => Ok(Source::new("suite.dlx", generate()).load()?),
-            (Origin::Given(problem), _) if problem.file.is_some() => {
-                input::load_from(problem, Some(&input::with_flags(passed(&case.name)?, problem)))
+            (Origin::Given(problem), _) => {
+                let source = match &problem.file {
+                    Some(path) => Some(input::with_flags(passed(&input::name_of(path))?, problem)),
+                    None => input::source(problem)?,
+                };
+                let loaded = input::load_from(problem, source.as_ref())?;
+                let Some(board) = problem.reading.board.as_ref().filter(|_| source.is_some()) else {
+                    return Ok(loaded);
+                };
+                let lacking = "--board needs a puzzle with a board, and this problem has none";
+                let own = loaded.tiler().ok_or_else(|| Failure::error(lacking))?;
+                let family = Family::on_boards(own.puzzle().clone(), Boards::parse(board, None)?)?;
+                Ok(problem
+                    .reading
+                    .leave
+                    .iter()
+                    .try_fold(family, |own, label| own.leave(label))?
+                    .tiler(0)?
+                    .into())
             }
-            (Origin::Given(problem), _) => input::load(problem),
         }
     }
 }

@@ -39,11 +39,21 @@ pub fn bench(args: &args::Bench) -> Result {
     check_paths(args.file.iter().map(|path| &**path), Paths::of(&args.results).drawing(&args.drawing))?;
     Watchdog::start();
     let runner = Runner::new(args);
-    // A fault in the last problem should not wait for the first to be timed.
-    let inputs = cases.iter().map(|case| runner.check(case)).collect::<Result<Vec<_>>>()?;
+    // The boards of one file share its input. A fault in the last problem should not wait for the first to be timed.
+    let groups = || cases.chunk_by(|a, b| a.size.is_some() && a.file() == b.file());
+    let mut inputs = Vec::new();
+    for group in groups() {
+        let input = Runner::input(&group[0])?;
+        let mut warnings = group.iter().map(|case| runner.check(case, &input)).collect::<Result<Vec<_>>>()?;
+        warnings.dedup();
+        warnings.iter().flat_map(|text| text.lines()).for_each(say);
+        inputs.push(input);
+    }
     let mut comparison = Comparison::new();
     let mut unanswered = Vec::new();
-    for (case, input) in cases.iter().zip(inputs) {
+    for (case, input) in
+        groups().zip(&inputs).flat_map(|(group, input)| group.iter().map(move |case| (case, input)))
+    {
         let rows = time_all(&runner, case, input, args, cases.len())?;
         unanswered.extend(lack_of_answer(&rows[..case.methods.len()]).map(|outcome| (&*case.name, outcome)));
         let names = case
@@ -54,7 +64,7 @@ pub fn bench(args: &args::Bench) -> Result {
         names.zip(rows).for_each(|(name, runs)| comparison.add(&case.name, &name, runs));
     }
     let ended = conclude(&unanswered, cases.len());
-    write(args, &comparison, ended.is_ok())?;
+    write(args, &cases, &comparison, ended.is_ok())?;
     let disagreements = comparison.disagreements();
     for line in &disagreements {
         say(format_args!("the strategies disagree, which is a fault in polycover: {line}"));
@@ -66,13 +76,13 @@ pub fn bench(args: &args::Bench) -> Result {
 fn time_all(
     runner: &Runner,
     case: &Case,
-    input: Input,
+    input: &Input,
     args: &args::Bench,
     cases: usize,
 ) -> Result<Vec<Vec<Measurement>>> {
     let exported =
-        (case.is_generated() || !args.peer.is_empty()).then(|| runner.export(case, &input)).transpose()?;
-    let input = exported.as_ref().filter(|_| case.is_generated()).unwrap_or(&input);
+        (case.is_generated() || !args.peer.is_empty()).then(|| runner.export(case, input)).transpose()?;
+    let input = exported.as_ref().filter(|_| case.is_generated()).unwrap_or(input);
     let mut rows = vec![Vec::<Measurement>::new(); case.methods.len() + args.peer.len()];
     let all = rows.len();
     for round in 1..=args.repeat {
@@ -111,7 +121,7 @@ fn lack_of_answer(rows: &[Vec<Measurement>]) -> Option<Outcome> {
     cause.filter(|_| outcomes().all(|outcome| outcome.reason().is_some())).cloned()
 }
 
-fn write(args: &args::Bench, comparison: &Comparison, is_finished: bool) -> Result {
+fn write(args: &args::Bench, cases: &[Case], comparison: &Comparison, is_finished: bool) -> Result {
     let mut output = Output::open(&args.results)?;
     if args.csv {
         output.write(spreadsheet::header(COLUMNS))?;
@@ -122,7 +132,7 @@ fn write(args: &args::Bench, comparison: &Comparison, is_finished: bool) -> Resu
         output.write(if args.results.json { comparison.json() } else { format!("{comparison}\n") })?;
     }
     output.end(is_finished)?;
-    args.drawing.svg.iter().try_for_each(|path| write_svg(path, comparison.svg(), is_finished))
+    args.drawing.svg.iter().try_for_each(|path| write_svg(path, chart::svg(comparison, cases), is_finished))
 }
 
 /// A problem that the strategies cannot take is an error only if all are such.

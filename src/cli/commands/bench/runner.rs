@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::{Count, Measurement, Outcome, Task};
 
-use super::cases::{Case, Origin};
+use super::cases::Case;
 use super::child::{Action, Report, Step};
 use super::process::{self, Ended};
 use super::strays::Strays;
@@ -55,14 +55,17 @@ impl<'a> Runner<'a> {
         Self { args, strays: Strays::adopt() }
     }
 
-    /// Sees that a problem loads, and keeps a copy of one that can be read only once.
-    pub fn check(&self, case: &Case) -> Result<Input> {
-        let Origin::Given(problem) = &case.origin else { return Ok(Input::Nothing) };
-        let input = match &problem.file {
+    /// Keeps a copy of a file that can be read only once.
+    pub fn input(case: &Case) -> Result<Input> {
+        Ok(match case.file() {
             None => Input::Nothing,
             Some(path) => {
-                let unreadable =
-                    |cause| Failure::error(format_args!("cannot read {}: {cause}", case.name.escape_debug()));
+                let unreadable = |cause| {
+                    Failure::error(format_args!(
+                        "cannot read {}: {cause}",
+                        input::name_of(path).escape_debug()
+                    ))
+                };
                 input::check_not_example(path)?;
                 let mut file: Box<dyn Read> = if is_dash(path) {
                     Box::new(io::stdin())
@@ -70,18 +73,22 @@ impl<'a> Runner<'a> {
                     Box::new(File::open(path).map_err(unreadable)?)
                 };
                 if !is_dash(path) && path.is_file() && !path.starts_with("/dev") {
-                    Input::Path(path.clone())
+                    Input::Path(path.into())
                 } else {
                     let mut copy = temporary()?;
                     io::copy(&mut file, &mut copy).map_err(unreadable)?;
                     Input::Temporary(copy)
                 }
             }
-        };
-        let (ended, _) = self.step(case, Action::Check, &input, Duration::MAX)?;
-        let warnings = succeeded(&ended)?;
-        warnings.lines().for_each(say);
-        Ok(input)
+        })
+    }
+
+    /// Sees that a problem loads, and returns its warnings.
+    pub fn check(&self, case: &Case, input: &Input) -> Result<String> {
+        if case.is_generated() {
+            return Ok(String::new());
+        }
+        succeeded(&self.step(case, Action::Check, input, Duration::MAX)?.0).map(String::from)
     }
 
     pub fn export(&self, case: &Case, input: &Input) -> Result<Input> {

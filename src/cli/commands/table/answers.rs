@@ -6,11 +6,11 @@ use std::sync::RwLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::{Format, Solution, Solver, StopReason, Task};
+use crate::{Family, Format, Solution, Solver, StopReason, Task};
 use serde_json::Value;
 
-use super::family::{Family, Puzzles, digits};
 use super::rows::Row;
+use super::subject::Subject;
 use crate::cli::args;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::limits::Limits;
@@ -28,15 +28,15 @@ const WORKER_BYTES: u64 = 16 << 20;
 pub struct Answers<'a> {
     args: &'a args::Table,
     limits: &'a Limits<'a>,
-    family: &'a Family,
+    subject: &'a Subject,
     pub workers: usize,
     /// Rows share this while they share the memory. A row that needs all of the memory holds it alone.
     sharing: RwLock<()>,
 }
 
 pub struct Batches {
-    rows: usize,
-    length: usize,
+    pub rows: usize,
+    pub length: usize,
     /// If one search answers a batch: the lists of labels that vary within it, and the time that it may take.
     shared: Option<(usize, Duration)>,
 }
@@ -48,13 +48,13 @@ impl Batches {
 }
 
 impl<'a> Answers<'a> {
-    pub fn new(args: &'a args::Table, limits: &'a Limits, family: &'a Family) -> Self {
+    pub fn new(args: &'a args::Table, limits: &'a Limits, subject: &'a Subject) -> Self {
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
         let resources = &args.search.resources;
         let memory = resources.memory_limit.unwrap_or_else(Solver::default_memory_limit);
         let workers =
             resources.threads.map_or_else(cores, usize::from).min((memory / WORKER_BYTES).max(1) as usize);
-        Self { args, limits, family, workers, sharing: RwLock::default() }
+        Self { args, limits, subject, workers, sharing: RwLock::default() }
     }
 
     /// For one of so many runs at once.
@@ -70,14 +70,14 @@ impl<'a> Answers<'a> {
     }
 
     pub fn plan(&self) -> Result<Batches> {
-        let rows = self.family.rows();
+        let rows = self.subject.rows();
         let alone = Batches { rows, length: 1, shared: None };
-        let Family::Puzzles(puzzles) = self.family else {
+        let Subject::Family(family) = self.subject else {
             return Ok(Batches { length: SUDOKU_ROWS.min(rows.div_ceil(8 * self.workers)), ..alone });
         };
         // The first list stays apart if the others give enough rows, so that rows come early and threads have work.
-        let length = |lists: usize| puzzles.leave.iter().rev().take(lists).map(Vec::len).product::<usize>();
-        let all = puzzles.leave.len();
+        let length = |lists: usize| family.lists.iter().rev().take(lists).map(Vec::len).product::<usize>();
+        let all = family.lists.len();
         let lists = if length(all.saturating_sub(1)) >= 4 * LEAST_SHARED_ROWS { all - 1 } else { all };
         if length(lists) < LEAST_SHARED_ROWS
             || self.args.task != Task::Count
@@ -89,10 +89,10 @@ impl<'a> Answers<'a> {
         let mut tilings = 0.0;
         for row in (0..TRIAL_ROWS)
             .map(|trial| (2 * trial + 1) * (rows / (2 * TRIAL_ROWS)) + trial % 2)
-            .filter(|&row| self.family.key(row).is_some())
+            .filter(|&row| self.subject.key(row).is_some())
         {
             let solver = self
-                .configure(self.family.problem(row)?.solver(), self.workers)
+                .configure(self.subject.problem(row)?.solver(), self.workers)
                 .time_limit(Duration::from_secs(1));
             let Ok(count) = solver.count() else { return Ok(alone) };
             tilings += count.to_f64();
@@ -109,45 +109,34 @@ impl<'a> Answers<'a> {
         let rows = batch * batches.length..batches.rows.min((batch + 1) * batches.length);
         // The last batches get the threads that have no more to begin.
         let runs = self.workers.min(batches.count() - batch);
-        if let (Some(shared), Family::Puzzles(puzzles)) = (batches.shared, self.family)
-            && let Some(rows) = self.together(puzzles, rows.clone(), shared, runs)
+        if let (Some(shared), Subject::Family(family)) = (batches.shared, self.subject)
+            && let Some(rows) = self.together(family, rows.clone(), shared, runs)
         {
             return Ok(rows);
         }
-        rows.filter_map(|row| self.family.key(row).map(|key| Ok([key, self.answer(row, runs)?].concat())))
+        rows.filter_map(|row| self.subject.key(row).map(|key| Ok([key, self.answer(row, runs)?].concat())))
             .collect()
     }
 
     /// `None` if the search fails, so that each row can say why.
     fn together(
         &self,
-        puzzles: &Puzzles,
+        family: &Family,
         rows: Range<usize>,
         (lists, time): (usize, Duration),
         runs: usize,
     ) -> Option<Vec<Row>> {
         let _sharing = self.sharing.read();
-        let (board, labels) = puzzles.choices(rows.start);
-        let fixed = labels.len() - lists;
-        let varied =
-            puzzles.leave[fixed..].iter().map(|list| Vec::from_iter(list.iter().map(String::as_str)));
-        let choices = Vec::from_iter(labels[..fixed].iter().map(|&label| vec![label]).chain(varied));
-        let counts = puzzles
-            .on_board(board)
-            .ok()?
-            .count_leaving(&choices, |solver| self.configure(solver, runs).time_limit(time))
-            .ok()?;
-        let row = |row: usize| {
-            let count = counts.get(&digits(row - rows.start, choices.iter().map(Vec::len)).1).unwrap_or(&0);
-            Some(
-                [self.family.key(row)?, vec![("count", count.to_string().into()), ("complete", true.into())]]
-                    .concat(),
-            )
+        let configure = |solver| self.configure(solver, runs).time_limit(time);
+        let counts = family.count_together(rows.clone(), lists, configure).ok()?;
+        let row = |(row, count): (usize, u64)| {
+            let answer = vec![("count", count.to_string().into()), ("complete", true.into())];
+            Some([self.subject.key(row)?, answer].concat())
         };
-        Some(rows.clone().filter_map(row).collect())
+        Some(rows.zip(counts).filter_map(row).collect())
     }
 
-    fn answer(&self, row: usize, runs: usize) -> Result<Row> {
+    pub fn answer(&self, row: usize, runs: usize) -> Result<Row> {
         let sharing = self.sharing.read();
         match self.attempt(row, runs)? {
             (_, Some(StopReason::Memory)) if runs > 1 => {
@@ -159,29 +148,37 @@ impl<'a> Answers<'a> {
         }
     }
 
+    /// Those of an answer, but for `complete`.
+    pub fn fields(&self, is_sudoku: bool) -> &'static [&'static str] {
+        match self.args.task {
+            Task::Solve if is_sudoku => &["solvable", "grid"],
+            Task::Solve => &["solvable"],
+            Task::Best => &["solvable", "cost"],
+            _ => &["count"],
+        }
+    }
+
     /// Also returns the limit that left the row unknown, if one did.
     fn attempt(&self, row: usize, runs: usize) -> Result<(Row, Option<StopReason>)> {
-        let problem = self.family.problem(row)?;
+        let problem = self.subject.problem(row)?;
         let solver = self.configure(self.args.classes.solver(&problem)?, runs);
         let grid = |solution: &Solution| {
             serde_json::from_str::<Value>(&problem.record(solution).json())
                 .map_or(Value::Null, |mut record| record["grid"].take())
         };
-        let (names, values): (&[_], crate::Result<Vec<Value>>) = match self.args.task {
-            Task::Solve if problem.format() == Some(Format::Sudoku) => (
-                &["solvable", "grid"],
-                solver
-                    .solve()
-                    .map(|found| vec![found.is_some().into(), found.as_ref().map_or(Value::Null, grid)]),
-            ),
-            Task::Solve => (&["solvable"], solver.solve().map(|found| vec![found.is_some().into()])),
+        let is_sudoku = problem.format() == Some(Format::Sudoku);
+        let values: crate::Result<Vec<Value>> = match self.args.task {
+            Task::Solve if is_sudoku => solver
+                .solve()
+                .map(|found| vec![found.is_some().into(), found.as_ref().map_or(Value::Null, grid)]),
+            Task::Solve => solver.solve().map(|found| vec![found.is_some().into()]),
             Task::Best => {
                 let model = problem.model();
                 let cost =
                     solver.best(1).map(|best| best.first().map(|best| model.amount(model.total_cost(best))));
-                (&["solvable", "cost"], cost.map(|cost| vec![cost.is_some().into(), cost.into()]))
+                cost.map(|cost| vec![cost.is_some().into(), cost.into()])
             }
-            _ => (&["count"], solver.count().map(|count| vec![count.to_string().into()])),
+            _ => solver.count().map(|count| vec![count.to_string().into()]),
         };
         let limit = values.as_ref().err().and_then(crate::Error::stop_reason);
         let values = match values {
@@ -191,6 +188,6 @@ impl<'a> Answers<'a> {
         };
         let complete = ("complete", values.is_some().into());
         let values = values.into_iter().flatten().chain(std::iter::repeat(Value::Null));
-        Ok((names.iter().copied().zip(values).chain([complete]).collect(), limit))
+        Ok((self.fields(is_sudoku).iter().copied().zip(values).chain([complete]).collect(), limit))
     }
 }

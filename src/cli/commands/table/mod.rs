@@ -1,22 +1,24 @@
 //! `table`.
 
 mod answers;
-mod family;
+mod by_pieces;
 mod in_order;
 pub(super) mod rows;
+mod smallest;
+mod subject;
 
-use crate::{Collection, Task};
-use serde_json::json;
+use std::time::Instant;
 
 use self::answers::Answers;
-use self::family::Family;
+use self::by_pieces::by_pieces;
 use self::in_order::in_order;
 use self::rows::Writer;
+use self::smallest::smallest;
+use self::subject::Subject;
 use crate::cli::failure::{Failure, Result};
 use crate::cli::limits::Limits;
 use crate::cli::output::{Output, Paths, check_paths};
-use crate::cli::terminal::say;
-use crate::cli::{args, spreadsheet};
+use crate::cli::{args, progress, terminal};
 
 pub fn table(args: &args::Table) -> Result {
     if args.drawing.svg.is_some() {
@@ -26,19 +28,23 @@ pub fn table(args: &args::Table) -> Result {
     let limits = Limits::enforce(&args.search.resources);
     // The time limit is for each row.
     limits.lift_time_limit();
-    let family = Family::new(args)?;
-    if (0..family.rows()).all(|row| family.key(row).is_none()) {
+    let subject = Subject::new(args)?;
+    if (0..subject.rows()).all(|row| subject.key(row).is_none()) {
         return Err(Failure::error("every row leaves some cell out twice"));
     }
     let mut writer = Writer::new(Output::open(&args.results)?, args.results.json);
-    let answers = Answers::new(args, &limits, &family);
-    let ended = if args.by == Some(args::By::Pieces) {
-        by_pieces(args, &family, &answers, &mut writer)
-    } else {
-        by_rows(&answers, &limits, &mut writer)
+    let answers = Answers::new(args, &limits, &subject);
+    let ended = match &subject {
+        Subject::Family(family) if args.smallest => smallest(args, family, &answers, &mut writer),
+        Subject::Family(family) if args.by == Some(args::By::Pieces) => {
+            by_pieces(args, family, &answers, &mut writer)
+        }
+        _ => by_rows(&answers, &limits, &mut writer),
     };
-    if ended.is_ok() || writer.written > 0 {
-        writer.output.end(ended.is_ok() && writer.unknown == 0)?;
+    // That no board has a solution is a result too.
+    let is_finished = matches!(ended, Ok(()) | Err(Failure::Negative));
+    if is_finished || writer.written > 0 {
+        writer.output.end(is_finished && writer.unknown == 0)?;
     }
     match writer.unknown {
         0 => ended,
@@ -49,42 +55,28 @@ pub fn table(args: &args::Table) -> Result {
 }
 
 fn by_rows(answers: &Answers, limits: &Limits, writer: &mut Writer) -> Result {
+    let (start, is_shown) = (Instant::now(), terminal::can_show_status());
     let batches = answers.plan()?;
+    let show = |done: usize| {
+        if is_shown && done < batches.count() {
+            terminal::show_status(&progress::parts_done(done * batches.length, batches.rows, "rows", start));
+        }
+    };
+    let mut done = 0;
+    show(done);
     in_order(
         batches.count(),
         answers.workers,
         |batch| answers.batch(&batches, batch),
         |rows, is_waiting| {
+            done += 1;
             let written = rows.and_then(|rows| rows.iter().try_for_each(|row| writer.write(row)));
             let written = written
                 .and_then(|()| if is_waiting && writer.written > 0 { writer.output.flush() } else { Ok(()) });
+            if is_waiting {
+                show(done);
+            }
             written.inspect_err(|_| limits.stop())
         },
     )
-}
-
-fn by_pieces(args: &args::Table, family: &Family, answers: &Answers, writer: &mut Writer) -> Result {
-    let (Family::Puzzles(puzzles), 1, Task::Count) = (family, family.rows(), args.task) else {
-        return Err(Failure::error(
-            "`--by pieces` counts one puzzle, so it takes no range and no other --task",
-        ));
-    };
-    for collection in puzzles.puzzle(0)?.collections(|solver| answers.configure(solver, 1)) {
-        let Collection { pieces, count, .. } = collection?;
-        writer.write(&vec![
-            ("pieces", json!(pieces)),
-            ("count", count.to_string().into()),
-            ("complete", true.into()),
-        ])?;
-        writer.output.flush()?;
-    }
-    if writer.written == 0 {
-        say("no collection of the pieces tiles the board");
-        writer.output.write(if args.results.json {
-            Vec::new()
-        } else {
-            spreadsheet::header(["count", "complete"])
-        })?;
-    }
-    Ok(())
 }
