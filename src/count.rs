@@ -29,6 +29,20 @@ impl Count {
         top * shift.exp2()
     }
 
+    /// About its share of a whole, from 0 to 1, however large both are; 0 if the whole is 0.
+    pub fn share_of(&self, whole: &Self) -> f64 {
+        let ((top, shift), (whole_top, whole_shift)) = (self.leading(), whole.leading());
+        if whole_top == 0.0 { 0.0 } else { top / whole_top * (shift - whole_shift).exp2() }
+    }
+
+    /// It multiplies in pairs, so that a long product does not take quadratic time.
+    pub(crate) fn product(mut factors: Vec<BigUint>) -> Self {
+        while factors.len() > 1 {
+            factors = factors.chunks(2).map(|pair| pair.iter().product()).collect();
+        }
+        Self(factors.into_iter().product())
+    }
+
     /// The leading bits, and how many follow them.
     pub(crate) fn leading(&self) -> (f64, f64) {
         let shift = self.0.bits().saturating_sub(64);

@@ -76,12 +76,12 @@ pub use model::{Model, ModelBuilder, Shortage, Solution, Violation};
 pub use problem::{Example, Problem, Problems, Record, Source};
 pub use render::Picture;
 pub use solver::{
-    Estimate, Event, JobFolder, Progress, Refutation, Solutions, Solver, Statistics, Stopper, Strategy,
-    Symmetries,
+    Conflict, Estimate, Event, JobFolder, Odds, Progress, Refutation, Solutions, Solver, Statistics, Stopper,
+    Strategy, Symmetries,
 };
 pub use tiling::{
-    Apart, Board, Challenge, Challenges, Collection, Distinct, Hint, Piece, Placement, Puzzle, Reason,
-    Symmetry, Tiler, Tiling, Wrap,
+    Apart, Board, CellOdds, Challenge, Challenges, Collection, Distinct, Hint, Piece, Placement,
+    PlacementOdds, Puzzle, Reason, Symmetry, Tiler, Tiling, Wrap,
 };
 
 /// Runs the code in the manual as tests.

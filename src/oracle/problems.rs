@@ -202,3 +202,14 @@ pub(crate) fn short_options(seed: u64, copies: u32) -> Matrix {
     }
     matrix
 }
+
+/// The same problem, less one option.
+pub(crate) fn without(matrix: &Matrix, option: usize) -> Matrix {
+    let mut rest = Matrix::new(matrix.items.clone());
+    matrix
+        .options()
+        .enumerate()
+        .filter(|own| own.0 != option)
+        .for_each(|own| rest.push(own.1.iter().copied()));
+    rest
+}

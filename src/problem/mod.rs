@@ -1,5 +1,6 @@
 //! Problems in any format, and their solutions as text and JSON: what a host needs beside the solver.
 
+mod conflict;
 mod example;
 mod explanation;
 mod json;

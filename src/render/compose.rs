@@ -25,6 +25,11 @@ const MOST_LETTERS: u128 = 250_000;
 impl Tiling {
     /// The tiling as a picture. A solid is shown layer by layer.
     pub fn picture(&self) -> Picture {
+        self.picture_with(&|_| None)
+    }
+
+    /// The same, with other tiles on some cells.
+    pub(super) fn picture_with(&self, instead: &dyn Fn(Cell) -> Option<Tile>) -> Picture {
         let (layout, board) = (self.layout(), &self.layout().puzzle.board);
         let is_coarse = |board: &Brick| {
             !self.has_cells() || board.volume() >= (FINE_CELLS * self.copies().len()).max(FINE_BOARD) as u128
@@ -81,23 +86,19 @@ impl Tiling {
                 };
                 Some((
                     as_seen(&layout.puzzle, cell),
-                    tile,
+                    instead(cell).unwrap_or(tile),
                     if mark == Mark::Left { WILD } else { board.letter(cell) },
                 ))
             });
             in_layers(board.lattice, tiles, '#')
         };
-        let mut picture = drawn(&parts[0]);
-        if parts.len() > 1 {
-            // A view in space could not show pieces within each other.
-            picture = Picture { solid: None, panels: Vec::new(), ..picture };
-            for (part, number) in parts.iter().zip(1..) {
-                for mut panel in drawn(part).panels {
-                    let comma = if panel.caption.is_empty() { "" } else { ", " };
-                    panel.caption = format!("part {number}{comma}{}", panel.caption);
-                    picture.panels.push(panel);
-                }
-            }
+        let mut picture = Picture::default();
+        match &parts[..] {
+            [only] => picture = drawn(only),
+            _ => parts
+                .iter()
+                .zip(1..)
+                .for_each(|(part, number)| picture.append(drawn(part), &format!("part {number}"))),
         }
         let (seams, margins) = (layout.free.seams, margins(&layout.puzzle));
         Picture { title, subject: Subject::Tiling, seams, scene, figures, margins, ..picture }
@@ -198,12 +199,16 @@ fn figure(kind: &Kind, colour: usize) -> Figure {
     Figure { name: kind.name.clone(), letter: kind.letters[0], mark: kind.letters[0], colour }
 }
 
-fn as_seen(puzzle: &Puzzle, cell: Cell) -> Cell {
+pub(super) fn as_seen(puzzle: &Puzzle, cell: Cell) -> Cell {
     if puzzle.dialect.is_y_up { Cell { y: -cell.y, ..cell } } else { cell }
 }
 
 /// A picture with no figures yet. Each tile comes with its letter in the pattern.
-fn in_layers(lattice: Lattice, tiles: impl Iterator<Item = (Cell, Tile, char)>, background: char) -> Picture {
+pub(super) fn in_layers(
+    lattice: Lattice,
+    tiles: impl Iterator<Item = (Cell, Tile, char)>,
+    background: char,
+) -> Picture {
     let solid = lattice.is_solid().then_some(lattice);
     let mut layers = BTreeMap::<i32, Panel>::new();
     for (cell, tile, letter) in tiles {

@@ -54,6 +54,7 @@ impl Picture {
             Tile::Empty(mark) => mark,
             Tile::Left(_) => '#',
             Tile::Elsewhere => '+',
+            Tile::Shaded(ref shade) => shade.mark,
         }
     }
 
@@ -114,7 +115,7 @@ impl fmt::Display for Picture {
             }
             f.write_str(if index > 0 { "\n\n" } else { "" })?;
             if self.solid.is_none() && !panel.caption.is_empty() {
-                writeln!(f, "{}", panel.caption)?;
+                writeln!(f, "{}", crate::escape::printable(&panel.caption))?;
             }
             for (y, row) in (low.y..).zip(&mut rows) {
                 // Holes are walls, and an empty row has one, since a blank line would begin a layer.

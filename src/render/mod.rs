@@ -6,6 +6,7 @@ mod outline;
 mod palette;
 mod picture;
 mod rules;
+mod shading;
 pub(crate) mod svg;
 mod terminal;
 mod xml;

@@ -125,8 +125,12 @@ impl Picture {
                 }));
             }
             for (tile, centre) in group.iter().zip(centres()) {
-                if let Tile::Left(label) = &tile.1 {
-                    words.push((centre, crate::escape::printable(label), false));
+                match &tile.1 {
+                    Tile::Left(label) => words.push((centre, crate::escape::printable(label), false)),
+                    Tile::Shaded(shade) if !shade.word.is_empty() => {
+                        words.push((centre, shade.word.clone(), shade.colour.is_dark()))
+                    }
+                    _ => {}
                 }
             }
         }

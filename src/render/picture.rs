@@ -83,9 +83,27 @@ pub(super) enum Tile {
     Left(String),
     /// A cell that only the pieces of other panels cover.
     Elsewhere,
+    Shaded(Box<Shade>),
+}
+
+/// A cell's colour, the word on it, and its mark in letters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Shade {
+    pub colour: Colour,
+    pub word: String,
+    pub mark: char,
 }
 
 impl Picture {
+    /// Adds another's panels, under a caption. A view in space could not show several boards, so it has none.
+    pub(super) fn append(&mut self, other: Self, caption: &str) {
+        self.lattice = other.lattice;
+        for panel in other.panels {
+            let comma = if panel.caption.is_empty() { "" } else { ", " };
+            self.panels.push(Panel { caption: format!("{caption}{comma}{}", panel.caption), ..panel });
+        }
+    }
+
     /// The cells of all tiles and, if there are totals, the board's corners.
     pub(super) fn extremes(&self) -> impl Iterator<Item = Cell> {
         let tiles = self.panels.iter().flat_map(|panel| &panel.tiles).map(|tile| tile.0);
@@ -101,6 +119,9 @@ impl Tile {
             Self::Empty(_) => 0,
             Self::Left(_) => 1,
             Self::Elsewhere => 2,
+            Self::Shaded(ref shade) => {
+                !shade.colour.0.iter().fold(0, |all, &part| all << 8 | usize::from(part))
+            }
         }
     }
 }

@@ -120,6 +120,7 @@ impl Canvas {
             at(x, y).map(|tile| match *tile {
                 Tile::Figure(figure) => picture.figures[figure].colour.terminal(),
                 Tile::Empty(_) => EMPTY,
+                Tile::Shaded(ref shade) => shade.colour.terminal(),
                 Tile::Left(_) | Tile::Elsewhere => PAPER,
             })
         };

@@ -56,6 +56,20 @@ impl Decided {
         model.recast(self.restrict(model.matrix()), costs, model.fixed_cost())
     }
 
+    /// The matrix with no excluded option, and a further exact item for each forced one. Unlike [`Self::apply`], it draws no
+    /// conclusion from the other items, so those can be left out.
+    pub fn as_items(&self, whole: &Matrix) -> Matrix {
+        let mut matrix = Matrix::new(whole.items.clone());
+        for (option, entries) in whole.options().enumerate() {
+            let own = self.forced.contains(option).then(|| Entry::once(matrix.items.len() as u32));
+            matrix.items.extend(own.map(|_| Item::EXACT));
+            if !self.excluded.contains(option) && whole.is_choosable(option as u32) {
+                matrix.push(entries.iter().copied().chain(own));
+            }
+        }
+        matrix
+    }
+
     /// Options that are ruled out lose their entries. A forced option is then the only one for each of its
     /// exact items, and gets such an item if it has none.
     fn restrict(&self, whole: &Matrix) -> Matrix {

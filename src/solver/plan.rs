@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::count::Count;
 use crate::engine::{ENGINES, Engine, FinderKind, NewSearch, NewSweep, REFUTERS, Rule, Unsuited, open_gpu};
 use crate::error::{Error, ErrorKind, Result};
 use crate::escape::printable;
@@ -40,6 +41,10 @@ pub(crate) struct Plan {
     pub is_portfolio: bool,
     /// For the finders.
     pub seed: u64,
+    /// A count may end with any number of solutions from this on.
+    pub enough: Option<Count>,
+    /// The share of its own size by which a cheapest solution's cost may exceed the lower bound.
+    pub gap: f64,
 }
 
 pub(crate) fn choose(strategy: Strategy, task: Task) -> Result<Plan> {
@@ -63,6 +68,8 @@ pub(crate) fn choose(strategy: Strategy, task: Task) -> Result<Plan> {
         uses_symmetry: strategy != Strategy::Links,
         is_portfolio: strategy == Strategy::Auto,
         seed: 0,
+        enough: None,
+        gap: 0.0,
     };
     let is_exhaustive = plan.search.is_some() || plan.sweep.is_some();
     match (strategy, task) {
@@ -94,6 +101,11 @@ pub(crate) fn is_able(strategy: Strategy, task: Task) -> bool {
         Strategy::Gpu => cfg!(feature = "gpu") && task == Task::Count,
         _ => choose(strategy, task).is_ok(),
     }
+}
+
+/// Whether a cost exceeds a lower bound by at most a share of its own size.
+pub(crate) fn is_within(gap: f64, cost: i64, lower_bound: i64) -> bool {
+    (i128::from(cost) - i128::from(lower_bound)) as f64 <= gap * cost.unsigned_abs() as f64
 }
 
 impl Plan {

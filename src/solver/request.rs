@@ -28,6 +28,7 @@ pub(super) struct Request {
     pub classes: Option<Symmetries>,
     pub assumptions: Assumptions,
     pub seed: Option<u64>,
+    pub gap: f64,
     pub is_unsolvable: bool,
     pub shortcuts: Option<Arc<dyn Shortcuts>>,
 }
@@ -51,6 +52,7 @@ impl Request {
             classes: None,
             assumptions: Assumptions::default(),
             seed: None,
+            gap: 0.0,
             is_unsolvable: false,
             shortcuts: None,
         }
@@ -87,7 +89,7 @@ impl Request {
         let decided = self.assumptions.checked(&self.model)?;
         let mut plan = self.rule.iter().try_fold(choose(self.strategy, task)?, Plan::with_rule)?;
         plan.uses_symmetry &= self.uses_symmetry;
-        plan.seed = self.seed.unwrap_or(0);
+        (plan.seed, plan.gap) = (self.seed.unwrap_or(0), self.gap);
         let model = stand_in.as_ref().map_or(&self.model, |stand_in| &stand_in.model).clone();
         let runtime = Runtime::start(&self.settings, &model);
         runtime.events.note(format_args!("{plan}"));
@@ -146,6 +148,12 @@ impl Run<'_> {
     pub fn finish<T: Send>(self, task: impl FnOnce(&Context, &Query) -> Result<T> + Send) -> Result<T> {
         let Self { settings, context, query } = self;
         let query = &query;
-        runtime::lead(settings, &query.model, move || task(&context, query))
+        runtime::lead(settings, Some(&query.model), move || task(&context, query))
+    }
+
+    /// The same for a task that searches problems whose solutions may be longer than the model's.
+    pub fn finish_deep<T: Send>(self, task: impl FnOnce(&Context, &Query) -> Result<T> + Send) -> Result<T> {
+        let Self { settings, context, query } = self;
+        runtime::lead(settings, None, move || task(&context, &query))
     }
 }

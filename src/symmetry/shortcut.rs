@@ -2,6 +2,8 @@
 //!
 //! Saved sweeps hold their shortcut, so what each makes of a matrix is permanent.
 
+use num_bigint::BigUint;
+
 use super::anchor::Anchor;
 use super::group::Group;
 use super::mirror::Mirror;
@@ -46,6 +48,27 @@ impl Shortcut {
             Self::Anchor(anchor) => anchor.recast(matrix, ranks),
             Self::Mirror(mirror) => mirror.recast(matrix, ranks),
         }
+    }
+
+    /// From the [odds](crate::engine::CountingSweep::into_odds) of the recast problem, numbers for the matrix's options that
+    /// add up to as much as its own do over each orbit, but for the factor.
+    pub fn odds(&self, matrix: &Matrix, recast: Vec<BigUint>) -> Option<Vec<BigUint>> {
+        let mut odds = vec![BigUint::ZERO; matrix.option_count()];
+        match self {
+            Self::Anchor(anchor) => {
+                anchor
+                    .origin(matrix)?
+                    .into_iter()
+                    .zip(recast)
+                    .for_each(|(option, own)| odds[option as usize] += own);
+            }
+            Self::Mirror(Mirror { images }) => {
+                for (option, &image) in images.iter().enumerate() {
+                    odds[option] = (&recast[option]).max(&recast[image as usize]).clone();
+                }
+            }
+        }
+        Some(odds)
     }
 
     /// Its method, in words for the user.

@@ -58,6 +58,18 @@ impl Tiler {
         self.encoding.orbits.is_none().then(|| self.encoding.layout.free.cells().collect())
     }
 
+    /// The cell that an item of the model is. With `symmetry`, the item stands for that cell's images too.
+    pub(crate) fn item_cell(&self, item: usize) -> Option<Cell> {
+        let (free, orbits) = (&self.encoding.layout.free, &self.encoding.orbits);
+        let number = orbits.as_ref().map_or(item, |orbits| orbits.items[item]);
+        (number < free.len()).then(|| free.cell(number as u32))
+    }
+
+    /// The pieces that were already placed.
+    pub(crate) fn start(&self) -> Tiling {
+        Tiling::of_placements(self.encoding.clone(), &[])
+    }
+
     /// A solver for all tilings, which knows the board's symmetries and the quick [`Reason`]s.
     pub fn solver(&self) -> Solver {
         self.solver_with(&self.symmetries(Distinct::All))

@@ -140,6 +140,9 @@ impl Tuning {
         tiny.tasks.small_ticks = 60;
         tiny.tasks.listed_options = 8;
         tiny.tasks.first_replay = 1;
+        tiny.tasks.most_listed_limit = 2;
+        (tiny.tasks.conflict_trial, tiny.tasks.conflict_trial_per_entry) =
+            (Duration::from_micros(1), Duration::ZERO);
         tiny
     }
 }

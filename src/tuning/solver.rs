@@ -193,6 +193,11 @@ thresholds! {
         empty_slices: u32 = 5,
         /// Ticks of a listing that no use of symmetry could bring to an end: thirty years. It just goes on from its opening.
         endless_listing: f64 = 1e18,
+        /// A count with a limit of no more than this lists its solutions.
+        most_listed_limit: u64 = 1000,
+        /// The first time for each trial of a conflict, and more for each entry. Most are settled far sooner, or not for long.
+        conflict_trial: Duration = Duration::from_millis(20),
+        conflict_trial_per_entry: Duration = Duration::from_micros(2),
         /// Ticks that looking for a short reason takes at most, once a search has found nothing.
         explaining: u64 = 10_000_000,
         /// A problem with fewer entries gets a first search with next to no set-up, which is most of its time otherwise.

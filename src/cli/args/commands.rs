@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand};
 
 use super::families::{Bench, Table};
 use super::shared::{Classes, Drawing, Problem, Resources, Results, Saving, Search};
-use super::values::parse_time;
+use super::values::{parse_share, parse_time};
 
 /// A fast exact-cover solver, with adapters for polyform tiling and hole filling.
 #[derive(Parser)]
@@ -104,6 +104,9 @@ pub struct Solve {
     /// Search in a random order, for one solution that is quick and varied but not uniform
     #[arg(long, value_name = "S", conflicts_with_all = ["all", "limit"])]
     pub seed: Option<u64>,
+    /// If there is no solution, name items that cannot be satisfied together, though any fewer of them can
+    #[arg(long, conflicts_with_all = ["all", "limit"])]
+    pub conflict: bool,
     #[command(flatten)]
     pub classes: Classes,
     #[command(flatten)]
@@ -120,6 +123,9 @@ pub struct Solve {
 
 #[derive(Args)]
 pub struct Count {
+    /// Stop as soon as there are N; 2 tells whether a solution is unique
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), conflicts_with = "checkpoint")]
+    pub limit: Option<u64>,
     #[command(flatten)]
     pub classes: Classes,
     #[command(flatten)]
@@ -192,6 +198,9 @@ pub struct Estimate {
 
 #[derive(Args)]
 pub struct Best {
+    /// Stop once the cost is within this share of the lower bound, such as 1% or 0.01
+    #[arg(long, value_name = "SHARE", value_parser = parse_share)]
+    pub gap: Option<f64>,
     /// The number of solutions, cheapest first
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     pub limit: u64,

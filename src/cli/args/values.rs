@@ -29,6 +29,17 @@ pub fn parse_size(text: &str) -> Result<u64, &'static str> {
     bytes.map(|bytes| bytes as u64).ok_or("give a size with its unit, such as 512M or 4G")
 }
 
+/// A bare 1 could mean 1% or all, so it is refused.
+pub fn parse_share(text: &str) -> Result<f64, &'static str> {
+    let share = match text.trim().strip_suffix('%') {
+        Some(percent) => percent.trim().parse().ok().map(|percent: f64| percent / 100.0),
+        None => text.trim().parse().ok().filter(|&share| share < 1.0),
+    };
+    share
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("give a share from 0% to 100%, such as 1% or 0.01")
+}
+
 /// A strategy, perhaps with a branching rule.
 #[derive(Clone)]
 pub struct Method(Strategy, Option<Rule>);

@@ -1,13 +1,15 @@
 //! `solve`, `best` and `sample`.
 
-use crate::{Problem, Solution, Solver};
+use std::time::Duration;
+
+use crate::{Picture, Problem, Solution, Solver};
 
 use crate::cli::args::{self, Drawing, Results, Saving, Search};
 use crate::cli::failure::{Failure, Result};
 use crate::cli::input::{self, is_dash};
 use crate::cli::limits::Limits;
 use crate::cli::listing::{Costs, Flow, Style, check_drawing, explain, write_all};
-use crate::cli::output::{Paths, check_appending, check_paths};
+use crate::cli::output::{Output, Paths, check_appending, check_paths, write_svg};
 use crate::cli::terminal::say;
 
 pub fn solve(args: &args::Solve) -> Result {
@@ -27,6 +29,9 @@ pub fn solve(args: &args::Solve) -> Result {
     let solver =
         listing.limits.saving(listing.configure(args.classes.solver(&listing.problem)?), &args.saving);
     let solver = args.seed.into_iter().fold(solver, Solver::seed);
+    if args.conflict {
+        return listing.write_conflict(&solver);
+    }
     match (args.limit.unwrap_or(if args.all { u64::MAX } else { 1 }), checkpoint, file) {
         (1, ..) => listing.write(std::iter::from_fn(|| solver.solve().transpose()), 1),
         (_, Some(_), Some(path)) => {
@@ -67,10 +72,12 @@ pub fn best(args: &args::Best) -> Result {
     let best = listing
         .limits
         .saving(listing.configure(listing.problem.solver()), &args.saving)
-        .best(args.limit.try_into().unwrap_or(usize::MAX));
+        .best_within(args.limit.try_into().unwrap_or(usize::MAX), args.gap.unwrap_or(0.0));
     listing.limits.lift_memory_limit();
     let (found, costs) = match &best {
-        Ok(found) => (&found[..], Costs::Proved),
+        Ok((found, bound)) => {
+            (&found[..], bound.map_or(Costs::Proved, |lower_bound| Costs::Unproved { lower_bound }))
+        }
         Err(error) => {
             (error.best_so_far(), Costs::Unproved { lower_bound: error.lower_bound().ok_or(error)? })
         }
@@ -145,6 +152,29 @@ impl<'a> Listing<'a> {
             solutions,
             Flow::Live { earlier: 0 },
         )?)
+    }
+
+    /// Writes a conflict or, if there is none, a solution.
+    fn write_conflict(&self, solver: &Solver) -> Result {
+        let Self { problem, limits, results, drawing, .. } = self;
+        let Some(conflict) = solver.conflict()? else {
+            return self.write(std::iter::from_fn(|| solver.solve().transpose()), 1);
+        };
+        limits.lift_memory_limit();
+        limits.lift_time_limit();
+        let mut output = Output::open(results)?;
+        output.write(
+            if results.json { problem.conflict_json(&conflict) } else { problem.conflict_text(&conflict) }
+                + "\n",
+        )?;
+        output.finish()?;
+        if let Some((path, picture)) = drawing.svg.as_ref().zip(problem.conflict_picture(&conflict)) {
+            write_svg(path, Picture::svg(&[picture]), true)?;
+        }
+        if let Some(reason) = conflict.stop_reason() {
+            say(format_args!("{}, so the conflict is perhaps not minimal", reason.cause()));
+        }
+        Err(explain(problem, limits.reason(problem), Duration::ZERO))
     }
 
     fn conclude(&self, written: u64) -> Result {

@@ -8,7 +8,7 @@ mod packing;
 
 use num_bigint::BigUint;
 
-use super::roles::Halt;
+use super::roles::{Budget, Halt};
 use crate::model::matrix::{Entry, Matrix};
 use crate::model::pairs::Pairs;
 use crate::presolve::EliminationTree;
@@ -19,6 +19,13 @@ use packing::{Kind, Packing, State};
 
 /// The ticks that starting on an item takes.
 const BUCKET_COST: u64 = 1000;
+
+/// What a factor of a bucket stands for.
+#[derive(Clone, Copy)]
+enum Source {
+    Option(u32),
+    Child(u32),
+}
 
 pub(crate) struct Elimination<'m> {
     matrix: &'m Matrix,
@@ -34,7 +41,9 @@ pub(crate) struct Elimination<'m> {
     table_bytes: usize,
     /// The items that are done, and the work at the next.
     done: usize,
-    bucket: Option<Bucket>,
+    bucket: Option<(Bucket, Vec<Source>)>,
+    /// For odds, the buckets that are done.
+    kept: Option<Vec<(Bucket, Vec<Source>)>>,
     /// The product of the trees that are done.
     count: BigUint,
 }
@@ -82,6 +91,7 @@ impl<'m> Elimination<'m> {
             table_bytes: 0,
             done: 0,
             bucket: None,
+            kept: None,
             count: 1u8.into(),
         })
     }
@@ -118,10 +128,11 @@ impl<'m> Elimination<'m> {
         let end = *ticks + self.tuning.runtime.quantum;
         while let Some(&item) = self.tree.order.get(self.done) {
             if *ticks >= end {
-                let is_full = self.table_bytes + self.bucket.as_ref().map_or(0, Bucket::bytes) > bytes;
+                let is_full =
+                    self.table_bytes + self.bucket.as_ref().map_or(0, |open| open.0.bytes()) > bytes;
                 return if is_full { Err(Halt::OutOfMemory) } else { Ok(None) };
             }
-            match self.bucket.as_mut().map(|bucket| bucket.step(ticks)) {
+            match self.bucket.as_mut().map(|open| open.0.step(ticks)) {
                 None => {
                     *ticks += BUCKET_COST;
                     self.bucket = Some(self.open(item));
@@ -133,7 +144,7 @@ impl<'m> Elimination<'m> {
         Ok(Some(self.count.clone()))
     }
 
-    fn open(&mut self, item: u32) -> Bucket {
+    fn open(&mut self, item: u32) -> (Bucket, Vec<Source>) {
         let kind = |item: u32| self.kinds[item as usize];
         let separator = |item: u32| self.tree.separators[item as usize].iter().copied();
         let packing = Packing::new(std::iter::once(item).chain(separator(item)), &self.kinds);
@@ -142,7 +153,7 @@ impl<'m> Elimination<'m> {
             let value =
                 |&entry: &Entry| kind(entry.item).value(entry, &self.colours) << packing.bit(entry.item);
             let chosen = self.matrix.option(option).iter().map(value).sum();
-            factors.push(vec![(0, 1u8.into()), (chosen, 1u8.into())]);
+            factors.push((vec![(0, 1u8.into()), (chosen, 1u8.into())], Source::Option(option)));
         }
         for &child in &self.children[item as usize] {
             let mut table = std::mem::take(&mut self.tables[child as usize]);
@@ -156,22 +167,54 @@ impl<'m> Elimination<'m> {
                     rest >>= width;
                 }
             }
-            factors.push(table);
+            factors.push((table, Source::Child(child)));
         }
-        sort::by_key(&mut factors, Vec::len);
-        Bucket::new(packing, (kind(item).width(), self.matrix.items[item as usize].need().into()), factors)
+        sort::by_key(&mut factors, |factor| factor.0.len());
+        let (factors, sources) = factors.into_iter().unzip();
+        let field = (kind(item).width(), self.matrix.items[item as usize].need().into());
+        (Bucket::new(packing, field, factors, self.kept.is_some()), sources)
     }
 
     fn close(&mut self, item: u32, table: Table) {
-        (self.bucket, self.done) = (None, self.done + 1);
+        if let (Some(done), Some(kept)) = (self.bucket.take(), &mut self.kept) {
+            self.table_bytes += done.0.bytes();
+            kept.push(done);
+        }
+        self.done += 1;
         if table.is_empty() {
             (self.count, self.done) = (BigUint::ZERO, self.tree.order.len());
         } else if self.tree.separators[item as usize].is_empty() {
             self.count *= &table[0].1;
         } else {
             self.table_bytes += bytes(&table);
-            self.tables[item as usize] = table;
         }
+        self.tables[item as usize] = table;
+    }
+
+    /// Makes a fresh elimination keep what [`Self::into_odds`] needs.
+    pub fn keep_tables(&mut self) {
+        self.kept = Some(Vec::new());
+    }
+
+    /// For each option, the solutions of a finished elimination that have it. The buckets are gone through in reverse.
+    pub fn into_odds(self, budget: &dyn Budget) -> Result<Vec<BigUint>, Halt> {
+        let mut odds = vec![BigUint::ZERO; self.matrix.option_count()];
+        let mut completions = vec![Vec::new(); self.tables.len()];
+        let kept = self.kept.filter(|_| self.count != BigUint::ZERO).unwrap_or_default();
+        for (&item, (bucket, sources)) in self.tree.order.iter().zip(kept).rev() {
+            // Only a root still has its table.
+            let outer = match self.tables[item as usize].first() {
+                Some((_, count)) => vec![&self.count / count],
+                None => std::mem::take(&mut completions[item as usize]),
+            };
+            for (source, mut own) in sources.into_iter().zip(bucket.into_completions(outer, budget)?) {
+                match source {
+                    Source::Option(option) => odds[option as usize] = own.swap_remove(1),
+                    Source::Child(child) => completions[child as usize] = own,
+                }
+            }
+        }
+        Ok(odds)
     }
 }
 

@@ -165,8 +165,22 @@ impl<const N: usize> Transitions<N> {
         self.pages(position).map(cost).sum()
     }
 
+    /// Each option is one move.
+    pub fn option_count(&self) -> usize {
+        self.options.iter().filter(|&&option| option != SKIP).count()
+    }
+
     pub fn option(&self, page: u32, index: u32) -> u32 {
         self.options[self.number(page, index)]
+    }
+
+    /// The [number](Self::number) of a position's first move, and the options of all its moves.
+    pub fn options_at(&self, position: u32) -> (usize, &[u32]) {
+        let first = |page: u32| {
+            self.pages.get(page as usize).map_or(self.options.len(), |page| page.options as usize)
+        };
+        let pages = self.pages(position);
+        (first(pages.start), &self.options[first(pages.start)..first(pages.end)])
     }
 
     /// A move's place in [`Self::moves`].

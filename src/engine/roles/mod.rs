@@ -11,7 +11,7 @@ pub(crate) use budget::Budget;
 pub(crate) use finder::{Finder, FinderKind, FinderSetup, Outcome, in_steps};
 pub(crate) use search::{Branch, Host, Report, Scratch, Search, SearchSetup};
 pub(crate) use sweep::{
-    CostLimit, CountingSweep, Halt, Halves, Index, LayeredSweep, NewSweep, Resources, Shares, Sweep,
+    CostLimit, CountingSweep, Halt, Halves, Index, LayeredSweep, NewSweep, Purpose, Resources, Shares, Sweep,
     SweepSetup, Tracer,
 };
 

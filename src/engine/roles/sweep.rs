@@ -121,6 +121,14 @@ impl Shares {
     pub const WHOLE: Self = Self { done: 0.0, active: 1.0 };
 }
 
+/// Why a count keeps its layers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// For a [`Tracer`], which needs hubs.
+    Trace,
+    Odds,
+}
+
 /// A sweep that forgets each layer when it is done.
 pub(crate) trait CountingSweep: Sweep {
     /// `None` unless it has outgrown its memory, and is sweeping under a part of its states at a time.
@@ -129,11 +137,18 @@ pub(crate) trait CountingSweep: Sweep {
     /// Whether some items stay in its states to the end, so that states which differ in those seldom merge.
     fn has_hubs(&self) -> bool;
 
-    /// Makes a fresh sweep with hubs keep its layers after all, for as long as it can.
-    fn keep_layers(&mut self);
+    /// Makes a fresh sweep keep its layers after all, for as long as it can.
+    fn keep_layers(&mut self, _purpose: Purpose) {}
+
+    /// For each option, the solutions of a finished sweep that have it. With [`Halves`], the second half's options get 0.
+    fn into_odds(self: Box<Self>, _resources: &dyn Resources) -> Result<Vec<BigUint>, Halt> {
+        Err(Halt::OutOfMemory)
+    }
 
     /// Numbers the solutions of a finished sweep; `None` if it has not kept its layers, or has over 2^64 solutions.
-    fn into_tracer(self: Box<Self>) -> Option<Box<dyn Tracer>>;
+    fn into_tracer(self: Box<Self>) -> Option<Box<dyn Tracer>> {
+        None
+    }
 
     /// Numbers that differ whenever the meaning of its states does.
     fn signature(&self) -> Vec<u64>;

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use num_bigint::BigUint;
 
 use super::sweeps::{Serial, finished};
-use super::{TINY, cases, variants};
-use crate::engine::Elimination;
+use super::{TINY, Unlimited, cases, variants};
+use crate::engine::{Elimination, Purpose};
 use crate::model::matrix::Matrix;
 use crate::oracle;
 use crate::presolve::{Coverage, reduce};
@@ -23,6 +23,48 @@ static COUNTED: LazyLock<Vec<(String, Matrix, BigUint)>> = LazyLock::new(|| {
     let all = listed.chain(boards).chain(graphs);
     all.filter_map(|(name, matrix, count)| Some((name, reduce(&matrix, &[])?.matrix, count))).collect()
 });
+
+/// Compares the odds of a case with its solutions if they are listed, and else of one option with a plain count.
+fn assert_odds(odds: &[BigUint], case: usize) {
+    let (name, matrix, count) = &COUNTED[case];
+    if matrix.option_count() < 25 {
+        let mut expected = vec![BigUint::ZERO; matrix.option_count()];
+        oracle::by_decisions(matrix).iter().flatten().for_each(|&option| expected[option as usize] += 1u8);
+        assert_eq!(odds, expected, "{name}");
+    } else if name.starts_with("board") || name.starts_with("graph") {
+        let option = case % odds.len();
+        assert_eq!(odds[option], count - oracle::by_coverings(&oracle::without(matrix, option)), "{name}");
+    }
+}
+
+#[test]
+fn odds_are_the_same_when_layers_must_be_made_again() {
+    for variant in variants(|engine| engine.sweep()) {
+        let mut remade = 0;
+        for (index, (name, matrix, _)) in COUNTED.iter().enumerate() {
+            // The odds, and the ticks of the pass back.
+            let odds = |bytes: Option<usize>| {
+                let serial =
+                    Serial { helpers: index % 3, pauses: index % 2 == 0, bytes, ..Serial::default() };
+                let mut sweep = variant.counting(matrix, &serial);
+                sweep.keep_layers(Purpose::Odds);
+                while sweep.position() < sweep.end() {
+                    sweep.step(&serial).ok()?;
+                }
+                let serial = Serial { budget: Unlimited::default(), ..serial };
+                Some((sweep.into_odds(&serial).ok()?, serial.budget.0.into_inner()))
+            };
+            let (ample, ticks) = odds(None).unwrap();
+            assert_odds(&ample, index);
+            for (own, more_ticks) in [4000, 16_000, 64_000].into_iter().filter_map(|bytes| odds(Some(bytes)))
+            {
+                assert_eq!(own, ample, "{name}, {}", variant.name);
+                remade += usize::from(more_ticks > ticks + 1000);
+            }
+        }
+        assert!(remade > 30, "{remade}");
+    }
+}
 
 #[test]
 fn the_plain_counts_agree_with_each_other() {
@@ -127,9 +169,11 @@ fn elimination_counts_whatever_has_small_separators() {
         let effort = if index % 2 == 0 { 0.0 } else { 1e5 };
         let Some(mut elimination) = Elimination::new(matrix, effort, index as u32, &TINY) else { continue };
         let mut ticks = 0;
+        elimination.keep_tables();
         while ticks < 3_000_000 {
             if let Some(own) = elimination.step(&mut ticks, usize::MAX).unwrap() {
                 assert_eq!(own, *count, "{name}");
+                assert_odds(&elimination.into_odds(&Unlimited::default()).unwrap(), index);
                 counted += 1;
                 break;
             }
@@ -146,7 +190,7 @@ fn tracing_gives_every_solution_once() {
         {
             let serial = Serial { helpers: index % 3, pauses: index % 2 == 0, ..Serial::default() };
             let mut sweep = variant.counting(matrix, &serial);
-            sweep.keep_layers();
+            sweep.keep_layers(Purpose::Trace);
             while sweep.position() < sweep.end() {
                 sweep.step(&serial).unwrap();
             }

@@ -33,6 +33,7 @@ impl Picture {
             Tile::Empty(_) if self.subject != Subject::Challenge => Colour([0x8a; 3]),
             Tile::Empty(_) | Tile::Left(_) => Colour([0xff; 3]),
             Tile::Elsewhere => Colour([0xe4; 3]),
+            Tile::Shaded(ref shade) => shade.colour,
         }
     }
 }
@@ -99,6 +100,7 @@ impl<'a> Panels<'a> {
                 Tile::Empty(_) => "empty",
                 Tile::Left(_) => "left out",
                 Tile::Elsewhere => "covered in another part",
+                Tile::Shaded(ref shade) => &shade.word,
             };
             let cells = Vec::from_iter(group.iter().map(|tile| tile.0));
             // Without detail, all pieces of a colour are one element.

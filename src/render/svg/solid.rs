@@ -171,7 +171,7 @@ impl<'a> Solid<'a> {
                 let word = match body.tile {
                     Tile::Figure(figure) => self.picture.figures[*figure].letter.into(),
                     Tile::Left(label) => String::from_iter(label.chars().take(3)),
-                    Tile::Empty(_) | Tile::Elsewhere => String::new(),
+                    Tile::Empty(_) | Tile::Elsewhere | Tile::Shaded(_) => String::new(),
                 };
                 let words = [(0.0, 0.36, word), (0.29, 0.2, String::from_iter(body.letter))];
                 for (up, height, word) in words.into_iter().filter(|word| !word.2.is_empty()) {

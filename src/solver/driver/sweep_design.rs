@@ -3,7 +3,9 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Budget, CostLimit, CountingSweep, LayeredSweep, Resources, Sweep, SweepSetup, Unsuited};
+use crate::engine::{
+    Budget, CostLimit, CountingSweep, LayeredSweep, Purpose, Resources, Sweep, SweepSetup, Unsuited,
+};
 use crate::error::Result;
 use crate::model::matrix::Matrix;
 use crate::presolve::{Residual, better_order, least_reordering_ticks};
@@ -19,6 +21,8 @@ pub(crate) enum Goal<'a> {
     Count(Option<(&'a Instance<'a>, &'a Residual)>),
     /// A few solutions by their numbers: from a count if the problem has hubs, and otherwise as for `Index`.
     Trace(&'a Instance<'a>, &'a Residual),
+    /// A count, and the solutions that have each option.
+    Odds(&'a Instance<'a>, &'a Residual),
     /// Solutions by their numbers.
     Index,
     Cheapest(CostLimit),
@@ -29,7 +33,7 @@ impl<'a> Goal<'a> {
     fn symmetric(&self) -> Option<(&'a Instance<'a>, &'a Residual)> {
         match *self {
             Self::Count(symmetric) => symmetric,
-            Self::Trace(instance, whole) => Some((instance, whole)),
+            Self::Trace(instance, whole) | Self::Odds(instance, whole) => Some((instance, whole)),
             Self::Index | Self::Cheapest(_) => None,
         }
     }
@@ -60,9 +64,15 @@ impl Started {
 pub(super) struct Design {
     pub ranks: Vec<u32>,
     pub shortcut: Option<Shortcut>,
+    /// The symmetries that the shortcut was found among. They are not saved.
+    pub group: Arc<Group>,
 }
 
 impl Design {
+    fn plain(ranks: Vec<u32>) -> Self {
+        Self { ranks, shortcut: None, group: Arc::default() }
+    }
+
     /// The mark, the length of the shortcut's numbers, those numbers, and the ranks.
     pub fn words(&self) -> impl Iterator<Item = u64> {
         let shortcut = self.shortcut.as_ref().map(Shortcut::numbers).unwrap_or_default();
@@ -77,7 +87,7 @@ impl Design {
         let shortcut = Vec::from_iter(numbers.by_ref().take(length));
         let shortcut = if length == 0 { None } else { Some(Shortcut::from_numbers(&shortcut)?) };
         let ranks = Vec::from_iter(numbers.take(items).filter(|&rank| (rank as usize) < items));
-        (ranks.len() == items).then_some(Self { ranks, shortcut })
+        (ranks.len() == items).then_some(Self { ranks, shortcut, group: Arc::default() })
     }
 }
 
@@ -90,14 +100,12 @@ pub(super) struct Designer<'a> {
     rounds: u32,
     due: u64,
     has_tried_symmetry: bool,
-    /// That of the last shortcut.
-    pub group: Arc<Group>,
 }
 
 impl<'a> Designer<'a> {
     pub fn new(context: &'a Context, matrix: &'a Matrix, goal: Goal<'a>) -> Self {
         let due = context.runtime.tuning.order.first_design_per_entry * matrix.entries().len() as u64;
-        Self { context, matrix, goal, rounds: 0, due, has_tried_symmetry: false, group: Arc::default() }
+        Self { context, matrix, goal, rounds: 0, due, has_tried_symmetry: false }
     }
 
     fn is_for_trace(&self) -> bool {
@@ -116,13 +124,13 @@ impl<'a> Designer<'a> {
         if let Some((instance, _)) = self.goal.symmetric()
             && instance.has_group()
         {
-            let design = Design { shortcut: self.shortcut(&ranks, 0)?, ranks: ranks.clone() };
+            let design = self.with_symmetry(ranks.clone(), 0)?;
             if let Ok(started) = self.start(&design, None, resources) {
                 return Ok((design, started));
             }
         }
         let start = |ranks| {
-            let design = Design { ranks, shortcut: None };
+            let design = Design::plain(ranks);
             self.start(&design, None, resources).map(|started| (design, started))
         };
         let started = start(ranks.clone()).or_else(|cause| {
@@ -132,19 +140,19 @@ impl<'a> Designer<'a> {
     }
 
     /// Looks for symmetries for so many ticks, unless they are known, and for a use of them in this order.
-    fn shortcut(&mut self, ranks: &[u32], ticks: u64) -> Result<Option<Shortcut>> {
+    fn with_symmetry(&mut self, ranks: Vec<u32>, ticks: u64) -> Result<Design> {
         self.has_tried_symmetry = true;
-        let Some((instance, whole)) = self.goal.symmetric() else { return Ok(None) };
+        let Some((instance, whole)) = self.goal.symmetric() else { return Ok(Design::plain(ranks)) };
         let runtime = &self.context.runtime;
         let group = instance.group(self.context, ticks)?;
         let can_join = !self.is_for_trace() && self.context.plan.sweep.is_some_and(|engine| engine.can_join);
         let is_usable = |shortcut: &Shortcut| can_join || matches!(shortcut, Shortcut::Anchor(_));
-        let shortcut = Shortcut::find(whole, ranks, &group, runtime.tuning).filter(is_usable);
-        self.group = group.clone();
-        Ok(shortcut.inspect(|shortcut| {
+        let shortcut = Shortcut::find(whole, &ranks, &group, runtime.tuning).filter(is_usable);
+        if let Some(shortcut) = &shortcut {
             runtime.events.note(format_args!("the sweep {}", shortcut.description()));
             runtime.events.add_group(group.order());
-        }))
+        }
+        Ok(Design { ranks, shortcut, group })
     }
 
     /// `window` is that of a saved sweep.
@@ -172,9 +180,13 @@ impl<'a> Designer<'a> {
             Goal::Index => layered(None),
             Goal::Cheapest(limit) => layered(Some(limit.clone())),
             Goal::Count(_) => counting().map(|(sweep, factor)| Started::Counting { sweep, factor }),
+            Goal::Odds(..) => counting().map(|(mut sweep, factor)| {
+                sweep.keep_layers(Purpose::Odds);
+                Started::Counting { sweep, factor }
+            }),
             Goal::Trace(..) => match counting()? {
                 (mut sweep, factor) if sweep.has_hubs() => {
-                    sweep.keep_layers();
+                    sweep.keep_layers(Purpose::Trace);
                     Ok(Started::Counting { sweep, factor })
                 }
                 _ => layered(None),
@@ -202,11 +214,9 @@ impl<'a> Designer<'a> {
         } else if self.has_tried_symmetry {
             return Ok(None);
         }
-        let shortcut = self.shortcut(
-            better.as_ref().unwrap_or(&design.ranks),
-            runtime.tuning.symmetry.detection_ticks(ticks_left),
-        )?;
-        let is_new = better.is_some() || shortcut.is_some();
-        Ok(is_new.then(|| Design { ranks: better.unwrap_or_else(|| design.ranks.clone()), shortcut }))
+        let is_reordered = better.is_some();
+        let ticks = runtime.tuning.symmetry.detection_ticks(ticks_left);
+        let design = self.with_symmetry(better.unwrap_or_else(|| design.ranks.clone()), ticks)?;
+        Ok((is_reordered || design.shortcut.is_some()).then_some(design))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use num_bigint::BigUint;
+
 use super::sweep_design::{Design, Designer, Goal, Started};
 use super::sweep_forecast::History;
 use crate::count::Count;
@@ -371,10 +373,25 @@ impl<'a> Sweeper<'a> {
     pub fn into_traced(self) -> Option<Traced> {
         let Started::Counting { sweep, .. } = self.started else { return None };
         let (origin, group) = match &self.design.shortcut {
-            Some(Shortcut::Anchor(anchor)) => (anchor.origin(self.designer.matrix)?, self.designer.group),
+            Some(Shortcut::Anchor(anchor)) => (anchor.origin(self.designer.matrix)?, self.design.group),
             _ => ((0..self.designer.matrix.option_count() as u32).collect(), Arc::default()),
         };
         Some(Traced { tracer: sweep.into_tracer()?, origin, group })
+    }
+
+    /// For each option, the solutions of a finished sweep that have it, but only as a sum over each orbit of the group.
+    /// `None` if there is no memory for that.
+    pub fn into_odds(self) -> Result<Option<(Vec<BigUint>, Arc<Group>)>> {
+        let Started::Counting { sweep, factor } = self.started else { return Ok(None) };
+        let deadline = &self.resources.deadline.without_alarm();
+        let Ok(own) = sweep.into_odds(&Share { deadline, ..self.resources }) else {
+            return deadline.check().map(|()| None);
+        };
+        let odds = match &self.design.shortcut {
+            Some(shortcut) => shortcut.odds(self.designer.matrix, own),
+            None => Some(own),
+        };
+        Ok(odds.map(|odds| (odds.into_iter().map(|own| own * factor).collect(), self.design.group)))
     }
 
     /// The solutions of a finished sweep, or `None` if it has kept no layers or there is no memory for them.

@@ -34,9 +34,12 @@ impl Eliminator<'_> {
     fn plan(&mut self, effort: u64) {
         let Shared { context, whole, .. } = self.shared;
         context.runtime.deadline.spend(effort);
-        if let Some(other) =
+        if let Some(mut other) =
             Elimination::new(&whole.matrix, effort as f64, self.plans, context.runtime.tuning)
         {
+            if self.shared.wants_odds {
+                other.keep_tables();
+            }
             let most_ticks = other.most_ticks_left();
             if self.planned.as_ref().is_none_or(|planned| most_ticks < planned.1) {
                 self.planned = Some((other, most_ticks));
@@ -82,6 +85,10 @@ impl<'a> Method<Answer<'a>> for Eliminator<'a> {
             let stepped = elimination.step(&mut self.ticks, bytes);
             runtime.deadline.spend(self.ticks - before);
             match stepped {
+                Ok(Some(count)) if self.shared.wants_odds => {
+                    let (elimination, _) = self.planned.take().expect("it has a plan");
+                    return Ok(Step::Answered(Answer::Eliminated(elimination.into(), Count(count))));
+                }
                 Ok(Some(count)) => return Ok(Step::Answered(Answer::Counted(Count(count)))),
                 Err(_) => return Ok(Step::GaveUp("it outgrew the memory limit")),
                 Ok(None) if self.ticks >= end || runtime.deadline.must_pause() => break,

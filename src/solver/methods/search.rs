@@ -33,7 +33,7 @@ pub(crate) fn start<'a>(shared: &'a Shared<'a>) -> Methods<'a> {
         searcher,
         // A count needs only the number of each job's images, and not the group itself.
         group: saved.is_some().then(Arc::default),
-        state: saved.unwrap_or_else(|| SearchState::whole(None)),
+        state: saved.unwrap_or_else(|| fresh(shared, searcher, vec![Job::default()])),
         first_jobs: Vec::new(),
         end: None,
         prober: searcher.estimator(0).in_ticks(),
@@ -42,6 +42,11 @@ pub(crate) fn start<'a>(shared: &'a Shared<'a>) -> Methods<'a> {
         clashes: OnceCell::new(),
         reporter: searcher.estimator(0),
     })]
+}
+
+fn fresh(shared: &Shared, searcher: &Searcher, jobs: Vec<Job>) -> SearchState {
+    let tallied = if shared.wants_odds { searcher.instance.matrix.option_count() } else { 0 };
+    SearchState { odds: vec![0; tallied], ..SearchState::new(jobs, None) }
 }
 
 struct Search<'a> {
@@ -89,6 +94,20 @@ impl<'a> Search<'a> {
         self.end.map(|end| (end - ticks).max(ticks / 2.0))
     }
 
+    /// The answer, if the search is done, or a count with a limit has reached that.
+    fn counted(&mut self) -> Option<Answer<'a>> {
+        let found = &*self.shared.found.borrow();
+        if self.shared.context.plan.enough.as_ref().is_some_and(|enough| found >= enough) {
+            Some(Answer::Counted(found.clone()))
+        } else if !self.state.is_done() || self.is_trial() && self.state.count != 0 {
+            None
+        } else if self.shared.wants_odds {
+            Some(Answer::Searched(self.group.take().unwrap_or_default(), std::mem::take(&mut self.state)))
+        } else {
+            Some(Answer::Counted(self.state.count.clone()))
+        }
+    }
+
     fn search_plainly(&mut self, ticks: u64) -> Result<Step<Answer<'a>>> {
         let sink = &self.shared.sink;
         let ticks =
@@ -97,8 +116,8 @@ impl<'a> Search<'a> {
         self.shared.raise_found(&self.state.count);
         if sink.is_some() && self.state.count != 0 {
             return Ok(Step::Answered(Answer::Opened(std::mem::take(&mut self.state))));
-        } else if self.state.is_done() && (!self.is_trial() || self.state.count == 0) {
-            return Ok(Step::Answered(Answer::Counted(self.state.count.clone())));
+        } else if let Some(answer) = self.counted() {
+            return Ok(Step::Answered(answer));
         }
         // Only the first run is of the whole problem, so only its progress gives a forecast.
         let forecast = &self.shared.plain_forecast;
@@ -131,7 +150,7 @@ impl<'a> Search<'a> {
             self.first_jobs = jobs.clone();
         }
         if group.order() > 1 {
-            self.state = SearchState::new(jobs, None);
+            self.state = fresh(self.shared, self.searcher, jobs);
         }
         self.state.key = self.shared.key.filter(|_| !self.is_trial()).map(String::from);
         self.group = Some(group);
@@ -217,8 +236,8 @@ impl<'a> Method<Answer<'a>> for Search<'a> {
             }
         }
         self.shared.raise_found(&self.state.count);
-        if self.state.is_done() && (!self.is_trial() || self.state.count == 0) {
-            return Ok(Step::Answered(Answer::Counted(self.state.count.clone())));
+        if let Some(answer) = self.counted() {
+            return Ok(Step::Answered(answer));
         } else if self.has_outlived_probes() {
             self.shared.is_search_unforeseeable.set(true);
         } else if !self.state.is_done() && !self.shared.context.runtime.deadline.must_stop() {

@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::Arc;
 
 use crate::count::Count;
+use crate::engine::Elimination;
 use crate::job::Job;
 use crate::model::Solution;
 use crate::presolve::{Prepared, Residual};
@@ -28,6 +29,9 @@ pub(crate) enum Answer<'a> {
     Searching(Arc<Group>, SearchState),
     /// A sweep has finished, and holds every solution.
     Swept(Box<Sweeper<'a>>),
+    /// For odds, a search under this group has finished, or an elimination has, with this count.
+    Searched(Arc<Group>, SearchState),
+    Eliminated(Box<Elimination<'a>>, Count),
 }
 
 pub(crate) type Methods<'a> = Vec<Box<dyn Method<Answer<'a>> + 'a>>;
@@ -39,6 +43,8 @@ pub(crate) type Start = for<'a> fn(&'a Shared<'a>) -> Methods<'a>;
 pub(crate) struct Shared<'a> {
     pub context: &'a Context,
     pub task: Task,
+    /// Whether a count also finds how many solutions have each option.
+    pub wants_odds: bool,
     /// The instance without the options that can never be chosen.
     pub whole: &'a Residual,
     /// The depth-first engine, if the task has use for one.
@@ -74,6 +80,7 @@ impl<'a> Shared<'a> {
         Self {
             context,
             task,
+            wants_odds: false,
             whole,
             searcher: None,
             instance: None,

@@ -26,6 +26,7 @@ impl<'a> Sweep<'a> {
     fn set_up(&mut self) -> Result<Step<Answer<'a>>> {
         let Shared { context, task, whole, instance, .. } = *self.shared;
         let goal = match (task, instance) {
+            (Task::Count, Some(instance)) if self.shared.wants_odds => Goal::Odds(instance, whole),
             (Task::Count, _) => Goal::Count(instance.map(|instance| (instance, whole))),
             (Task::Sample, Some(instance)) => Goal::Trace(instance, whole),
             _ => Goal::Index,

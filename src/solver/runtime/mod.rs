@@ -59,17 +59,22 @@ pub(crate) struct Runtime {
     pub checkpoint: Checkpointer,
 }
 
-/// Runs the leader of a search of a model, on a stack that is deep enough. A small search stays on the
+/// Runs the leader of a search of a model, or of any, on a stack that is deep enough. A small search stays on the
 /// caller's thread, since starting another would be most of its time.
 pub(super) fn lead<T: Send>(
     settings: &Settings,
-    model: &Model,
+    model: Option<&Model>,
     leader: impl FnOnce() -> Result<T> + Send,
 ) -> Result<T> {
     let tuning = settings.tuning;
-    let is_deep =
-        || model.is_deferred() || stack_bytes(model.matrix(), tuning) > tuning.runtime.caller_stack_bytes;
-    if settings.platform.has_threads && is_deep() { threads::on_large_stack(leader) } else { leader() }
+    let is_deep = |model: &Model| {
+        model.is_deferred() || stack_bytes(model.matrix(), tuning) > tuning.runtime.caller_stack_bytes
+    };
+    if settings.platform.has_threads && model.is_none_or(is_deep) {
+        threads::on_large_stack(leader)
+    } else {
+        leader()
+    }
 }
 
 impl Runtime {

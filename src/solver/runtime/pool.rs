@@ -67,7 +67,9 @@ impl<'a> Turn<'a> {
     fn work(&self, is_leader: bool) {
         let Pool { search, deadline, sink, .. } = self.pool;
         let mut scratch = self.queue.lock().scratches.pop().unwrap_or_default();
-        let mut worker = Worker { turn: self, granted: 0, images: Vec::new(), batch: sink.map(Sink::batch) };
+        let odds = vec![0; self.queue.lock().odds.len()];
+        let mut worker =
+            Worker { turn: self, granted: 0, images: Vec::new(), batch: sink.map(Sink::batch), odds };
         while let Some((job, _busy)) = self.take(is_leader) {
             worker.granted = 0;
             worker.images.clone_from(&job.images);
@@ -85,7 +87,9 @@ impl<'a> Turn<'a> {
             let place = if is_leader || !self.must_end() { state.jobs.len() } else { 0 };
             state.jobs.splice(place..place, report.rest);
         }
-        self.queue.lock().scratches.push(scratch);
+        let state = &mut self.queue.lock();
+        state.scratches.push(scratch);
+        state.odds.iter_mut().zip(worker.odds).for_each(|(all, own)| *all += own);
     }
 
     /// Waits for a plain job. The leader goes on depth first; the others take the largest parts.
@@ -116,6 +120,7 @@ struct Worker<'t, 'a> {
     granted: u64,
     images: Vec<u32>,
     batch: Option<Batch<'a>>,
+    odds: Vec<u64>,
 }
 
 impl Worker<'_, '_> {
@@ -144,10 +149,13 @@ impl Host for Worker<'_, '_> {
     }
 
     fn is_listing(&self) -> bool {
-        self.batch.is_some()
+        self.batch.is_some() || !self.odds.is_empty()
     }
 
     fn solution(&mut self, options: &[u32]) -> bool {
+        if !self.odds.is_empty() {
+            options.iter().for_each(|&option| self.odds[option as usize] += self.images.len() as u64);
+        }
         self.batch.as_mut().is_none_or(|batch| batch.push(options, &self.images))
             && !self.turn.pool.deadline.is_closed()
     }

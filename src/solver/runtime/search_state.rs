@@ -12,6 +12,8 @@ pub(crate) struct SearchState {
     /// Jobs that are held back until those are done. Only forecasts look at them.
     pub later: Vec<Job>,
     pub count: Count,
+    /// For odds, the solutions so far that have each option, each counted for all its images. Otherwise it is empty.
+    pub odds: Vec<u64>,
     pub nodes: u64,
     pub ticks: u64,
     /// A guess at the share that was done of the last job to be handed back.

@@ -12,6 +12,7 @@ use crate::presolve::Simplified;
 use crate::solver::context::{Context, Instance};
 use crate::solver::methods::own;
 use crate::solver::own_search::Settled;
+use crate::solver::plan::is_within;
 
 pub(crate) fn best(context: &Context, query: &Query, wanted: usize) -> Result<Vec<Solution>> {
     let best = search_in_turn(context, query, wanted)?;
@@ -51,6 +52,8 @@ fn search_in_turn(context: &Context, query: &Query, wanted: usize) -> Result<Vec
         }
         if most < lower_bound {
             return Ok(best);
+        } else if is_within(context.plan.gap, most + 1, lower_bound) {
+            break Error::stopped(StopReason::GaveUp);
         }
     };
     if stop.kind() != ErrorKind::Stopped {

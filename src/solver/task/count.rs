@@ -42,7 +42,7 @@ fn sum_terms(context: &Context, query: &Query) -> Result<Count> {
         let at_least = |partial: Count| Count((&sum + partial.0 * weight) / query.class_order());
         context.runtime.progress.set_scale(Count(sum.clone()), weight, query.class_order());
         sum += count_instance(context, &instance).map_err(|error| error.map_partial(at_least))?.0 * weight;
-        if sum == BigUint::ZERO {
+        if sum == BigUint::ZERO || context.plan.enough.as_ref().is_some_and(|enough| sum >= enough.0) {
             break;
         }
     }
@@ -187,9 +187,5 @@ fn multiply(context: &Context, components: Vec<Matrix>) -> Result<Count> {
         }
         factors.push(count.0);
     }
-    // In pairs, so that a long product does not take quadratic time.
-    while factors.len() > 1 {
-        factors = factors.chunks(2).map(|pair| pair.iter().product()).collect();
-    }
-    Ok(Count(factors.remove(0)))
+    Ok(Count::product(factors))
 }

@@ -144,7 +144,9 @@ impl Listing<'_> {
         loop {
             match schedule.run()?.expect("the search never gives up") {
                 Answer::Counted(_) => return Ok(None),
-                Answer::Own(_) => unreachable!("a listing has no own searches"),
+                Answer::Own(_) | Answer::Searched(..) | Answer::Eliminated(..) => {
+                    unreachable!("a listing has no own searches and no odds")
+                }
                 Answer::Opened(state) => return Ok(Some(state)),
                 Answer::Found(job) => return self.around(job).map(Some),
                 Answer::Searching(group, mut state) => {

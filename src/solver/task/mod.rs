@@ -1,11 +1,13 @@
 //! What a run can be asked for. Each task is a function over a context and a query.
 
 mod best;
+mod conflict;
 mod count;
 mod decomposition;
 mod estimate;
 mod explain;
 mod list;
+mod odds;
 mod optimise;
 mod query;
 mod sample;
@@ -16,9 +18,13 @@ mod split;
 mod trials;
 
 pub(super) use best::best;
+pub use conflict::Conflict;
+pub(super) use conflict::conflict;
 pub(super) use count::{Share, count, count_shares};
 pub use estimate::Estimate;
 pub(super) use estimate::estimate;
+pub use odds::Odds;
+pub(super) use odds::odds;
 pub(super) use query::Query;
 pub(super) use small::{count_small, solve_small};
 pub(super) use solve::solve;

@@ -37,6 +37,7 @@ fn every_task_keeps_to_the_solutions_that_agree() {
         let racer = solver.clone().strategy(super::LISTERS[seed as usize / 2 % super::LISTERS.len()]);
         assert_eq!(racer.count().unwrap(), expected.len() as u64, "seed {seed}");
         assert_eq!(listed(racer.solutions().unwrap()), expected, "seed {seed}");
+        assert_odds_match(&racer, &expected, seed);
         assert!(listed(racer.samples(seed).unwrap().take(2)).iter().all(|drawn| expected.contains(drawn)));
         let least = expected.iter().map(|options| model.total_cost(&Solution::new(options.clone()))).min();
         assert_eq!(solver.best(1).unwrap().first().map(|best| model.total_cost(best)), least, "seed {seed}");

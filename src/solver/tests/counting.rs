@@ -31,12 +31,12 @@ impl Notes {
     }
 }
 
-const ANCHOR: &str = "one option of each class";
-const MIRROR: &str = "meets in the middle";
+pub(super) const ANCHOR: &str = "one option of each class";
+pub(super) const MIRROR: &str = "meets in the middle";
 const PARKED: &str = "has filled the memory";
 
 /// A solver that leaves a sweep about so many bytes.
-fn cramped(solver: Solver, bytes: u64) -> Solver {
+pub(super) fn cramped(solver: Solver, bytes: u64) -> Solver {
     let model = &solver.0.model;
     let beside = TINY.runtime.overhead_bytes + 2 * model.bytes() + 8 * model.matrix().bytes();
     solver.memory_limit(beside + bytes)

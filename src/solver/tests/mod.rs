@@ -7,6 +7,7 @@ mod counting;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod limits;
+mod questions;
 mod resuming;
 mod symmetric;
 
@@ -73,6 +74,16 @@ impl Branching for Erratic {
     }
 }
 
+fn assert_odds_match(solver: &Solver, solutions: &Listing, seed: u64) {
+    let mut expected = vec![0; solver.model().option_count()];
+    solutions.iter().flatten().for_each(|&option| expected[option as usize] += 1);
+    let odds = solver.odds().unwrap();
+    assert!(
+        *odds.total() == solutions.len() as u64 && odds.options() == expected,
+        "seed {seed}, {solver:?}: {odds:?}"
+    );
+}
+
 fn assert_all_strategies_find(matrix: Matrix, expected: &Listing, seed: u64) {
     let model = Model::nameless(matrix);
     let rules = Vec::from_iter(Rule::built_in().chain([Rule::new("erratic", Erratic(seed))]));
@@ -83,6 +94,13 @@ fn assert_all_strategies_find(matrix: Matrix, expected: &Listing, seed: u64) {
         let solver = if seed % 4 == 3 { bare(solver) } else { solver };
         assert_eq!(solver.count().unwrap(), expected.len() as u64, "seed {seed}, {strategy}");
         assert_eq!(listed(solver.solutions().unwrap()), *expected, "seed {seed}, {strategy}");
+        assert_odds_match(&solver, expected, seed);
+        let limit = 1 + seed % 5;
+        assert_eq!(
+            solver.count_up_to(limit).unwrap(),
+            limit.min(expected.len() as u64),
+            "seed {seed}, {strategy}"
+        );
         for found in
             [listed(solver.solve().transpose().into_iter()), listed(solver.samples(seed).unwrap().take(3))]
         {

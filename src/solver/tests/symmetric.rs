@@ -40,6 +40,11 @@ fn classes_match_brute_force() {
         for &strategy in super::LISTERS {
             let solver = solver.clone().strategy(strategy);
             assert_eq!(solver.count().unwrap(), expected.len() as u64, "seed {seed}, {strategy}");
+            assert_eq!(
+                solver.count_up_to(1 + seed % 6).unwrap(),
+                (1 + seed % 6).min(expected.len() as u64),
+                "seed {seed}"
+            );
             assert_eq!(classes(listed(solver.solutions().unwrap())), expected, "seed {seed}, {strategy}");
         }
     }

@@ -3,7 +3,8 @@
 mod answers;
 mod by_pieces;
 mod in_order;
-pub(super) mod rows;
+mod odds;
+mod rows;
 mod smallest;
 mod subject;
 
@@ -21,8 +22,10 @@ use crate::cli::output::{Output, Paths, check_paths};
 use crate::cli::{args, progress, terminal};
 
 pub fn table(args: &args::Table) -> Result {
-    if args.drawing.svg.is_some() {
+    if args.drawing.svg.is_some() && args.by != Some(args::By::Cell) {
         return Err(Failure::error("--svg draws a heat map, so it needs `--by cell`"));
+    } else if matches!(args.by, Some(args::By::Option | args::By::Cell)) {
+        return odds::odds(args);
     }
     check_paths(args.file.as_deref(), Paths::of(&args.results))?;
     let limits = Limits::enforce(&args.search.resources);

@@ -54,9 +54,11 @@ fn object<'a>(fields: impl Iterator<Item = (&'a str, String)>) -> String {
 
 fn json(name: &str, value: &Value) -> String {
     match value {
-        Value::Array(pieces) if name == "pieces" => {
-            object(pairs(pieces).filter(|pair| *pair.1 != 0).map(|(name, copies)| (name, copies.to_string())))
-        }
+        Value::Array(pieces) if name == "pieces" => object(
+            pairs(pieces)
+                .filter(|pair| *pair.1 != 0 && *pair.1 != "0")
+                .map(|(name, copies)| (name, copies.to_string())),
+        ),
         Value::Array(labels) => {
             format!("[{}]", Vec::from_iter(labels.iter().map(escape::json)).join(", "))
         }

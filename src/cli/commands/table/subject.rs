@@ -31,9 +31,12 @@ impl Subject {
                 let first = input::warn_of(problems.load(0)?);
                 match first.tiler() {
                     Some(tiler) => tiler.puzzle().clone(),
-                    None if boards.is_some() || !args.reading.leave.is_empty() || args.by.is_some() => {
+                    None if boards.is_some()
+                        || !args.reading.leave.is_empty()
+                        || args.by == Some(args::By::Pieces) =>
+                    {
                         return Err(Failure::error(
-                            "--board, --leave and --by need a puzzle with a board, and this problem has none",
+                            "--board, --leave and `--by pieces` need a puzzle with a board, and this problem has none",
                         ));
                     }
                     None => {

@@ -15,6 +15,15 @@ impl StateBlock {
         self.words.len() / (N + self.limbs)
     }
 
+    /// The count may have fewer limbs than the block.
+    #[inline(always)]
+    pub fn push<const N: usize>(&mut self, key: Key<N>, count: &[u64]) {
+        let end = self.words.len() + N + self.limbs;
+        self.words.extend(key.0);
+        self.words.extend(count.iter().copied());
+        self.words.resize(end, 0);
+    }
+
     pub fn states<const N: usize>(&self) -> impl Iterator<Item = (Key<N>, &[u64])> {
         self.words
             .chunks_exact(N + self.limbs)

@@ -6,14 +6,14 @@ use num_bigint::BigUint;
 use super::blocks::{ListBlock, Part};
 use super::forward::Forward;
 use super::join::Join;
+use super::kept::{Kept, Middle};
 use super::lists::hubs::{Hubs, INDEX_BITS};
 use super::lists::{Expansion, Lists};
 use super::parking::{Level, Parking};
 use super::semiring::Counting;
-use super::trace::{Kept, KeptLayer};
 use crate::engine::frontier::key::Key;
 use crate::engine::frontier::layout::StateLayout;
-use crate::engine::roles::{Halt, Resources, Shares, Sweep};
+use crate::engine::roles::{Halt, Purpose, Resources, Shares, Sweep};
 
 pub(super) struct Counter<const N: usize> {
     pub layout: StateLayout,
@@ -30,7 +30,7 @@ pub(super) struct Counter<const N: usize> {
     pub parking: Option<Parking<N>>,
     /// Of the whole count, the share that is done, and the share under the states that are not parked.
     pub shares: Shares,
-    /// Its layers, for a [trace](super::trace). They are given up if memory is short or a count outgrows a word.
+    /// A trace gives its layers up if memory is short or a count outgrows a word. Odds end the sweep instead.
     pub kept: Option<Kept<N>>,
     /// The parts that those states come from, and the most memory that they have taken.
     taken: usize,
@@ -99,19 +99,28 @@ impl<const N: usize> Counter<N> {
     /// Expands the lists and then the table at the position, or some of them. Returns the ticks, and whether memory is full.
     fn expand(&mut self, resources: &dyn Resources) -> (u64, bool) {
         let room = self.room(resources);
-        let Self { tables, lists, .. } = self;
+        let Self { tables, lists, kept, .. } = self;
         let (position, tuning) = (tables.position, tables.tuning);
         let mut ticks = 0;
         if let Some(hubs) = self.hubs.as_ref().filter(|_| lists.position() == Some(position)) {
             let spare = room.saturating_sub(lists.bytes() + tables.table_bytes());
             let expansion = Expansion { transitions: &tables.transitions, hubs, tuning: &tuning, position };
+            let keeps = kept.is_some();
             let made = lists.take_layer(hubs, &tuning, (resources, spare), &|outline, entries, output| {
+                if keeps {
+                    output.scratch[..entries.len()].copy_from_slice(entries);
+                    output.push(0, outline, 0..entries.len());
+                }
                 expansion.expand(outline, entries, output)
             });
             let mut new_bytes = 0;
             for (ahead, block) in made.lists {
                 new_bytes += block.bytes();
-                lists.add(ListBlock { position: position + ahead as u32, ..block });
+                let block = ListBlock { position: position + ahead as u32, ..block };
+                match kept.as_mut().filter(|_| ahead == 0) {
+                    Some(kept) => kept.add(position, Part { states: Vec::new(), lists: vec![block] }),
+                    None => lists.add(block),
+                }
             }
             made.spills.iter().for_each(|block| tables.add(block));
             ticks = made.ticks;
@@ -126,31 +135,55 @@ impl<const N: usize> Counter<N> {
             tables.settle_carries();
         }
         if !*tables.is_full.get_mut() {
+            if let Some(kept) = kept.as_mut().filter(|_| tables.begun.is_none()) {
+                kept.add(position, Part { states: tables.next_layer(), lists: Vec::new() });
+            }
             ticks += tables.expand_layer(resources);
+            if let Some(layer) = kept.as_mut().and_then(|kept| kept.layers.last_mut()) {
+                layer.reach =
+                    tables.reach().max(lists.waiting().next_back().map_or(0, |block| block.position));
+            }
         }
         self.peak_bytes = self.peak_bytes.max(lists.bytes() + tables.table_bytes());
         (ticks, *tables.is_full.get_mut())
     }
 
-    /// Before a layer is begun, since expanding its lists can move their states to its tables.
-    fn keep_states(&mut self) {
-        let tables = &self.tables;
-        self.kept.take_if(|_| tables.limbs > 1 || tables.has_carries());
-        if let Some(kept) = self.kept.as_mut().filter(|kept| kept.layers.len() <= tables.position as usize) {
-            let states = tables.next_layer();
-            kept.bytes += size_of_val(&states[..]);
-            kept.layers.push(KeptLayer { lists: Vec::new(), states });
-        }
+    /// Keeps the layers from the current one on.
+    pub fn keep(&mut self, purpose: Purpose) {
+        self.kept = Some(Kept::new(purpose, self.pending()));
     }
 
-    fn keep_lists(&mut self, resources: &dyn Resources) {
-        let blocks = self.lists.done.as_mut().map(std::mem::take).unwrap_or_default();
-        if let Some(kept) = &mut self.kept {
-            kept.bytes += blocks.iter().map(ListBlock::bytes).sum::<usize>();
-            blocks.into_iter().for_each(|block| kept.layers[block.position as usize].lists.push(block));
-        }
+    /// A copy of the states that are still to be expanded. No layer may be begun.
+    fn pending(&mut self) -> Part<N> {
+        let states = self.tables.evacuate();
+        states.iter().for_each(|block| self.tables.add(block));
+        Part { states, lists: self.lists.waiting().cloned().collect() }
+    }
+
+    /// Drops its states, and takes these instead.
+    pub fn start_from(&mut self, position: u32, part: Part<N>) {
+        self.tables.evacuate();
+        (self.tables.position, self.lists) = (position, Lists::default());
+        self.add(part);
+    }
+
+    /// Before a step, keeps the kept layers within memory. For odds, they give way to the states from which later ones come.
+    fn fit_kept(&mut self, resources: &dyn Resources) -> Result<(), Halt> {
         let spare = self.room(resources).saturating_sub(self.bytes());
-        self.kept.take_if(|kept| 2 * kept.bytes > spare);
+        let is_short = |kept: &mut Kept<N>| 2 * kept.bytes() > spare;
+        let is_wide = self.tables.limbs > 1 || self.tables.has_carries();
+        self.kept.take_if(|kept| kept.purpose == Purpose::Trace && (is_wide || is_short(kept)));
+        let position = self.tables.position;
+        if let Some(mut kept) = self.kept.take_if(|kept| kept.end() == position && is_short(kept)) {
+            let pending = self.pending();
+            if kept.layer_bytes < pending.bytes() {
+                return Err(Halt::OutOfMemory);
+            }
+            kept.take_layers(position);
+            kept.restarts.push((position, pending));
+            self.kept = Some(kept);
+        }
+        Ok(())
     }
 
     pub fn begin_parking(&mut self, parts: usize) {
@@ -251,17 +284,21 @@ impl<const N: usize> Sweep for Counter<N> {
                 self.tables.widen();
             }
             let Some((count, ticks)) = join.count(&self.tables, resources) else { return Ok(0) };
+            if let (Some(join), Some(kept)) = (self.join.take(), &mut self.kept) {
+                let states = Part { states: self.tables.evacuate(), lists: Vec::new() };
+                kept.middle = Some(Middle { join, states, finished: self.tables.count.clone() });
+            }
             self.tables.count += count;
-            self.join = None;
             self.take_parts();
             return Ok(ticks);
         }
-        self.keep_states();
+        self.fit_kept(resources)?;
         let (ticks, is_full) = self.expand(resources);
-        self.keep_lists(resources);
         if self.tables.position == self.tables.transitions.end() {
             self.fit_next_take(resources);
             self.take_parts();
+        } else if is_full && self.kept.as_ref().is_some_and(|kept| kept.purpose == Purpose::Odds) {
+            return Err(Halt::OutOfMemory);
         } else if is_full {
             self.begin_parking(self.tables.tuning.parts);
         }

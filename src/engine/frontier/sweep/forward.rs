@@ -325,15 +325,22 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
         }
     }
 
-    /// The states of a layer that is not begun, with the low words of their counts.
-    pub fn next_layer(&self) -> Vec<(Key<N>, u64)> {
-        let mut states = Vec::new();
-        for shard in &self.shards {
+    /// A block for each shard of a layer that is not begun. Its carries must be settled.
+    pub fn next_layer(&self) -> Vec<StateBlock> {
+        let block = |shard: &Mutex<Shard<N>>| {
+            let mut block = StateBlock { position: self.position, limbs: self.limbs, words: Vec::new() };
             if let Some(table) = lock(shard).tables.front().filter(|table| table.len() > 0) {
-                states.extend(table.entries(0..table.slots()).map(|(key, count)| (key, count[0])));
+                block.words.reserve_exact(table.len() * (N + self.limbs));
+                table.entries(0..table.slots()).for_each(|(key, count)| block.push(key, count));
             }
-        }
-        states
+            block
+        };
+        self.shards.iter().map(block).collect()
+    }
+
+    /// No table is of a later position than this.
+    pub fn reach(&self) -> u32 {
+        self.position + self.shards.iter().map(|shard| lock(shard).tables.len() as u32).max().unwrap_or(0)
     }
 
     pub fn table_bytes(&self) -> usize {

@@ -5,15 +5,17 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use num_bigint::BigUint;
+use smallvec::SmallVec;
 
+use super::blocks::StateBlock;
 use super::forward::Forward;
 use super::layer::{shard_of, stretch, stretches};
 use super::semiring::Counting;
-use super::table::{Table, to_big};
+use super::table::{Table, add_product, add_within, to_big};
 use crate::engine::frontier::key::Key;
 use crate::engine::frontier::layout::{Field, StateLayout};
-use crate::engine::roles::{Halves, Resources};
-use crate::model::matrix::Matrix;
+use crate::engine::roles::{Halt, Halves, Resources};
+use crate::model::matrix::{Entry, Matrix};
 use crate::sync::lock;
 
 /// The ticks that looking a state up takes, besides one for each of its shared items.
@@ -31,8 +33,8 @@ struct Shared {
 pub(super) struct Join {
     pub middle: u32,
     shared: Vec<Shared>,
-    /// For each central option, places among the shared items, each with the times that it is covered.
-    central: Vec<Vec<(usize, u64)>>,
+    /// Each central option, with places among the shared items, each with the times that it is covered.
+    central: Vec<(u32, Vec<(usize, u64)>)>,
 }
 
 impl Join {
@@ -44,11 +46,8 @@ impl Join {
             image: place(image).expect("the image of a shared item is shared"),
         };
         let central = |&option: &u32| {
-            matrix
-                .option(option)
-                .iter()
-                .filter_map(|entry| Some((place(entry.item)?, entry.mark.into())))
-                .collect()
+            let cover = |entry: &Entry| Some((place(entry.item)?, entry.mark.into()));
+            (option, matrix.option(option).iter().filter_map(cover).collect())
         };
         Self {
             middle: halves.early_items,
@@ -63,16 +62,10 @@ impl Join {
         sweep: &Forward<N, Counting>,
         resources: &dyn Resources,
     ) -> Option<(BigUint, u64)> {
-        let mut layers: Vec<Vec<Table<N>>> = Vec::new();
-        let mut shards: Vec<_> = sweep.shards.iter().map(lock).collect();
-        while shards.iter().any(|shard| !shard.tables.is_empty()) {
-            layers
-                .push(shards.iter_mut().map(|shard| shard.tables.pop_front().unwrap_or_default()).collect());
-        }
-        let halves = Pairing { join: self, sweep, layers: &layers, finished: sweep.count.to_u64_digits() };
+        let halves = Pairing::new(self, sweep);
         let total = Mutex::new(BigUint::ZERO);
         let ticks = AtomicU64::new(0);
-        for (position, layer) in (self.middle..).zip(&layers) {
+        for (position, layer) in (self.middle..).zip(&halves.layers) {
             let next = AtomicUsize::new(0);
             let work = || *lock(&total) += halves.add_stretches(position, &next, &ticks, resources);
             if layer.iter().map(Table::len).sum::<usize>() >= sweep.tuning.least_shared_states {
@@ -82,10 +75,53 @@ impl Join {
             }
         }
         let is_whole = !resources.budget().must_stop();
-        for layer in layers {
-            shards.iter_mut().zip(layer).for_each(|(shard, table)| shard.tables.push_back(table));
+        for layer in halves.layers {
+            sweep.shards.iter().zip(layer).for_each(|(shard, table)| lock(shard).tables.push_back(table));
         }
         is_whole.then(|| (std::mem::take(&mut *lock(&total)), ticks.into_inner()))
+    }
+
+    /// Takes the states of a sweep that is at the middle, and returns them by position and shard with their completions
+    /// in so many limbs. The central options get their [odds](super::odds).
+    pub fn completions<const N: usize>(
+        &self,
+        sweep: &mut Forward<N, Counting>,
+        limbs: usize,
+        odds: &mut [BigUint],
+        resources: &dyn Resources,
+    ) -> Result<Vec<(u32, Vec<StateBlock>)>, Halt> {
+        if sweep.has_carries() {
+            sweep.widen();
+        }
+        let halves = Pairing::new(self, sweep);
+        let mut sums = vec![vec![0; limbs]; self.central.len()];
+        let (mut wanted, mut own) = (Vec::new(), vec![0; limbs]);
+        let mut complete = |position: u32, table: &Table<N>| {
+            let mut block = StateBlock { position, limbs, words: Vec::new() };
+            for (key, count) in table.entries(0..table.slots()) {
+                own.fill(0);
+                halves.for_each_partner((position, key), &mut wanted, &mut |central, partner| {
+                    add_within(&mut own, partner);
+                    central.iter().for_each(|&number| add_product(&mut sums[number], count, partner));
+                });
+                block.push(key, &own);
+            }
+            resources.budget().spend(table.len() as u64 * self.lookup_cost());
+            if resources.budget().must_stop() { Err(Halt::Stopped) } else { Ok(block) }
+        };
+        let mut layers = Vec::new();
+        for (position, layer) in (self.middle..).zip(&halves.layers) {
+            layers.push((
+                position,
+                layer.iter().map(|table| complete(position, table)).collect::<Result<_, _>>()?,
+            ));
+        }
+        self.central.iter().zip(sums).for_each(|(central, sum)| odds[central.0 as usize] = to_big(&sum));
+        Ok(layers)
+    }
+
+    fn lookup_cost(&self) -> u64 {
+        LOOKUP_COST + 2 * self.shared.len() as u64
     }
 }
 
@@ -93,12 +129,23 @@ struct Pairing<'a, const N: usize> {
     join: &'a Join,
     sweep: &'a Forward<N, Counting>,
     /// From the middle on, and then by shard.
-    layers: &'a [Vec<Table<N>>],
+    layers: Vec<Vec<Table<N>>>,
     /// The first halves that are whole solutions.
     finished: Vec<u64>,
 }
 
-impl<const N: usize> Pairing<'_, N> {
+impl<'a, const N: usize> Pairing<'a, N> {
+    /// Takes the sweep's tables.
+    fn new(join: &'a Join, sweep: &'a Forward<N, Counting>) -> Self {
+        let mut layers: Vec<Vec<Table<N>>> = Vec::new();
+        let mut shards: Vec<_> = sweep.shards.iter().map(lock).collect();
+        while shards.iter().any(|shard| !shard.tables.is_empty()) {
+            layers
+                .push(shards.iter_mut().map(|shard| shard.tables.pop_front().unwrap_or_default()).collect());
+        }
+        Self { join, sweep, layers, finished: sweep.count.to_u64_digits() }
+    }
+
     fn add_stretches(
         &self,
         position: u32,
@@ -117,16 +164,12 @@ impl<const N: usize> Pairing<'_, N> {
             }
             let mut lookups = 0;
             for (key, count) in stretch(layer, slots, taken) {
-                wanted.clear();
-                wanted.extend(
-                    self.join.shared.iter().map(|shared| shared.total - self.covered(shared, position, key)),
-                );
-                self.for_each_partner(&mut wanted, 0, &mut |partner| {
+                self.for_each_partner((position, key), &mut wanted, &mut |_, partner| {
                     lookups += 1;
                     add_product(&mut sum, count, partner);
                 });
             }
-            let spent = lookups * (LOOKUP_COST + 2 * self.join.shared.len() as u64);
+            let spent = lookups * self.join.lookup_cost();
             resources.budget().spend(spent);
             ticks.fetch_add(spent, Relaxed);
         }
@@ -143,15 +186,35 @@ impl<const N: usize> Pairing<'_, N> {
         }
     }
 
-    /// Calls `visit` with the count of the second halves that cover what is wanted, once for each set of the central
-    /// options from `first` on that fits.
-    fn for_each_partner(&self, wanted: &mut [u64], first: usize, visit: &mut impl FnMut(&[u64])) {
-        visit(self.partner(wanted).unwrap_or_default());
-        for (number, option) in self.join.central.iter().enumerate().skip(first) {
-            if option.iter().all(|&(place, times)| wanted[place] >= times) {
-                option.iter().for_each(|&(place, times)| wanted[place] -= times);
-                self.for_each_partner(wanted, number + 1, visit);
-                option.iter().for_each(|&(place, times)| wanted[place] += times);
+    /// Calls `visit` with each set of central options that fits a state, and the count of the second halves that cover
+    /// the rest. `wanted` is room for that.
+    fn for_each_partner(
+        &self,
+        (position, key): (u32, Key<N>),
+        wanted: &mut Vec<u64>,
+        visit: &mut impl FnMut(&[usize], &[u64]),
+    ) {
+        wanted.clear();
+        wanted
+            .extend(self.join.shared.iter().map(|shared| shared.total - self.covered(shared, position, key)));
+        self.add_central(wanted, &mut SmallVec::new(), visit);
+    }
+
+    fn add_central(
+        &self,
+        wanted: &mut [u64],
+        chosen: &mut SmallVec<[usize; 8]>,
+        visit: &mut impl FnMut(&[usize], &[u64]),
+    ) {
+        visit(chosen, self.partner(wanted).unwrap_or_default());
+        let first = chosen.last().map_or(0, |last| last + 1);
+        for (number, (_, covers)) in self.join.central.iter().enumerate().skip(first) {
+            if covers.iter().all(|&(place, times)| wanted[place] >= times) {
+                covers.iter().for_each(|&(place, times)| wanted[place] -= times);
+                chosen.push(number);
+                self.add_central(wanted, chosen, visit);
+                chosen.pop();
+                covers.iter().for_each(|&(place, times)| wanted[place] += times);
             }
         }
     }
@@ -182,15 +245,5 @@ impl<const N: usize> Pairing<'_, N> {
         }
         let layer = self.layers.get((position - middle) as usize)?;
         Some(layer[shard_of(key, layer.len())].get(key))
-    }
-}
-
-/// Adds the product of two counts to a sum that has room for it.
-fn add_product(sum: &mut [u64], first: &[u64], second: &[u64]) {
-    for (shift, &factor) in second.iter().enumerate().filter(|limb| *limb.1 != 0) {
-        let mut carry = 0;
-        for (sum, &limb) in sum[shift..].iter_mut().zip(first.iter().chain(std::iter::repeat(&0))) {
-            (*sum, carry) = limb.carrying_mul_add(factor, *sum, carry);
-        }
     }
 }

@@ -9,8 +9,10 @@ mod forward;
 #[cfg(feature = "gpu")]
 pub(in crate::engine) mod gpu;
 mod join;
+mod kept;
 mod layer;
 mod lists;
+mod odds;
 mod parking;
 mod semiring;
 mod snapshot;
@@ -25,15 +27,15 @@ use num_bigint::BigUint;
 use super::layout::{StateLayout, with_words};
 use super::transitions::Transitions;
 use crate::engine::roles::{
-    CostLimit, CountingSweep, Engine, Halt, Halves, Index, LayeredSweep, NewSweep, Resources, Shares, Sweep,
-    SweepSetup, Tracer, Unsuited,
+    CostLimit, CountingSweep, Engine, Halt, Halves, Index, LayeredSweep, NewSweep, Purpose, Resources,
+    Shares, Sweep, SweepSetup, Tracer, Unsuited,
 };
 use backward::Layers;
 use counter::Counter;
 use forward::Forward;
 use join::Join;
 use semiring::{Counting, MinPlus, Semiring};
-use trace::{Kept, Trace};
+use trace::Trace;
 use unranking::Unranker;
 
 pub(in crate::engine) struct FrontierSweep;
@@ -147,8 +149,12 @@ impl<const N: usize> CountingSweep for Counter<N> {
         self.hubs.is_some()
     }
 
-    fn keep_layers(&mut self) {
-        (self.kept, self.lists.done) = (Some(Kept::default()), Some(Vec::new()));
+    fn keep_layers(&mut self, purpose: Purpose) {
+        self.keep(purpose);
+    }
+
+    fn into_odds(self: Box<Self>, resources: &dyn Resources) -> Result<Vec<BigUint>, Halt> {
+        odds::odds(*self, resources)
     }
 
     fn into_tracer(self: Box<Self>) -> Option<Box<dyn Tracer>> {

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use super::blocks::StateBlock;
 use crate::cpu::wide_product;
 use crate::engine::frontier::key::Key;
 
@@ -32,6 +33,15 @@ impl<const N: usize> Table<N> {
             let words = &mut table.words[slot * (N + limbs)..];
             words[..N].copy_from_slice(&taken(key));
             words[N..].iter_mut().zip(count).for_each(|(word, limb)| *word = *limb);
+        }
+        table
+    }
+
+    /// A table of a block's states. Of a state that comes twice, the last count stands.
+    pub fn of(block: &StateBlock, salt: u64) -> Self {
+        let mut table = Self::default().resized(2 * block.len::<N>() + 1, block.limbs, salt, Vec::new());
+        for (key, count) in block.states() {
+            table.entry(key).iter_mut().zip(count).for_each(|(word, limb)| *word = *limb);
         }
         table
     }
@@ -207,6 +217,29 @@ pub(super) fn add(sum: &mut [u64], count: &[u64]) -> bool {
         (sum[limb], carry) = sum[limb].carrying_add(count[limb], carry);
     }
     carry
+}
+
+/// Adds a count of any width to a sum that has room for it.
+#[inline(always)]
+pub(super) fn add_within(sum: &mut [u64], count: &[u64]) {
+    let mut carry = add(sum, count);
+    for limb in sum.iter_mut().skip(count.len()) {
+        (*limb, carry) = limb.overflowing_add(carry.into());
+    }
+}
+
+/// Adds the product of two counts to a sum that has room for it.
+#[inline(always)]
+pub(super) fn add_product(sum: &mut [u64], first: &[u64], second: &[u64]) {
+    if let ([sum], [first, ..], [second, ..]) = (&mut *sum, first, second) {
+        return *sum += first * second;
+    }
+    for (shift, &factor) in second.iter().enumerate().filter(|limb| *limb.1 != 0) {
+        let mut carry = 0;
+        for (sum, &limb) in sum[shift..].iter_mut().zip(first.iter().chain(std::iter::repeat(&0))) {
+            (*sum, carry) = limb.carrying_mul_add(factor, *sum, carry);
+        }
+    }
 }
 
 pub(super) fn to_big(count: &[u64]) -> BigUint {

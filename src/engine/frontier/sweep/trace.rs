@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::blocks::ListBlock;
+use super::blocks::{ListBlock, Part, StateBlock};
+use super::kept::{Kept, KeptLayer};
 use super::lists::hubs::{Hubs, INDEX_BITS};
 use crate::engine::frontier::key::Key;
 use crate::engine::frontier::transitions::{SKIP, Transitions};
@@ -17,19 +18,6 @@ use crate::engine::roles::Tracer;
 /// The ticks that reading a list takes, and trying the moves of a state.
 const LIST_COST: u64 = 2;
 const STATE_COST: u64 = 30;
-
-/// All that arrived at each position. A state may be there many times, and its counts add up.
-#[derive(Default)]
-pub(super) struct Kept<const N: usize> {
-    pub layers: Vec<KeptLayer<N>>,
-    pub bytes: usize,
-}
-
-#[derive(Default)]
-pub(super) struct KeptLayer<const N: usize> {
-    pub lists: Vec<ListBlock<N>>,
-    pub states: Vec<(Key<N>, u64)>,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct State<const N: usize> {
@@ -85,9 +73,11 @@ impl<const N: usize> Trace<N> {
                 });
                 leads
             };
-            let KeptLayer { lists, states } = &self.layers[position as usize];
-            self.ticks += LIST_COST
-                * lists.iter().map(|block| block.heads.len()).fold(states.len(), |a, b| a + b) as u64;
+            let Part { lists, states } = &self.layers[position as usize].part;
+            let whole = states.iter().map(StateBlock::len::<N>);
+            self.ticks +=
+                LIST_COST * lists.iter().map(|block| block.heads.len()).chain(whole).sum::<usize>() as u64;
+            let states = states.iter().flat_map(StateBlock::states).map(|(key, count)| (key, count[0]));
             let lists = lists
                 .iter()
                 .flat_map(ListBlock::lists)
@@ -95,7 +85,7 @@ impl<const N: usize> Trace<N> {
             let listed =
                 lists.flat_map(|(outline, entries)| entries.iter().map(move |&entry| (outline, entry)));
             let listed = listed.map(|(outline, entry)| (hubs.key(outline, entry), entry >> INDEX_BITS));
-            for (key, count) in listed.chain(states.iter().copied().filter(|state| may_precede(state.0))) {
+            for (key, count) in listed.chain(states.filter(|state| may_precede(state.0))) {
                 self.ticks += STATE_COST;
                 transitions.for_each_move(position, key, |(page, index), next, next_key| {
                     // What is left of a key at the end means nothing.

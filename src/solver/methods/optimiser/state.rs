@@ -13,6 +13,7 @@ use crate::presolve::{Coverage, Residual};
 use crate::solver::context::{Context, Instance};
 use crate::solver::driver::{Goal, Status, Sweeper};
 use crate::solver::methods::finder;
+use crate::solver::plan::is_within;
 use crate::solver::runtime::Progress;
 use crate::store::Best;
 use crate::symmetry;
@@ -227,6 +228,18 @@ impl<'a> Optimiser<'a> {
         incumbents
             .least_cost()
             .or((incumbents.limit() < problem.ceiling).then(|| incumbents.limit() + problem.granularity))
+    }
+
+    /// Whether it has all the solutions that are wanted, and they are within the plan's gap.
+    pub(super) fn is_near_enough(&self) -> bool {
+        let Globals { problem, incumbents, .. } = self.globals;
+        let dearest = || incumbents.limit() + problem.granularity + self.model.fixed_cost();
+        self.context.plan.gap > 0.0
+            && incumbents.limit() < problem.ceiling
+            && self
+                .progress()
+                .lower_bound
+                .is_some_and(|bound| is_within(self.context.plan.gap, dearest(), bound))
     }
 
     /// Has the finders look for a solution at the lower bound or, every other time, halfway to the incumbent. If they

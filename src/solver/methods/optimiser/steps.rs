@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::state::Optimiser;
 use crate::count::Count;
-use crate::error::Result;
+use crate::error::{Error, Result, StopReason};
 use crate::solver::methods::shared::{Answer, Methods, Shared};
 use crate::solver::runtime::{Checkpointer, Standing};
 use crate::solver::schedule::{FIRST, Method, Slice, Step};
@@ -72,11 +72,11 @@ impl<'a> Method<Answer<'a>> for Part<'a, '_> {
             self.shared.raise_found(&1.into());
         }
         // The answer says only that no further solution is wanted. The optimiser has those that were found.
-        Ok(if optimiser.bound().is_some() {
-            Step::Unfinished
-        } else {
-            Step::Answered(Answer::Counted(Count::default()))
-        })
+        match optimiser.bound() {
+            None => Ok(Step::Answered(Answer::Counted(Count::default()))),
+            Some(_) if optimiser.is_near_enough() => Err(Error::stopped(StopReason::GaveUp)),
+            Some(_) => Ok(Step::Unfinished),
+        }
     }
 
     /// A helper waits until the branch and bound has had a slice since its last attempt. An easy problem needs no helper at all.

@@ -275,12 +275,6 @@ impl<const N: usize> CountingSweep for SharedCount<N> {
         self.counter.has_hubs()
     }
 
-    fn keep_layers(&mut self) {}
-
-    fn into_tracer(self: Box<Self>) -> Option<Box<dyn Tracer>> {
-        None
-    }
-
     fn signature(&self) -> Vec<u64> {
         self.counter.signature()
     }

@@ -22,7 +22,7 @@ pub(super) const NEVER: u32 = 1 << 31;
 
 /// What a [`Move`] does to an entry.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Effect {
+pub(in crate::engine::frontier::sweep) struct Effect {
     /// The shortages that bar it, and those that any entry has after it.
     pub barred: u32,
     pub caused: u32,
@@ -64,7 +64,7 @@ pub(in crate::engine::frontier::sweep) struct Hubs<const N: usize> {
     /// The number of indices.
     pub indices: u32,
     /// By [`Transitions::number`].
-    pub(super) effects: Vec<Effect>,
+    pub effects: Vec<Effect>,
     digits: Vec<Digit>,
     spans: Vec<Span>,
     /// The shortages of an index's low digits, and of its high ones. Two small tables stay in the cache.
@@ -161,7 +161,7 @@ impl<const N: usize> Hubs<N> {
     }
 
     #[inline(always)]
-    pub(super) fn shortages(&self, entry: u64) -> u32 {
+    pub fn shortages(&self, entry: u64) -> u32 {
         let index = entry & INDEX_MASK;
         let high = ((index * self.reciprocal) >> (2 * INDEX_BITS)) as usize;
         self.high[high] | self.low[index as usize - high * self.low.len()]

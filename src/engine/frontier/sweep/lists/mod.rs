@@ -40,8 +40,6 @@ pub(super) struct Lists<const N: usize> {
     /// Those that no worker is using.
     mergers: Mutex<Vec<Merger>>,
     block_bytes: usize,
-    /// The blocks of the layers that are done, if they are wanted.
-    pub done: Option<Vec<ListBlock<N>>>,
 }
 
 /// What has come of some lists.
@@ -68,6 +66,11 @@ impl<const N: usize> Lists<N> {
         self.begun.as_ref().map(|layer| layer.position).or(self.waiting.keys().next().copied())
     }
 
+    /// The blocks of the layers that are not begun, in the order of their positions.
+    pub fn waiting(&self) -> impl DoubleEndedIterator<Item = &ListBlock<N>> {
+        self.waiting.values().flatten()
+    }
+
     /// The entries at a position, as they are before merging.
     pub fn entries_at(&self, position: u32) -> usize {
         let begun = self.begun.iter().filter(|layer| layer.position == position).map(|layer| &layer.blocks);
@@ -78,8 +81,9 @@ impl<const N: usize> Lists<N> {
     pub fn iter(&self) -> impl Iterator<Item = (u32, Key<N>, &[u64])> {
         let begun =
             self.begun.iter().flat_map(|layer| layer.rest().map(|list| (layer.position, list.0, list.1)));
-        let blocks = self.waiting.values().flatten();
-        begun.chain(blocks.flat_map(|block| block.lists().map(|list| (block.position, list.0, list.1))))
+        begun.chain(
+            self.waiting().flat_map(|block| block.lists().map(|list| (block.position, list.0, list.1))),
+        )
     }
 
     /// Merges the lists of the first layer, and has the workers show each to `visit`. It leaves the rest of the layer
@@ -129,7 +133,6 @@ impl<const N: usize> Lists<N> {
             self.begun = Some(layer);
         } else {
             self.block_bytes -= layer.blocks.iter().map(ListBlock::bytes).sum::<usize>();
-            self.done.iter_mut().for_each(|done| done.append(&mut layer.blocks));
         }
         std::mem::take(&mut *lock(&made))
     }
