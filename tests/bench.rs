@@ -161,3 +161,20 @@ fn only_a_peer_that_prints_the_answer_is_rated_and_it_meets_one_thread() {
     let long = "polycover bench --example pentominoes --strategy bitset --peer idle=true --json | head -n 1";
     assert!(shell.prints(long).contains("\"threads\":1,"));
 }
+
+#[test]
+fn a_range_of_sizes_is_timed_in_order_of_area() {
+    let shell = Shell::new();
+    let line = "polycover examples torus | polycover bench - --board 2nx2..4 --n 1..2 --strategy auto,links";
+    let rows = rows(&shell.prints(&format!("{line} --json --svg chart.svg")));
+    let boards = ["2x2", "2x3", "2x4", "4x2", "4x3", "4x4"];
+    for (pair, board) in rows.chunks(2).zip(boards) {
+        assert_eq!(pair[0]["problem"], format!("standard input on {board}"));
+        let counted = shell.prints(&format!("polycover table --example torus --board {board} | tail -1"));
+        assert_eq!(counted, format!("{board},{},true", pair[1]["count"].as_str().unwrap()));
+    }
+    let chart = shell.prints("cat chart.svg");
+    assert!(rows.len() == 12 && boards.iter().all(|board| chart.contains(&format!(">{board}<"))));
+    shell.fails("polycover bench --board 1..99x1..99 --pieces I2:any", 2, "at most 1000");
+    shell.fails("polycover bench --example queens --board 2x1..2", 2, "needs a puzzle");
+}

@@ -536,3 +536,47 @@ fn collections_and_challenges_match_brute_force() {
     }
     assert!(made > 100, "{made}");
 }
+
+#[test]
+fn hints_match_brute_force() {
+    let mut lifts = BTreeMap::<usize, usize>::new();
+    for Solved { case, tilings, context, .. } in (9500..14000).filter_map(solved) {
+        if !case.placed.is_empty() {
+            continue;
+        }
+        // One copy of each kind goes on cells that must be covered, so the cleared board is the case's own.
+        let rng = &mut Rng::with_seed(context.len() as u64);
+        let (drawn, keys) = case.text.split_once("board = '").unwrap();
+        let (board, keys) =
+            keys.split_once('\'').map(|(board, rest)| (board, drawn.to_owned() + rest)).unwrap();
+        let (mut marks, mut placed) = (Vec::from_iter(board.chars()), Tiling::new());
+        for (kind, own) in case.kinds.iter().enumerate() {
+            let index = |&(x, y): &Point| (y * (case.sides.0 + 1) + x) as usize;
+            let free =
+                own.placements.iter().filter(|cells| cells.iter().all(|point| marks[index(point)] == '.'));
+            if let Some(cells) = rng.choice(Vec::from_iter(free)) {
+                cells.iter().for_each(|point| marks[index(point)] = (b'a' + kind as u8).into());
+                placed.insert((kind, cells.clone()));
+            }
+        }
+        let text = format!("board = '{}'\n{keys}", String::from_iter(marks));
+        let tiler = match Puzzle::from_toml(&text).and_then(|puzzle| puzzle.tiler()) {
+            Err(error) if error.to_string().contains("which `spacing` forbids") => continue,
+            tiler => tiler.expect(&text),
+        };
+        let fewest = tilings.iter().map(|tiling| (&placed - tiling).len()).min();
+        let hint = tiler.hint(|solver| solver).unwrap();
+        assert_eq!(hint.as_ref().map(|hint| hint.lift().len()), fewest, "{text}");
+        let Some(hint) = hint else { continue };
+        let copy = |piece: polycover::Placement| {
+            ("abc".find(piece.name).unwrap(), piece.cells.iter().map(|cell| (cell.x, cell.y)).collect())
+        };
+        let mut kept = &placed - &hint.lift().map(copy).collect();
+        assert_eq!(kept.len() + hint.lift().len(), placed.len(), "{text}");
+        assert_eq!(hint.place().is_none(), tilings.contains(&kept), "{text}");
+        assert!(hint.place().is_none_or(|piece| kept.insert(copy(piece))), "{text}");
+        assert!(tilings.iter().any(|tiling| tiling.is_superset(&kept)), "{text}");
+        *lifts.entry(hint.lift().len()).or_default() += 1;
+    }
+    assert!((0..3).all(|pieces| lifts[&pieces] > 20), "{lifts:?}");
+}

@@ -1,4 +1,4 @@
-//! `table`, `challenge` and `pieces` from outside.
+//! `table`, `hint`, `challenge` and `pieces` from outside.
 
 use crate::shell::Shell;
 
@@ -71,7 +71,7 @@ fn labels_are_taken_as_spelled_and_stay_text() {
     for (flags, words) in [
         ("--leave b..a", "reading order"),
         ("--leave a..z", "no cell has the label `z`"),
-        ("--leave a,=c --by pieces", "one puzzle"),
+        ("--leave a,=c --by pieces --task solve", "no other --task"),
     ] {
         shell.fails(&format!("polycover table odd.toml {flags}"), 2, words);
     }
@@ -151,4 +151,67 @@ fn many_threads_answer_all_that_one_does_in_the_same_memory() {
             [1, 7].map(|threads| shell.prints(&format!("polycover table {family} --threads {threads}")));
         assert_eq!(one, many);
     }
+}
+
+#[test]
+fn sides_may_be_multiples_of_n() {
+    let shell = Shell::new();
+    let rows = shell.prints("polycover table --board 2nx1..2xn --n 1..2 --pieces I2:any | cut -d, -f1,2");
+    assert_eq!(rows, "board,count\n2x1x1,1\n2x2x1,2\n4x1x2,5\n4x2x2,121");
+    for (flags, words) in [
+        ("--board nxn", "--n"),
+        ("--board 2x2 --n 1..3", "multiples of it"),
+        ("--board nxn --n 3..1", "rising range"),
+        ("--board 0nxn --n 1..3", "a side is from 1"),
+        ("--board 99999999999999999999nxn --n 1..3", "a side is from 1"),
+        ("--board 2x1..999999999999", "a side is from 1"),
+        ("--board 1..99999x1..99999 --smallest", "more than 100000000"),
+    ] {
+        shell.fails(&format!("polycover table --pieces I2:any {flags}"), 2, words);
+    }
+}
+
+#[test]
+fn the_smallest_board_is_unknown_while_a_smaller_one_is() {
+    let shell = Shell::new();
+    let counted =
+        shell.prints("polycover table --board 1..10000x4..10000 --pieces L3:any --smallest --task count");
+    assert_eq!(counted, "board,count,complete\n2x6,4,true\n3x4,4,true");
+    shell.fails(
+        "polycover table --board 1..10000x1..10000 --pieces tetrominoes --smallest",
+        1,
+        "no solution",
+    );
+    shell.fails("polycover table --board 1..2x1..2 --pieces soma --smallest", 2, "lattice");
+    // A strategy that only finds cannot rule out 5x5, which no quick check does either.
+    let (status, out, err) = shell
+        .run("polycover table --board 5x5..20 --pieces Y5:any --smallest --strategy beam --time-limit 2");
+    assert!(status == 3 && err.contains("on 5x"), "{out}{err}");
+    assert!(out.contains(",,false\n") && out.ends_with("5x10,true,false\n"), "{out}");
+}
+
+#[test]
+fn a_summary_that_is_stopped_has_no_row() {
+    Shell::new().fails(
+        "polycover table --board 14x2..14 --pieces I2:any --by pieces --strategy links --time-limit 0.2",
+        3,
+        "time limit",
+    );
+}
+
+#[test]
+fn hints_lead_to_the_end_or_say_that_there_is_none() {
+    let shell = Shell::new();
+    let mut board = ".II./.aa./....".to_owned();
+    for _ in 0..12 {
+        let printed = shell.prints(&format!("polycover hint --board '{board}' --pieces I2:any"));
+        board = printed.split_once("\n\n").unwrap().1.into();
+    }
+    let last = shell.prints(&format!("polycover hint --board '{board}' --pieces I2:any --json"));
+    assert_eq!(last, r#"{"lift": [], "place": null}"#);
+    shell.fails("polycover hint --board .II --pieces I2:any", 1, "the board has 3 cells");
+    shell.fails("polycover hint --example queens", 2, "needs a puzzle");
+    shell.fails("polycover hint --example calendar", 1, "take 2 off the board with a --leave");
+    let bricks = shell.prints("polycover hint --board 20000x30000 --pieces 20000x10000:3 --svg hint.svg");
+    assert!(bricks.starts_with("place 20000x10000 on [0, 0] to [9999, 19999]\n"), "{bricks}");
 }

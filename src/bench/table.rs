@@ -109,8 +109,15 @@ fn wins(blocks: &[Block]) -> String {
             wins.entry(winner.strategy).or_default().push(block.problem);
         }
     }
-    let lines = wins
-        .iter()
-        .map(|(strategy, problems)| printable(&format!("{strategy} is fastest on {}", problems.join(", "))));
+    let lines = wins.iter().map(|(strategy, problems)| {
+        // In a run of boards for one problem, only the first has the problem's name.
+        let names = problems.iter().enumerate().map(|(index, &name)| match name.rsplit_once(" on ") {
+            Some((own, board)) if index > 0 && problems[index - 1].starts_with(&format!("{own} on ")) => {
+                board
+            }
+            _ => name,
+        });
+        printable(&format!("{strategy} is fastest on {}", Vec::from_iter(names).join(", ")))
+    });
     Vec::from_iter(lines).join("\n")
 }

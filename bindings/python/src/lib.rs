@@ -6,6 +6,7 @@ mod convert;
 mod fill;
 mod found;
 mod problem;
+mod questions;
 mod search;
 mod waiting;
 
@@ -29,7 +30,7 @@ mod _native {
     #[pymodule_export]
     use crate::problem::{Problem, examples, migrate_shapes};
     #[pymodule_export]
-    use crate::{batches::Listing, search::Search};
+    use crate::{batches::Listing, questions::Question, search::Search};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -25,7 +25,7 @@ pub fn migrate_shapes(text: &str) -> String {
 
 #[pymethods]
 impl Problem {
-    /// With no data, `name` is that of a bundled example.
+    /// With no data, `name` is that of a bundled example. With no `leave` at all, the file's own is set aside too.
     #[new]
     fn new(
         py: Python<'_>,
@@ -34,14 +34,15 @@ impl Problem {
         format: Option<&str>,
         header: Option<bool>,
         problem: Option<usize>,
-        leave: Vec<String>,
+        leave: Option<Vec<String>>,
     ) -> PyResult<Self> {
         let source = data
             .map_or_else(|| Source::example(&name), |data| Ok(Source::new(&*name, data)))
             .map_err(raised)?;
         let source =
             format.map(str::parse).transpose().map_err(raised)?.into_iter().fold(source, Source::format);
-        let source = leave.into_iter().fold(
+        let source = if leave.is_some() { source } else { source.leave_none() };
+        let source = leave.into_iter().flatten().fold(
             problem.into_iter().fold(source.header(header == Some(true)), Source::problem),
             Source::leave,
         );

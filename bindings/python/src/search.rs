@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use polycover::{Distinct, Event, Solver, StopReason};
+use polycover::{Distinct, Event, Rule, Solver, StopReason, Strategy};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -21,7 +21,7 @@ const SMALL_TICKS: u64 = 400_000;
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-struct Settings {
+pub struct Settings {
     distinct: Option<String>,
     strategy: String,
     symmetry: bool,
@@ -33,7 +33,28 @@ struct Settings {
     exclude: Vec<usize>,
     seed: Option<u64>,
     checkpoint: Option<PathBuf>,
-    wants_progress: bool,
+    pub wants_progress: bool,
+}
+
+impl Settings {
+    pub fn method(&self) -> PyResult<(Strategy, Option<Rule>)> {
+        let (strategy, rule) =
+            self.strategy.split_once(':').map_or((&*self.strategy, None), |(name, rule)| (name, Some(rule)));
+        Ok((strategy.parse().map_err(raised)?, rule.map(str::parse).transpose().map_err(raised)?))
+    }
+
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.time_limit.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+    }
+
+    /// Those that suit any model.
+    pub fn apply(&self, (strategy, rule): &(Strategy, Option<Rule>), solver: Solver) -> Solver {
+        let solver = rule.iter().cloned().fold(solver, Solver::rule);
+        let solver = solver.strategy(*strategy).use_symmetry(self.symmetry).threads(self.threads);
+        let solver = self.time_limit().into_iter().fold(solver, Solver::time_limit);
+        let solver = self.tick_limit.into_iter().fold(solver, Solver::tick_limit);
+        self.memory_limit.into_iter().fold(solver, Solver::memory_limit)
+    }
 }
 
 /// A solver for one run.
@@ -81,19 +102,7 @@ impl Search {
                 })
             }
         };
-        let (strategy, rule) = settings
-            .strategy
-            .split_once(':')
-            .map_or((&*settings.strategy, None), |(name, rule)| (name, Some(rule)));
-        let solver = rule.map(str::parse).transpose().map_err(raised)?.into_iter().fold(solver, Solver::rule);
-        let solver = solver
-            .strategy(strategy.parse().map_err(raised)?)
-            .use_symmetry(settings.symmetry)
-            .threads(settings.threads);
-        let time_limit = settings.time_limit.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        let solver = time_limit.into_iter().fold(solver, Solver::time_limit);
-        let solver = settings.tick_limit.into_iter().fold(solver, Solver::tick_limit);
-        let solver = settings.memory_limit.into_iter().fold(solver, Solver::memory_limit);
+        let solver = settings.apply(&settings.method()?, solver);
         let solver = settings.seed.into_iter().fold(solver, Solver::seed);
         let solver = settings
             .checkpoint

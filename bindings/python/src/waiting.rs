@@ -3,13 +3,13 @@
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use polycover::{Progress, Solver, Stopper};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
-use crate::convert::Whole;
+use crate::convert::{Halted, Whole};
 
 const POLL: Duration = Duration::from_millis(20);
 /// How long work that was interrupted is waited for. Set-up cannot be stopped, and is left to end by itself.
@@ -22,11 +22,17 @@ pub struct Watch {
     latest: Arc<Mutex<Option<Progress>>>,
     /// The run saves when it is stopped, which is worth any wait.
     will_save: bool,
+    /// For work of many runs, each of which has a clock of its own.
+    deadline: Option<Instant>,
 }
 
 impl Watch {
     pub fn new(will_save: bool) -> Self {
         Self { will_save, ..Self::default() }
+    }
+
+    pub fn within(limit: Option<Duration>) -> Self {
+        Self { deadline: limit.and_then(|limit| Instant::now().checked_add(limit)), ..Self::default() }
     }
 
     pub fn attach(&self, solver: Solver, wants_progress: bool) -> Solver {
@@ -77,6 +83,15 @@ impl Watch {
 
     pub fn attend(&self, py: Python<'_>, report: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
         py.check_signals()?;
+        if self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            return Err(Halted::new_err((
+                "the time limit ended the run, so the answer is unknown",
+                "time",
+                None::<u8>,
+                [0; 0],
+                None::<u8>,
+            )));
+        }
         let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner).take();
         let Some((report, progress)) = report.zip(latest) else { return Ok(()) };
         let Progress { elapsed, share, remaining, solutions, best_cost, lower_bound, .. } = progress;

@@ -7,6 +7,7 @@
 """
 
 from . import _native
+from ._answers import Challenge, Coverage, Hint
 from ._files import Puzzle, Sudoku, example, examples, load, loads
 from ._fill import Filling, Match, fill
 from ._model import Model
@@ -17,8 +18,11 @@ from ._solutions import Brick, Grid, Placement, Solution, Tiling
 __version__ = _native.VERSION
 __all__ = [
     "Brick",
+    "Challenge",
+    "Coverage",
     "Filling",
     "Grid",
+    "Hint",
     "Match",
     "Model",
     "Placement",

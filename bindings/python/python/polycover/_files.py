@@ -4,16 +4,23 @@ from __future__ import annotations
 
 import json
 import os
+import random
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from . import _native
+from ._answers import Challenge, Coverage, Hint
 from ._checks import listed, shown, text, whole
-from ._problem import Problem
-from ._solutions import Grid, Solution, Tiling
+from ._problem import Problem, _Run
+from ._settings import MOST, Settings, for_native
+from ._solutions import Grid, Solution, Tiling, placement
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+T = TypeVar("T")
 S_co = TypeVar("S_co", bound=Solution, covariant=True)
 _PICKLE_VERSION = 2
 
@@ -75,6 +82,9 @@ class Puzzle(_Read[Tiling]):
     `piece` and `group` are lists of dicts with their keys. A count may also be a pair of the fewest and the most
     copies, and a total may be None for any.
     `leave` takes the cells with these labels off the board.
+
+    `hint`, `challenges`, `smallest` and `collections` take many runs. Their `time_limit` is for all together, and they
+    take no `force` or `exclude`.
     """
 
     _kind = Tiling
@@ -89,6 +99,88 @@ class Puzzle(_Read[Tiling]):
         self._problem = _native.Problem(*self._source)
         for warning in self._problem.warnings():
             warnings.warn(warning, stacklevel=2)
+
+    def hint(self, **settings: Unpack[Settings]) -> Hint | None:
+        """A move from the pieces that the board comes with, or None if there is no solution even without them."""
+        answer = self._ask(settings, _native.Question.hint)
+        if answer is None:
+            return None
+        move = json.loads(answer[0])
+        lift = [placement(piece) for piece in move["lift"]]
+        return Hint(*answer[1:], lift, move["place"] and placement(move["place"]))
+
+    def challenges(
+        self,
+        limit: int = 1,
+        *,
+        seed: int | None = None,
+        loose: int | None = None,
+        **settings: Unpack[Settings],
+    ) -> list[Challenge]:
+        """So many starting positions with exactly one solution each, from easy to hard; none if there is no solution.
+
+        With `loose`, just that many pieces are left to place. If too few can be found, this raises Stopped.
+        """
+        arguments = (
+            whole(limit, "limit", 0, 2**32 - 1),
+            random.getrandbits(64) if seed is None else whole(seed, "seed", 0, MOST),
+            None if loose is None else whole(loose, "loose", 1, 2**32 - 1),
+        )
+        made = []
+        for record, board, svg in self._ask(settings, _native.Question.challenges, *arguments):
+            fields = json.loads(record)
+            given, pieces = ([placement(piece) for piece in fields[key]] for key in ("given", "pieces"))
+            made.append(Challenge(board, svg, given, pieces, fields["difficulty"]))
+        return sorted(made, key=lambda challenge: challenge.difficulty)
+
+    def smallest(
+        self, board: str, *, n: str | range | None = None, **settings: Unpack[Settings]
+    ) -> list[str]:
+        """Of boards such as "1..20x1..20", or "nx2n" with `n`, those of least area that the pieces tile."""
+        return self._ask(settings, _native.Question.smallest, text(board, "board"), _values(n))
+
+    def collections(
+        self,
+        board: str | None = None,
+        *,
+        n: str | range | None = None,
+        leave: Iterable[str] = (),
+        **settings: Unpack[Settings],
+    ) -> list[Coverage]:
+        """Each collection of the pieces that solves some puzzle of a family.
+
+        The family has boards as for `smallest`, or it leaves out a label from each list in `leave`, such as
+        ["Jan..Dec", "1..31"], in place of any that this puzzle leaves out.
+        """
+        if board is None and n is not None:
+            raise ValueError('n needs a board such as "nx2n"')
+        lists = [text(labels, "a list in leave") for labels in listed(leave, "leave")]
+        arguments = (None if board is None else text(board, "board"), _values(n), lists)
+        name, data, format, header, problem, _ = self._source
+        native = _native.Problem(name, data, format, header, problem, None) if lists else None
+        rows = self._ask(settings, _native.Question.collections, *arguments, native=native)
+        return [Coverage({name: copies for name, copies in row[0] if copies}, *row[1:]) for row in rows]
+
+    def _ask(
+        self,
+        settings: Mapping[str, Any],
+        question: Callable[..., T],
+        *arguments: object,
+        native: _native.Problem | None = None,
+    ) -> T:
+        for key in settings.keys() & {"force", "exclude"}:
+            raise TypeError(f"there is no keyword {key!r} here; draw pieces on the board instead")
+        with _Run(self, settings) as run:
+            asked = _native.Question(native or self._problem, for_native(settings, self._position))
+            return question(asked, *arguments, run.report)
+
+
+def _values(n: str | range | None) -> str | None:
+    if isinstance(n, range) and n.step == 1:
+        return f"{n.start}..{n.stop - 1}"
+    if n is None or isinstance(n, str):
+        return n
+    raise ValueError(f'n must be a range with a step of 1, or a text such as "1..8", not {shown(n)}')
 
 
 def _toml(value: Any, key: str = "") -> str:

@@ -12,6 +12,7 @@ __all__ = [
     "Halted",
     "Listing",
     "Problem",
+    "Question",
     "Search",
     "command",
     "examples",
@@ -51,7 +52,7 @@ class Problem:
         format: str | None,
         header: bool | None,
         problem: int | None,
-        leave: Sequence[str],
+        leave: Sequence[str] | None,
     ) -> Problem: ...
     def format(self) -> str | None: ...
     def warnings(self) -> list[str]: ...
@@ -85,6 +86,18 @@ class Builder:
 @final
 class Listing:
     def next_batch(self, report: _Report) -> Batch: ...
+
+@final
+class Question:
+    def __new__(cls, problem: Problem, settings: Mapping[str, object]) -> Question: ...
+    def hint(self, report: _Report) -> tuple[str, str, str] | None: ...
+    def challenges(
+        self, limit: int, seed: int, loose: int | None, report: _Report
+    ) -> list[tuple[str, str, str]]: ...
+    def smallest(self, board: str, n: str | None, report: _Report) -> list[str]: ...
+    def collections(
+        self, board: str | None, n: str | None, leave: Sequence[str], report: _Report
+    ) -> list[tuple[list[tuple[str, int]], int, int, int, int]]: ...
 
 @final
 class Search:

@@ -64,6 +64,11 @@ class Placement(NamedTuple):
     cells: list[tuple[int, ...]]
 
 
+def placement(piece: dict[str, Any]) -> Placement:
+    """From its form in JSON."""
+    return Placement(piece["name"], [tuple(cell) for cell in piece.get("cells", [])])
+
+
 class Brick(NamedTuple):
     """One copy of a rectangle or a brick: its cell with the least coordinates, and its sides along the same axes."""
 
@@ -80,10 +85,7 @@ class Tiling(Solution):
     @property
     def pieces(self) -> list[Placement]:
         """Every copy on the board, those that it came with included. Past 16 million cells, none has `cells`."""
-        pieces = json.loads(self._native.json(self))["pieces"]
-        return [
-            Placement(piece["name"], [tuple(cell) for cell in piece.get("cells", [])]) for piece in pieces
-        ]
+        return [placement(piece) for piece in json.loads(self._native.json(self))["pieces"]]
 
     @property
     def bricks(self) -> list[Brick]:
