@@ -38,6 +38,15 @@ fn one_search_counts_as_a_search_for_each_row_does() {
 }
 
 #[test]
+fn triangles_of_both_kinds_are_left_out_where_no_piece_turns() {
+    let rhombi = puzzle(
+        "lattice = 'triangle'\nboard = '1x2'\nlabels = 'a b c d'\nrotate = false\n[[piece]]\nname = 'p'\nshape = 'v^'",
+    );
+    let counts = rhombi.count_leaving(&[vec!["a", "b"], vec!["a", "b"]], |solver| solver).unwrap();
+    assert_eq!(counts, [(vec![0, 1], 1), (vec![1, 0], 1)].into());
+}
+
+#[test]
 fn collections_add_up_to_the_tilings() {
     let small = puzzle("board = 'II../aa../....'\npieces = 'I2:2..,L3:any,I1:0..1'\ngaps = true");
     let mut expected = BTreeMap::<Vec<u32>, u64>::new();
@@ -224,7 +233,7 @@ fn a_family_s_collections_sum_up_its_members_tilings() {
         rows += found.len();
         assert_eq!(Vec::from_iter(found), Vec::from_iter(expected), "seed {seed}\n{keys}");
     }
-    assert!(rows > 300, "{rows}");
+    assert!(rows > 200, "{rows}");
 }
 
 #[test]

@@ -183,11 +183,10 @@ fn the_smallest_board_is_unknown_while_a_smaller_one_is() {
         "no solution",
     );
     shell.fails("polycover table --board 1..2x1..2 --pieces soma --smallest", 2, "lattice");
-    // A strategy that only finds cannot rule out 5x5, which no quick check does either.
-    let (status, out, err) = shell
-        .run("polycover table --board 5x5..20 --pieces Y5:any --smallest --strategy beam --time-limit 2");
-    assert!(status == 3 && err.contains("on 5x"), "{out}{err}");
-    assert!(out.contains(",,false\n") && out.ends_with("5x10,true,false\n"), "{out}");
+    // Local search cannot rule out 3x7, and nor does any quick check.
+    let (status, out, err) =
+        shell.run("polycover table --board 3x7..9 --pieces L3:any --smallest --strategy local");
+    assert_eq!((status, &*out), (3, "board,solvable,complete\n3x7,,false\n3x8,true,false\n"), "{err}");
 }
 
 #[test]

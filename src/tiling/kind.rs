@@ -206,7 +206,9 @@ impl Puzzle {
             // It turns, since triangles point both ways.
             let marker = Piece::new(format!("\0{index}"), cells.first().copied()).rotate(true);
             let kind = self.kind(&marker, vec!['#']).map_err(|(key, error)| (0, key, error))?;
-            kinds.push(Kind { choice: Some(crate::sort::set_of(cells.iter().copied())), ..kind });
+            let mut cells = cells.clone();
+            crate::sort::by(&mut cells, Ord::cmp);
+            kinds.push(Kind { choice: Some(cells), ..kind });
         }
         Ok(kinds)
     }

@@ -50,7 +50,7 @@ fn of_many(family: &Family, answers: &Answers, writer: &mut Writer) -> Result {
     let rows = family.collections(|solver, member| {
         let stage = match member {
             Some(member) => progress::parts_done(member, all, "puzzles", start),
-            None => format!("all {all} puzzles"),
+            None => format!("{all} puzzles at once"),
         };
         progress::show_stage(&stage, answers.configure(solver, 1))
     });
