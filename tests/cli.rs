@@ -78,7 +78,7 @@ fn json_has_the_promised_form() {
 fn failures_have_their_statuses() {
     let shell = Shell::new();
     shell.fails("printf 'a lonely\\na' | polycover solve -", 1, "no option covers item `lonely`");
-    shell.fails("polycover solve --board 3x3 --pieces L3:3", 1, "2: [0,0] [2,0] [0,2] [2,2]");
+    shell.fails("polycover solve --board 3x3 --pieces L3:3", 1, "2-2\n  ---\n  2-2");
     shell.fails("polycover solve --board 3x3 --pieces L3:3 --strategy links", 1, "exhaustive");
     shell.fails("echo '{\"options\": [0]}' | polycover verify --example queens --solutions -", 1, "line 1");
     shell.fails("echo '{\"options\": [' | polycover verify --example queens --solutions -", 2, "line 1");

@@ -1,10 +1,7 @@
 //! Which puzzles a family has.
 
-use std::ops::Range;
-
 use super::boards::{Boards, checked_product, digits};
 use crate::error::{Error, Result, quoted};
-use crate::solver::Solver;
 use crate::tiling::{Board, Puzzle, Tiler};
 
 /// One puzzle with each combination of a board and a label from each list. These *members* are numbered from 0, with the
@@ -98,11 +95,12 @@ impl Family {
     }
 
     /// The counts of the members that differ only in so many of the last lists, [in one search](Puzzle::count_leaving).
+    #[cfg(feature = "cli")]
     pub(crate) fn count_together(
         &self,
-        members: Range<usize>,
+        members: std::ops::Range<usize>,
         lists: usize,
-        configure: impl FnOnce(Solver) -> Solver,
+        configure: impl FnOnce(crate::solver::Solver) -> crate::solver::Solver,
     ) -> Result<Vec<u64>> {
         let (mut choices, fixed) = (self.label_lists(), self.lists.len() - lists);
         (0..fixed).zip(self.choices(members.start).1).for_each(|(list, label)| choices[list] = vec![label]);

@@ -71,6 +71,7 @@ impl Family {
 /// A board that has a tiling, or for which that is unknown.
 pub(crate) struct Contender {
     pub member: usize,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command goes on past a limit"))]
     pub area: u128,
     pub answer: Result<()>,
 }
