@@ -27,6 +27,8 @@ mod pictures;
 mod puzzle_keys;
 mod puzzles;
 #[cfg(all(feature = "cli", unix))]
+mod questions;
+#[cfg(all(feature = "cli", unix))]
 mod shell;
 #[cfg(all(feature = "cli", unix))]
 mod slurm_script;

@@ -580,3 +580,42 @@ fn hints_match_brute_force() {
     }
     assert!((0..3).all(|pieces| lifts[&pieces] > 20), "{lifts:?}");
 }
+
+#[test]
+fn odds_and_conflicts_match_brute_force() {
+    let (mut solvable, mut marked) = (0, 0);
+    for Solved { case, tilings, tiler, context, .. } in (12_000..13_200).filter_map(solved) {
+        let having = |has: &dyn Fn(&(usize, Shape)) -> bool| {
+            tilings.iter().filter(|tiling| tiling.iter().any(has)).count() as u64
+        };
+        let odds = tiler.solver().odds().unwrap();
+        let mut copies = case.placed.len() * tilings.len();
+        for own in tiler.placement_odds(&odds) {
+            let copy =
+                ("abc".find(own.name).unwrap(), own.cells.iter().map(|cell| (cell.x, cell.y)).collect());
+            assert_eq!(own.count, having(&|other| *other == copy), "{context}");
+            copies += own.count.to_u64().unwrap() as usize;
+        }
+        assert_eq!(copies, tilings.iter().map(Tiling::len).sum::<usize>(), "{context}");
+        let cells = tiler.cell_odds(&odds).unwrap_or_default();
+        assert_eq!(cells.len(), if case.overlap { 0 } else { case.board.len() }, "{context}");
+        for own in cells {
+            let point = (own.cell.x, own.cell.y);
+            assert_eq!(own.count, having(&|copy| copy.1.contains(&point)), "{context}");
+            for (kind, (_, count)) in own.pieces.iter().enumerate() {
+                assert_eq!(*count, having(&|copy| copy.0 == kind && copy.1.contains(&point)), "{context}");
+            }
+        }
+        solvable += usize::from(tilings.len() > 1);
+
+        let conflict = tiler.solver().conflict().unwrap();
+        assert_eq!(conflict.is_some(), tilings.is_empty(), "{context}");
+        let Some(conflict) = conflict else { continue };
+        let model = tiler.model().clone();
+        let cells = conflict.items().iter().filter(|&&item| model.item_name(item).starts_with('[')).count();
+        let picture = polycover::Problem::from(tiler).conflict_picture(&conflict).unwrap().to_string();
+        assert!(case.overlap || picture.matches('!').count() == cells, "{context}\n{picture}");
+        marked += usize::from(cells > 1);
+    }
+    assert!(solvable > 100 && marked > 20, "{solvable} and {marked}");
+}

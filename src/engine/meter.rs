@@ -130,6 +130,17 @@ impl<'a> Meter<'a> {
         self.share = (f64::from(passed) + self.share) / f64::from(branches);
     }
 
+    pub fn is_tallying(&self) -> bool {
+        self.host.is_tallying()
+    }
+
+    /// Counts solutions for a host that tallies. Each option comes with the number of them that have it.
+    pub fn tally(&mut self, solutions: u64, options: &mut dyn Iterator<Item = (u32, u64)>) {
+        self.found += solutions;
+        self.solution[..self.forced].iter().for_each(|&option| self.host.tally(option, solutions));
+        options.for_each(|(option, own)| self.host.tally(self.origin[option as usize], own));
+    }
+
     /// Counts a solution. Its options are asked for only if the host wants them.
     #[inline(always)]
     pub fn record<I: Iterator<Item = u32>>(&mut self, options: impl FnOnce() -> I) {

@@ -17,7 +17,10 @@ impl Problem {
     pub fn conflict_text(&self, conflict: &Conflict) -> String {
         let (cells, mut text) = (self.conflict_cells(conflict).len(), self.conflict_title(conflict));
         let mut room = 0;
-        for name in conflict.items()[cells..].iter().map(|&item| printable(self.model().item_name(item))) {
+        for name in conflict.items()[cells..]
+            .iter()
+            .map(|&item| format!("`{}`", printable(self.model().item_name(item))))
+        {
             if room <= name.len() {
                 (text, room) = (text + "\n ", LINE);
             }
@@ -60,13 +63,13 @@ impl Problem {
         let marked =
             if cells == 1 { "the cell marked `!`".into() } else { format!("the {cells} cells marked `!`") };
         let named = if others == 1 { "this item".into() } else { format!("these {others} items") };
-        let all = if cells + others == 1 { "" } else { " all" };
+        let together = if cells + others == 1 { "" } else { " together" };
         let label = if conflict.is_minimal() { "conflict" } else { "conflict, perhaps not minimal" };
         match (cells, others) {
             (0, 0) => format!("{label}: an option is forced that can never be chosen"),
-            (0, _) => format!("{label}: {named} cannot{all} be satisfied:"),
-            (_, 0) => format!("{label}: {marked} cannot{all} be satisfied"),
-            _ => format!("{label}: {marked} and {named} cannot all be satisfied:"),
+            (0, _) => format!("{label}: {named} cannot be satisfied{together}:"),
+            (_, 0) => format!("{label}: {marked} cannot be satisfied{together}"),
+            _ => format!("{label}: {marked} and {named} cannot be satisfied together:"),
         }
     }
 }

@@ -128,7 +128,7 @@ impl Picture {
                 match &tile.1 {
                     Tile::Left(label) => words.push((centre, crate::escape::printable(label), false)),
                     Tile::Shaded(shade) if !shade.word.is_empty() => {
-                        words.push((centre, shade.word.clone(), shade.colour.is_dark()))
+                        words.push((centre, shade.word.clone(), shade.colour.toward(0, 0.15).is_dark()))
                     }
                     _ => {}
                 }

@@ -48,6 +48,7 @@ pub(super) enum Subject {
     Challenge,
     /// One piece, which the title names.
     Piece,
+    HeatMap,
     #[default]
     Filling,
 }

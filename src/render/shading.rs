@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::compose::{as_seen, in_layers};
 use super::palette::Colour;
-use super::picture::{Picture, Shade, Tile};
+use super::picture::{Picture, Shade, Subject, Tile};
 use crate::count::Count;
 use crate::geometry::Cell;
 use crate::tiling::pattern::WILD;
@@ -46,20 +46,23 @@ impl Picture {
         } else {
             digits
         };
-        Self { title: format!("Share of the {all} solutions that cover each cell"), ..picture }
+        let title = format!("Percentage of the {all} solutions that cover each cell");
+        Self { title, subject: Subject::HeatMap, ..picture }
     }
 }
 
 /// A rounded share never reads as never or always.
 fn shade(count: &Count, total: &Count, heat: f64) -> Shade {
     let share = count.share_of(total);
-    let (word, mark) = match (100.0 * share).round() as u8 {
+    let word = match 100.0 * share {
         _ if *count == 0 => return Shade { colour: NEVER, word: String::new(), mark: '.' },
-        _ if count == total => ("100%".into(), '*'),
-        0 => ("<1%".into(), '0'),
-        100.. => (">99%".into(), '9'),
-        percent => (format!("{percent}%"), char::from(b'0' + (10.0 * share) as u8)),
+        _ if count == total => "100".into(),
+        ..0.05 => "<0.1".into(),
+        percent @ ..9.95 => format!("{percent:.1}"),
+        percent @ ..99.5 => format!("{percent:.0}"),
+        _ => ">99".into(),
     };
+    let mark = if count == total { '*' } else { char::from(b'0' + ((10.0 * share) as u8).min(9)) };
     let ([from, to], way) = if heat < 0.5 { ([0, 1], 2.0 * heat) } else { ([1, 2], 2.0 * heat - 1.0) };
     let part =
         |part: usize| (f64::from(HEAT[from][part]) * (1.0 - way) + f64::from(HEAT[to][part]) * way) as u8;
@@ -71,6 +74,6 @@ impl Tiling {
     pub(crate) fn conflict_picture(&self, cells: &HashSet<Cell>, title: String) -> Picture {
         let mark = Tile::Shaded(Shade { colour: CONFLICT, word: "!".into(), mark: '!' }.into());
         let picture = self.picture_with(&|cell| cells.contains(&cell).then(|| mark.clone()));
-        Picture { title, subject: super::picture::Subject::Challenge, solid: None, scene: None, ..picture }
+        Picture { title, subject: Subject::Challenge, solid: None, scene: None, ..picture }
     }
 }

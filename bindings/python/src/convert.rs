@@ -11,20 +11,23 @@ pyo3::create_exception!(
     "Its arguments are a message, a reason, a partial count, the best solutions so far and a lower bound."
 );
 
-pub fn raised(error: Error) -> PyErr {
-    let reason = match error.stop_reason() {
+pub fn reason_name(reason: Option<StopReason>) -> &'static str {
+    match reason {
         Some(StopReason::Time) => "time",
         Some(StopReason::Memory) => "memory",
         Some(StopReason::Ticks) => "ticks",
         Some(StopReason::GaveUp) => "gave up",
         _ => "cancelled",
-    };
+    }
+}
+
+pub fn raised(error: Error) -> PyErr {
     match error.kind() {
         ErrorKind::Stopped => {
             let best = Vec::from_iter(error.best_so_far().iter().map(|solution| solution.options().to_vec()));
             Halted::new_err((
                 error.to_string(),
-                reason,
+                reason_name(error.stop_reason()),
                 error.partial_count().cloned().map(Whole),
                 best,
                 error.lower_bound(),

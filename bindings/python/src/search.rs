@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use polycover::{Distinct, Event, Rule, Solver, StopReason, Strategy};
+use polycover::{CellOdds, Distinct, Event, Picture, Rule, Solver, StopReason, Strategy};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::batches::Listing;
-use crate::convert::{Whole, raised};
+use crate::convert::{Whole, raised, reason_name};
 use crate::found::Batch;
 use crate::problem::Problem;
 use crate::waiting::Watch;
@@ -18,6 +18,8 @@ use crate::waiting::Watch;
 /// would be most of a small run.
 const SMALL_OPTIONS: usize = 2000;
 const SMALL_TICKS: u64 = 400_000;
+/// The most that a conflict takes where it is only a reason.
+const CONFLICT_TICKS: u64 = 1_000_000_000;
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -57,6 +59,9 @@ impl Settings {
     }
 }
 
+/// A cell's coordinates, and the solutions that have each piece on it.
+type CellRow = (Vec<i32>, Vec<(String, Whole)>);
+
 /// A solver for one run.
 #[pyclass(frozen, module = "polycover._native")]
 pub struct Search {
@@ -64,6 +69,7 @@ pub struct Search {
     solver: Solver,
     watch: Arc<Watch>,
     is_small: bool,
+    has_assumptions: bool,
 }
 
 impl Search {
@@ -103,6 +109,7 @@ impl Search {
             }
         };
         let solver = settings.apply(&settings.method()?, solver);
+        let has_assumptions = !settings.force.is_empty() || !settings.exclude.is_empty();
         let solver = settings.seed.into_iter().fold(solver, Solver::seed);
         let solver = settings
             .checkpoint
@@ -119,24 +126,83 @@ impl Search {
             solver: watch.attach(solver, settings.wants_progress),
             watch,
             is_small,
+            has_assumptions,
         })
     }
 
-    fn count(&self, py: Python<'_>, report: Option<&Bound<'_, PyAny>>) -> PyResult<Whole> {
-        self.run(py, report, Solver::count).map(Whole)
+    fn count(
+        &self,
+        py: Python<'_>,
+        limit: Option<u64>,
+        report: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Whole> {
+        let count = move |solver: &Solver| {
+            limit.map_or_else(|| solver.count(), |limit| Ok(solver.count_up_to(limit)?.into()))
+        };
+        self.run(py, report, count).map(Whole)
+    }
+
+    fn odds(&self, py: Python<'_>, report: Option<&Bound<'_, PyAny>>) -> PyResult<Vec<Whole>> {
+        Ok(self.run(py, report, Solver::odds)?.options().iter().cloned().map(Whole).collect())
+    }
+
+    /// The count, a row for each cell, and the heat map as text and as SVG.
+    fn cell_odds(
+        &self,
+        py: Python<'_>,
+        report: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<(Whole, Vec<CellRow>, String, String)> {
+        let tiler =
+            self.problem.tiler().ok_or_else(|| PyValueError::new_err("this problem has no board"))?.clone();
+        self.run(py, report, move |solver| {
+            let odds = tiler.check_cell_odds().and_then(|()| solver.odds())?;
+            let cells = tiler.cell_odds(&odds)?;
+            let map = Picture::heat_map(tiler.puzzle(), &cells, odds.total());
+            let row = |CellOdds { cell, pieces, .. }| {
+                let pieces =
+                    pieces.into_iter().filter(|own| own.1 != 0).map(|own| (own.0.into(), Whole(own.1)));
+                ([cell.x, cell.y, cell.z][..tiler.lattice().coordinates()].into(), pieces.collect())
+            };
+            Ok((
+                Whole(odds.total().clone()),
+                cells.into_iter().map(row).collect(),
+                map.to_string(),
+                Picture::svg(&[map]),
+            ))
+        })
+    }
+
+    /// Its items, and why it is perhaps not minimal.
+    fn conflict(
+        &self,
+        py: Python<'_>,
+        report: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Option<(Vec<usize>, Option<&'static str>)>> {
+        // The ticks of a first try on this thread would cut the shrinking short.
+        let solver = self.solver.clone();
+        let conflict = self.watch.wait(py, report, move || solver.conflict())?.map_err(raised)?;
+        Ok(conflict
+            .map(|own| (own.items().into(), (!own.is_minimal()).then(|| reason_name(own.stop_reason())))))
     }
 
     fn solve(&self, py: Python<'_>, report: Option<&Bound<'_, PyAny>>) -> PyResult<Batch> {
         Ok(self.run(py, report, Solver::solve)?.into_iter().collect())
     }
 
-    fn best(&self, py: Python<'_>, limit: usize, report: Option<&Bound<'_, PyAny>>) -> PyResult<Batch> {
-        Ok(self.run(py, report, move |solver| solver.best(limit))?.into_iter().collect())
+    fn best(
+        &self,
+        py: Python<'_>,
+        limit: usize,
+        gap: f64,
+        report: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<(Batch, Option<i64>)> {
+        let (best, lower_bound) = self.run(py, report, move |solver| solver.best_within(limit, gap))?;
+        Ok((best.into_iter().collect(), lower_bound))
     }
 
-    /// Why there is no solution; `None` if there is one.
+    /// Why there is no solution; `None` if there is one. Forced and excluded options have no proofs, so a conflict stands in.
     fn reason(&self, py: Python<'_>, report: Option<&Bound<'_, PyAny>>) -> PyResult<Option<String>> {
-        let problem = self.problem.clone();
+        let (problem, has_assumptions) = (self.problem.clone(), self.has_assumptions);
         self.run(py, report, move |solver| {
             let proof = Arc::new(OnceLock::new());
             let heard = proof.clone();
@@ -145,13 +211,19 @@ impl Search {
                     heard.get_or_init(|| why.clone());
                 }
             });
-            let reason = || {
-                problem
-                    .obstacle()
-                    .or(proof.get().map(|why| problem.explain(why).to_string()))
-                    .unwrap_or_else(|| "the search was exhaustive".into())
+            if found.solve()?.is_some() {
+                return Ok(None);
+            }
+            let reason = problem.obstacle().or(proof.get().map(|why| problem.explain(why).to_string()));
+            let conflict = || {
+                let conflict = solver.clone().tick_limit(CONFLICT_TICKS).conflict().ok().flatten()?;
+                Some(format!(
+                    "with these options forced and excluded, there is a {}",
+                    problem.conflict_text(&conflict)
+                ))
             };
-            Ok(found.solve()?.is_none().then(reason))
+            let reason = reason.or_else(|| has_assumptions.then(conflict)?);
+            Ok(Some(reason.unwrap_or_else(|| "the search was exhaustive".into())))
         })
     }
 

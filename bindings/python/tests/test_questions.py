@@ -67,3 +67,56 @@ def test_families():
             puzzle.smallest(**bad)
     with pytest.raises(TypeError):
         puzzle.hint(force=[0])
+
+
+def test_odds_limits_and_conflicts_match_a_listing():
+    rng, conflicts = random.Random(2), 0
+    for _ in range(150):
+        options = {f"o{number}": rng.sample(range(5), rng.randint(1, 3)) for number in range(7)}
+        exclude = rng.sample(list(options), 1)
+
+        def covers(items, options=options, exclude=exclude):
+            names = [name for name in options if name not in exclude]
+            sets = (own for size in range(6) for own in itertools.combinations(names, size))
+            return [
+                own for own in sets if all(sum(item in options[name] for name in own) == 1 for item in items)
+            ]
+
+        model, solutions = polycover.Model.from_options(options, primary=range(5)), covers(range(5))
+        assert model.counts_by_option(exclude=exclude) == {
+            name: sum(name in own for own in solutions) for name in options
+        }
+        assert model.count(limit=2, exclude=exclude) == min(2, len(solutions))
+        conflict = model.conflict(exclude=exclude)
+        assert (conflict is None) == bool(solutions)
+        if conflict:
+            assert not covers(conflict)
+            assert all(covers(set(conflict) - {item}) for item in conflict)
+            assert "exhaustive" not in model.reason(exclude=exclude)
+            conflicts += 1
+    assert conflicts > 20
+
+
+def test_a_conflict_that_is_cut_short_is_not_returned_as_minimal():
+    with pytest.raises(polycover.Stopped) as stop:
+        Puzzle("21x21", "I2:any").conflict(tick_limit=1_000_000)
+    assert stop.value.reason == "ticks"
+    assert len(stop.value.conflict) > 400
+
+
+def test_a_heat_map_has_counts_and_a_picture():
+    heat = Puzzle("3x1", "I2", gaps=True).heat_map()
+    assert (heat.total, heat.cells) == (2, {(0, 0): {"I2": 1}, (1, 0): {"I2": 2}, (2, 0): {"I2": 1}})
+    assert str(heat) == "I2\n5*5"
+    assert ">50<" in heat.svg()
+
+
+def test_a_gap_leaves_a_true_lower_bound():
+    rng = random.Random(3)
+    options = [rng.sample(range(60), 4) for _ in range(900)] + [[item] for item in range(60)]
+    model = polycover.Model.from_options(options, costs=[rng.randint(100, 900) / 4 for _ in options])
+    near, least = model.best(1, gap=0.9, threads=1), model.best(1)
+    assert least.lower_bound is None
+    assert 0.1 * near[0].cost <= near.lower_bound <= least[0].cost <= near[0].cost
+    with pytest.raises(ValueError, match="share"):
+        model.best(1, gap=5)

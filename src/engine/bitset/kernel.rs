@@ -66,7 +66,8 @@ impl<'h, C: Cpu> Kernel<'_, 'h, C> {
     ) -> Option<Trail> {
         // A root of the caller's own making is not the one that the memo was filled for.
         let uses_memo = start.origin.is_none() && root.packed.room.is_empty() && !meter.has_cost_bound();
-        let ceilings = if meter.has_cost_bound() { [0; 2] } else { root.ceilings(meter.listing) };
+        let needs_solutions = meter.listing && !meter.is_tallying();
+        let ceilings = if meter.has_cost_bound() { [0; 2] } else { root.ceilings(needs_solutions) };
         let mut kernel = Kernel {
             cpu,
             tuning: root.settings.tuning.bitset,

@@ -40,8 +40,8 @@ impl Root {
     }
 
     /// The open options that are too many for the top-left solver, and for the sliced one.
-    pub fn ceilings(&self, is_listing: bool) -> [usize; 2] {
-        let may_slice = self.sliced.is_some() && !is_listing;
+    pub fn ceilings(&self, needs_solutions: bool) -> [usize; 2] {
+        let may_slice = self.sliced.is_some() && !needs_solutions;
         [
             if self.leaf.is_some() { usize::MAX } else { 0 },
             if may_slice { SlicedSolver::MOST_OPTIONS + 1 } else { 0 },

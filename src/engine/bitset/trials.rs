@@ -85,7 +85,7 @@ impl<'a, C: Cpu> Kernel<'a, '_, C> {
             let ticks = forced_ticks.unwrap_or((30 * usual).clamp(most_ticks / 30, most_ticks));
             let attempt = self.run(leaf, &open, ticks);
             if attempt.is_done {
-                return Some(self.adopt(packed, node, size, attempt));
+                return Some(self.adopt(packed, node, (leaf, &open), attempt));
             }
             self.workspace.trials[solver].records[class].leaf += attempt.ticks / 8;
         }
@@ -139,6 +139,7 @@ impl<'a, C: Cpu> Kernel<'a, '_, C> {
                 leaf.search(self.cpu, open, self.meter.listing, most_ticks, &mut workspace.stack)
             }
             Leaf::Sliced(leaf) => {
+                workspace.sliced_stack.odds = vec![0; if self.meter.listing { open.len() } else { 0 }];
                 leaf.count(self.cpu, self.conflicts, open, most_ticks, &mut workspace.sliced_stack)
             }
         };
@@ -148,17 +149,26 @@ impl<'a, C: Cpu> Kernel<'a, '_, C> {
     }
 
     /// Takes the solutions of a leaf solver's last run as the node's.
-    fn adopt<S: Set>(&mut self, packed: &BitMatrix, node: &Node<S>, size: usize, attempt: Attempt) -> Flow {
+    fn adopt<S: Set>(
+        &mut self,
+        packed: &BitMatrix,
+        node: &Node<S>,
+        (leaf, open): (Leaf, &[u32]),
+        attempt: Attempt,
+    ) -> Flow {
         let scans = attempt.ticks / 24;
         self.scans += scans;
-        self.workspace.learn_effort(Class::of(size), scans);
+        self.workspace.learn_effort(Class::of(open.len()), scans);
+        let above = || self.path.iter().copied().chain(options(packed, None, &node.chosen));
         if !self.meter.listing {
             self.meter.found += attempt.found;
-            return Continue(());
-        }
-        for below in self.workspace.stack.solutions() {
-            let above = self.path.iter().copied().chain(options(packed, None, &node.chosen));
-            self.meter.record(|| above.chain(below.iter().copied()));
+        } else if let Leaf::Sliced(_) = leaf {
+            let below = open.iter().copied().zip(self.workspace.sliced_stack.odds.iter().copied());
+            self.meter.tally(attempt.found, &mut above().map(|option| (option, attempt.found)).chain(below));
+        } else {
+            for below in self.workspace.stack.solutions() {
+                self.meter.record(|| above().chain(below.iter().copied()));
+            }
         }
         Continue(())
     }

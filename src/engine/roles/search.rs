@@ -48,6 +48,14 @@ pub(crate) trait Host {
     /// Takes a solution, with its options in any order. `false` asks for an early call of `grant`.
     fn solution(&mut self, options: &[u32]) -> bool;
 
+    /// Whether a listing needs only how many solutions have each option. A search may then [`tally`](Self::tally) some.
+    fn is_tallying(&self) -> bool {
+        false
+    }
+
+    /// Takes the news that so many more solutions have an option, in place of those solutions.
+    fn tally(&mut self, _option: u32, _solutions: u64) {}
+
     /// In a search with a cost bound, the most that a solution's reduced costs may add up to.
     fn gap(&self) -> i128 {
         0

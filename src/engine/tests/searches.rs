@@ -14,12 +14,14 @@ use crate::tuning::{self, Tuning};
 struct Recorder {
     grants: u64,
     solutions: Option<Listing>,
+    /// If it tallies, the solutions that have each option, besides those that it has listed.
+    odds: Vec<u64>,
     gap: i128,
 }
 
 impl Recorder {
     fn counting() -> Self {
-        Self { grants: 0, solutions: None, gap: 0 }
+        Self { grants: 0, solutions: None, odds: Vec::new(), gap: 0 }
     }
 
     fn listing() -> Self {
@@ -42,6 +44,14 @@ impl Host for Recorder {
         true
     }
 
+    fn is_tallying(&self) -> bool {
+        !self.odds.is_empty()
+    }
+
+    fn tally(&mut self, option: u32, solutions: u64) {
+        self.odds[option as usize] += solutions;
+    }
+
     fn gap(&self) -> i128 {
         self.gap
     }
@@ -53,6 +63,7 @@ pub(super) struct Totals {
     pub ticks: u64,
     nodes: u64,
     solutions: Listing,
+    odds: Vec<u64>,
     stops: usize,
 }
 
@@ -72,7 +83,7 @@ fn run(search: &dyn Search, mut host: Recorder, mut grants: impl FnMut() -> u64)
         totals.stops += usize::from(report.rest.is_some());
         jobs.extend(report.rest);
     }
-    Totals { solutions: oracle::sorted(host.solutions.unwrap_or_default()), ..totals }
+    Totals { solutions: oracle::sorted(host.solutions.unwrap_or_default()), odds: host.odds, ..totals }
 }
 
 pub(super) fn count(search: &dyn Search) -> Totals {
@@ -112,6 +123,29 @@ fn listings_and_counts_match_the_oracle() {
             }
         }
     }
+}
+
+#[test]
+fn tallies_and_listed_solutions_add_up_to_the_odds() {
+    let mut tallied = 0;
+    for variant in searches().iter().filter(|variant| variant.name.starts_with("bitset")) {
+        for Case { name, matrix, solutions } in SMALL[..300].iter().chain(WIDE.iter().step_by(2)) {
+            let mut expected = vec![0; matrix.option_count()];
+            let (host, mut rng) =
+                (Recorder { odds: expected.clone(), ..Recorder::listing() }, fastrand::Rng::with_seed(0));
+            let mut totals = run(&*variant.on(matrix), host, || rng.u64(1..1000));
+            tallied += usize::from(totals.odds.iter().any(|&own| own > 1));
+            totals.solutions.iter().flatten().for_each(|&option| totals.odds[option as usize] += 1);
+            solutions.iter().flatten().for_each(|&option| expected[option as usize] += 1);
+            assert_eq!(
+                (totals.count, totals.odds),
+                (solutions.len() as u64, expected),
+                "{name}, {}",
+                variant.name
+            );
+        }
+    }
+    assert!(tallied > 10, "{tallied}");
 }
 
 #[test]

@@ -108,6 +108,8 @@ impl<'a> Panels<'a> {
             paths.entry(key).or_insert_with(|| (Path::new(origin), name)).0.add(boundary(lattice, &cells));
             cells.iter().filter(|_| self.is_detailed).for_each(|&cell| grid.add(boundary(lattice, &[cell])));
         }
+        // Outlines between equal shares would look like pieces.
+        let outline = pen(if picture.subject == Subject::HeatMap { 0.0 } else { 2.5 });
         for ((_, fill), (path, name)) in paths {
             let end = if self.is_detailed {
                 format!("><title>{}</title></path>", Escaped(name))
@@ -122,9 +124,9 @@ impl<'a> Panels<'a> {
             };
             path.parts
                 .iter()
-                .for_each(|part| drawing.add(format!(r#"<path d="{part}" fill="{fill}" {}{end}"#, pen(2.5))));
+                .for_each(|part| drawing.add(format!(r#"<path d="{part}" fill="{fill}" {outline}{end}"#)));
         }
-        let faint = if picture.subject == Subject::Challenge { 0.3 } else { 0.15 };
+        let faint = if matches!(picture.subject, Subject::Challenge | Subject::HeatMap) { 0.3 } else { 0.15 };
         for part in grid.parts {
             drawing.add(format!(r#"<path d="{part}" fill="none" stroke-opacity="{faint}" {}/>"#, pen(1.0)));
         }

@@ -149,12 +149,20 @@ impl Host for Worker<'_, '_> {
     }
 
     fn is_listing(&self) -> bool {
-        self.batch.is_some() || !self.odds.is_empty()
+        self.batch.is_some() || self.is_tallying()
+    }
+
+    fn is_tallying(&self) -> bool {
+        !self.odds.is_empty()
+    }
+
+    fn tally(&mut self, option: u32, solutions: u64) {
+        self.odds[option as usize] += solutions * self.images.len() as u64;
     }
 
     fn solution(&mut self, options: &[u32]) -> bool {
-        if !self.odds.is_empty() {
-            options.iter().for_each(|&option| self.odds[option as usize] += self.images.len() as u64);
+        if self.is_tallying() {
+            options.iter().for_each(|&option| self.tally(option, 1));
         }
         self.batch.as_mut().is_none_or(|batch| batch.push(options, &self.images))
             && !self.turn.pool.deadline.is_closed()

@@ -7,21 +7,23 @@
 """
 
 from . import _native
-from ._answers import Challenge, Coverage, Hint
+from ._answers import Challenge, Coverage, HeatMap, Hint
 from ._files import Puzzle, Sudoku, example, examples, load, loads
 from ._fill import Filling, Match, fill
 from ._model import Model
-from ._problem import Problem, Stopped
+from ._problem import Best, Problem, Stopped
 from ._settings import Progress
 from ._solutions import Brick, Grid, Placement, Solution, Tiling
 
 __version__ = _native.VERSION
 __all__ = [
+    "Best",
     "Brick",
     "Challenge",
     "Coverage",
     "Filling",
     "Grid",
+    "HeatMap",
     "Hint",
     "Match",
     "Model",

@@ -46,6 +46,14 @@ class Challenge(_Drawn):
     difficulty: int
 
 
+@dataclass(frozen=True)
+class HeatMap(_Drawn):
+    """Of the `total` solutions, how many have each piece on each of the `cells`. It prints each share in tenths."""
+
+    total: int
+    cells: dict[tuple[int, ...], dict[str, int]] = field(repr=False)
+
+
 class Coverage(NamedTuple):
     """A collection of pieces, which solves so many `of` the puzzles, with from `least` to `most` tilings each."""
 

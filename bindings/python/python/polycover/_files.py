@@ -11,7 +11,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from . import _native
-from ._answers import Challenge, Coverage, Hint
+from ._answers import Challenge, Coverage, HeatMap, Hint
 from ._checks import listed, shown, text, whole
 from ._problem import Problem, _Run
 from ._settings import MOST, Settings, for_native
@@ -99,6 +99,12 @@ class Puzzle(_Read[Tiling]):
         self._problem = _native.Problem(*self._source)
         for warning in self._problem.warnings():
             warnings.warn(warning, stacklevel=2)
+
+    def heat_map(self, **settings: Unpack[Settings]) -> HeatMap:
+        """How many solutions cover each cell, and with what."""
+        with _Run(self, settings) as run:
+            total, cells, letters, svg = run.search.cell_odds(run.report)
+        return HeatMap(letters, svg, total, {tuple(cell): dict(pieces) for cell, pieces in cells})
 
     def hint(self, **settings: Unpack[Settings]) -> Hint | None:
         """A move from the pieces that the board comes with, or None if there is no solution even without them."""

@@ -7,10 +7,11 @@ import json
 import os
 import random
 from collections.abc import Callable, Mapping
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from . import _native
-from ._checks import text, whole
+from ._checks import shown, text, whole
 from ._settings import MOST, Progress, Settings, for_native
 from ._solutions import Solution
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
+S = TypeVar("S", bound=Solution)
 S_co = TypeVar("S_co", bound=Solution, covariant=True)
 Distinct = bool | Literal["all", "rotations"]
 
@@ -27,7 +29,8 @@ class Stopped(Exception):
     """A limit ended a search, so the answer is unknown.
 
     `reason` is "time", "memory", "ticks" or "gave up". A count has at least `partial_count` solutions. A search
-    for the best leaves what it had in `best`, and no solution costs less than `lower_bound`.
+    for the best leaves what it had in `best`, and no solution costs less than `lower_bound`. A search for
+    a conflict may leave one in `conflict` that is perhaps not minimal.
     """
 
     def __init__(
@@ -37,12 +40,20 @@ class Stopped(Exception):
         partial_count: int | None = None,
         best: list[Any] | None = None,
         lower_bound: float | None = None,
+        conflict: list[Any] | None = None,
     ) -> None:
         super().__init__(message)
         self.reason = reason
         self.partial_count = partial_count
         self.best: list[Solution] = best or []
         self.lower_bound = lower_bound
+        self.conflict = conflict
+
+
+class Best(list[S]):
+    """The cheapest solutions, cheapest first. `lower_bound` is None if they are proved so."""
+
+    lower_bound: float | None = None
 
 
 class Problem(Generic[S_co]):
@@ -89,17 +100,46 @@ class Problem(Generic[S_co]):
     def count(
         self,
         *,
+        limit: int | None = None,
         distinct: Distinct = False,
         checkpoint: str | os.PathLike[str] | None = None,
         **settings: Unpack[Settings],
     ) -> int:
-        """The exact number of solutions.
+        """The exact number of solutions, or `limit` as soon as there are so many.
 
         With `distinct`, a puzzle's tilings count as one if a motion of the board, or with "rotations" a turn,
         carries one onto the other. With `checkpoint`, the run saves its work in that file, and resumes from it.
         """
+        if limit is not None and checkpoint is not None:
+            raise ValueError("a count with a limit takes no checkpoint")
         with _Run(self, settings, distinct=distinct, checkpoint=checkpoint) as run:
-            return run.search.count(run.report)
+            return run.search.count(None if limit is None else whole(limit, "limit", 0, MOST), run.report)
+
+    def counts_by_option(self, **settings: Unpack[Settings]) -> dict[Any, int]:
+        """Each option's name, with the number of solutions that have it. It takes a few times as long as a count."""
+        names = list(self._names)
+        try:
+            is_named = len(set(names)) == len(names)
+        except TypeError:
+            is_named = False
+        if not is_named:
+            raise ValueError("counts by option need a different, hashable name for each option")
+        with _Run(self, settings) as run:
+            counts = run.search.odds(run.report)
+        return dict(zip(names or range(len(counts)), counts, strict=False))
+
+    def conflict(self, **settings: Unpack[Settings]) -> list[Any] | None:
+        """Items that cannot be satisfied together, though any fewer of them can; None if there is a solution."""
+        with _Run(self, settings) as run:
+            found = run.search.conflict(run.report)
+        if found is None:
+            return None
+        items = [self._item(item) for item in found[0]]
+        if found[1]:
+            raise Stopped(
+                "a limit ended the run, so the conflict is perhaps not minimal", found[1], conflict=items
+            )
+        return items
 
     def solve(self, *, seed: int | None = None, **settings: Unpack[Settings]) -> S_co | None:
         """One solution, or None if there is none. With a seed, the search goes in a random order."""
@@ -124,12 +164,21 @@ class Problem(Generic[S_co]):
         self,
         limit: int = 1,
         *,
+        gap: float = 0,
         checkpoint: str | os.PathLike[str] | None = None,
         **settings: Unpack[Settings],
-    ) -> list[S_co]:
-        """The cheapest solutions, cheapest first and proved so."""
+    ) -> Best[S_co]:
+        """The cheapest solutions, cheapest first and proved so.
+
+        With a `gap` such as 0.01, it stops once they cost at most that share more than the list's `lower_bound`.
+        """
+        if not isinstance(gap, Real) or not 0 <= float(gap) <= 1:
+            raise ValueError(f"gap must be a share from 0 to 1, such as 0.01, not {shown(gap)}")
         with _Run(self, settings, checkpoint=checkpoint) as run:
-            return list(run.wrap(run.search.best(whole(limit, "limit", 0, 2**32 - 1), run.report)))
+            batch, lower_bound = run.search.best(whole(limit, "limit", 0, 2**32 - 1), float(gap), run.report)
+            best = Best(run.wrap(batch))
+        best.lower_bound = lower_bound and _amount(run.native, lower_bound)
+        return best
 
     def reason(self, **settings: Unpack[Settings]) -> str | None:
         """Why there is no solution, in words, or None if there is one."""

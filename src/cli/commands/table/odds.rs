@@ -41,18 +41,19 @@ pub fn odds(args: &args::Table) -> Result {
         }
         Some(tiler) if is_by_cell => {
             let cells = tiler.cell_odds(&odds)?;
-            for own in &cells {
-                let pieces = own.pieces.iter().map(|(name, count)| json!([name, number(count)])).collect();
-                let mut row = cell_fields(tiler, own.cell, args.results.json);
-                row.extend([("count", number(&own.count)), ("pieces", pieces)]);
-                writer.write(&row)?;
-            }
+            // A reader that takes only the first rows must not lose the map.
             if let Some(path) = &args.drawing.svg {
                 write_svg(
                     path,
                     Picture::svg(&[Picture::heat_map(tiler.puzzle(), &cells, odds.total())]),
                     true,
                 )?;
+            }
+            for own in &cells {
+                let pieces = own.pieces.iter().map(|(name, count)| json!([name, number(count)])).collect();
+                let mut row = cell_fields(tiler, own.cell, args.results.json);
+                row.extend([("count", number(&own.count)), ("pieces", pieces)]);
+                writer.write(&row)?;
             }
         }
         Some(tiler) => {

@@ -37,6 +37,8 @@ pub(super) struct SlicedSolver {
 pub(super) struct SlicedStack {
     arena: Vec<u64>,
     waiting: Waiting,
+    /// If it has a place for each open option, a count adds the solutions that have that option.
+    pub odds: Vec<u64>,
 }
 
 impl SlicedSolver {
@@ -68,7 +70,7 @@ impl SlicedSolver {
         conflicts: &ConflictRows,
         open: &[u32],
         most_ticks: u64,
-        SlicedStack { arena, waiting }: &mut SlicedStack,
+        SlicedStack { arena, waiting, odds }: &mut SlicedStack,
     ) -> Attempt {
         let step_cost = self.step_cost(open.len());
         let Some(tables) = Tables::new(conflicts, &self.exact, open) else {
@@ -83,7 +85,7 @@ impl SlicedSolver {
         waiting.clear();
         cpu.enter(
             #[inline(always)]
-            || search(cpu, &tables, &mut planes, waiting, step_cost, most_ticks),
+            || search(cpu, &tables, &mut planes, (waiting, odds), step_cost, most_ticks),
         )
     }
 }
@@ -93,7 +95,7 @@ fn search<C: Cpu>(
     cpu: C,
     tables: &Tables,
     planes: &mut Planes<C::Vector>,
-    waiting: &mut Waiting,
+    (waiting, odds): (&mut Waiting, &mut [u64]),
     step_cost: u64,
     most_ticks: u64,
 ) -> Attempt {
@@ -122,7 +124,13 @@ fn search<C: Cpu>(
         // With nothing newly forced, no forced options clash, and the sizes are true.
         let alive = Slice::from_words(&lanes) & !dead & !uncovered;
         let branching = alive & !changed & has_choice;
-        attempt.found += (alive & !changed & !has_choice).size();
+        let solved = alive & !changed & !has_choice;
+        attempt.found += solved.size();
+        if solved.words() != [0; WORDS] {
+            for (option, own) in odds.iter_mut().enumerate() {
+                *own += (planes.get(LIVE, (WORDS * option) as Place) & solved).size();
+            }
+        }
         attempt.nodes += 2 * branching.size();
         attempt.ticks += step_cost;
         let busy = alive & (changed | has_choice);

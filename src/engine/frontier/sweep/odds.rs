@@ -25,6 +25,7 @@ use crate::sync::lock;
 /// The ticks that a state with a whole key takes, and a list.
 const STATE_COST: u64 = 60;
 const LIST_COST: u64 = 200;
+const BATCH_STATES: usize = 48;
 
 /// The live states of a layer, with their completions.
 #[derive(Default)]
@@ -80,6 +81,11 @@ pub(super) fn odds<const N: usize>(
             }
         }
     }
+}
+
+#[inline(always)]
+fn is_live(completions: &[u64]) -> bool {
+    completions.iter().any(|&limb| limb != 0)
 }
 
 /// The backward pass over one layer.
@@ -179,40 +185,56 @@ impl<const N: usize> Pass<'_, N> {
         *self.later.get((position - self.position) as usize)?
     }
 
-    /// Those of a state that goes by its whole key.
+    /// The table that has a state which goes by its whole key, if that is live and not at the end.
+    #[inline(always)]
+    fn table(&self, position: u32, key: Key<N>) -> Option<&Table<N>> {
+        self.later(position).map(|live| &live.tables[shard_of(key, live.tables.len())])
+    }
+
     #[inline(always)]
     fn completions(&self, position: u32, key: Key<N>) -> &[u64] {
         if position == self.counter.tables.transitions.end() {
             return &[1];
         }
-        self.later(position).map_or(&[], |live| live.tables[shard_of(key, live.tables.len())].get(key))
+        self.table(position, key).map_or(&[], |table| table.get(key))
     }
 
+    /// The live states of a block. The moves of a few states are looked up together, so that their cache misses overlap.
     fn states(&self, block: &StateBlock, sums: &mut Sums<N>) -> Table<N> {
-        let tables = &self.counter.tables;
-        let mut live = StateBlock { position: self.position, limbs: self.limbs, words: Vec::new() };
-        let mut own = vec![0; self.limbs];
-        for (key, count) in block.states() {
-            let mut is_live = false;
-            tables.transitions.for_each_move(
-                self.position,
-                key,
-                #[inline(always)]
-                |made, next, key| {
-                    let completions = self.completions(next, key);
-                    if completions.iter().any(|&limb| limb != 0) {
-                        is_live = true;
-                        add_within(&mut own, completions);
-                        add_product(sums.of(made), count, completions);
-                    }
-                },
-            );
-            if is_live {
-                live.push(key, &own);
-                own.fill(0);
+        let (tables, limbs) = (&self.counter.tables, self.limbs);
+        let mut live = StateBlock { position: self.position, limbs, words: Vec::new() };
+        let (mut rest, mut states, mut moves, mut own) = (block.states(), Vec::new(), Vec::new(), Vec::new());
+        loop {
+            states.clear();
+            states.extend(rest.by_ref().take(BATCH_STATES));
+            if states.is_empty() {
+                break;
             }
+            for (place, &(key, _)) in states.iter().enumerate() {
+                tables.transitions.for_each_move(
+                    self.position,
+                    key,
+                    #[inline(always)]
+                    |made, next, key| moves.push((place, made, next, key)),
+                );
+            }
+            let peek = |&(_, _, next, key): &(_, _, u32, Key<N>)| {
+                self.table(next, key).map_or(0, |own| own.peek(key))
+            };
+            std::hint::black_box(moves.iter().map(peek).fold(0, |any, word| any | word));
+            own.resize(states.len() * limbs, 0);
+            for (place, made, next, key) in moves.drain(..) {
+                let completions = self.completions(next, key);
+                if is_live(completions) {
+                    add_within(&mut own[place * limbs..][..limbs], completions);
+                    add_product(sums.of(made), states[place].1, completions);
+                }
+            }
+            let completed = states.iter().zip(own.chunks_exact(limbs)).filter(|state| is_live(state.1));
+            completed.for_each(|(state, completions)| live.push(state.0, completions));
+            own.clear();
         }
-        self.resources.budget().spend(STATE_COST * (block.len::<N>() * (N + self.limbs)) as u64 / 2);
+        self.resources.budget().spend(STATE_COST * (block.len::<N>() * (N + limbs)) as u64 / 2);
         Table::of(&live, tables.salt)
     }
 
@@ -275,7 +297,7 @@ impl<const N: usize> Pass<'_, N> {
             });
             let start = words.len();
             for (entry, completions) in entries.iter().zip(own.chunks_exact(limbs)) {
-                if completions.iter().any(|&limb| limb != 0) {
+                if is_live(completions) {
                     words.push(entry & INDEX_MASK);
                     words.extend_from_slice(completions);
                 }

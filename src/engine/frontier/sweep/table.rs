@@ -143,6 +143,7 @@ impl<const N: usize> Table<N> {
     }
 
     /// A key's count; zero if the key is absent.
+    #[inline]
     pub fn get(&self, key: Key<N>) -> &[u64] {
         if self.slots == 0 {
             &[]
