@@ -49,6 +49,7 @@ mod oracle;
 mod presolve;
 mod problem;
 mod render;
+mod sliding;
 mod solution;
 mod solver;
 mod sort;
@@ -75,6 +76,7 @@ pub use geometry::{Brick, Cell, Lattice};
 pub use model::{Model, ModelBuilder, Shortage, Solution, Violation};
 pub use problem::{Example, Problem, Problems, Record, Source};
 pub use render::Picture;
+pub use sliding::{Disassembly, Move};
 pub use solver::{
     Conflict, Estimate, Event, JobFolder, Odds, Progress, Refutation, Solutions, Solver, Statistics, Stopper,
     Strategy, Symmetries,

@@ -49,7 +49,7 @@ fn every_task_profits_from_a_refutation() {
         60,
         (0..31 * 60).filter(|n| n % 7 != 0).map(|n| vec![n / 60, 31 + n % 60, 31 + (n + 1) % 60]),
     );
-    for (model, words) in [(transversal, "a multiple of 4"), (odd_graph, "odd"), (crowd, "need 62 in all")] {
+    for (model, words) in [(transversal, "a multiple of 4"), (odd_graph, "odd"), (crowd, "need 31 in all")] {
         let reason = Arc::new(Mutex::new(String::new()));
         let heard = reason.clone();
         let solver = Solver::new(&model).tick_limit(TICKS).observe(move |event| {

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 /// Each module, and all that it may use of the others. It may also use the `BASE`.
 const LAYERS: &[(&str, &[&str])] = &[
     ("geometry", &[]),
+    ("sliding", &["geometry"]),
     ("model", &[]),
     ("oracle", &["model"]),
     ("presolve", &["model", "oracle"]),
@@ -15,15 +16,15 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("symmetry", &["model", "presolve", "engine"]),
     ("store", &["model", "presolve", "symmetry"]),
     ("solver", &["model", "oracle", "presolve", "engine", "symmetry", "store"]),
-    ("tiling", &["geometry", "model", "solver"]),
+    ("tiling", &["geometry", "sliding", "model", "solver"]),
     ("fill", &["geometry", "model", "solver"]),
     ("sudoku", &["model"]),
     ("format", &["geometry", "model", "tiling", "fill", "sudoku"]),
     ("family", &["geometry", "solver", "tiling"]),
-    ("render", &["geometry", "tiling", "fill"]),
+    ("render", &["geometry", "sliding", "tiling", "fill"]),
     ("draft", &["geometry", "tiling", "format", "render"]),
     ("bench", &["model", "solver", "tiling", "format", "render"]),
-    ("problem", &["geometry", "model", "solver", "tiling", "fill", "sudoku", "format", "render"]),
+    ("problem", &["geometry", "sliding", "model", "solver", "tiling", "fill", "sudoku", "format", "render"]),
 ];
 /// Each may use those before it.
 const BASE: &[&str] = &[

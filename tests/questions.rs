@@ -39,7 +39,7 @@ fn odds_are_rows_and_a_heat_map() {
     assert!([">any piece<", ">I3<", ">I2<", ">O4<"].iter().all(|caption| map.contains(caption)));
     assert_eq!(map.matches("<text").count(), 4 * 25 + 4 + 1);
     assert_eq!(
-        shell.prints("polycover table --board 3x1 --pieces I2,I1 --by option"),
+        shell.prints("polycover table --board 1x3 --pieces I2,I1 --by option"),
         "name,cells,count\nI2,\"[0,0] [1,0]\",1\nI2,\"[1,0] [2,0]\",1\nI1,\"[0,0]\",1\nI1,\"[1,0]\",0\nI1,\"[2,0]\",1"
     );
     shell.fails("polycover table --example queens --by cell", 2, "needs a puzzle");
@@ -60,8 +60,8 @@ fn names_stay_text_in_a_heat_map_and_a_conflict() {
         shell.prints("polycover table odd.toml --by cell --svg map.svg").starts_with("x,y,count,'=<b>\n")
     );
     assert!(!std::fs::read_to_string(shell.path("map.svg")).unwrap().contains("<b>"));
-    let (status, out, _) = shell.run(r"printf 'a\033b c\nc\n' | polycover solve - --format dlx --conflict");
-    assert!(status == 1 && out.contains("this item") && !out.contains('\x1b'), "{out}");
+    let (status, out, _) = shell.run(r"printf 'a\342\200\256b c\nc\n' | polycover solve - --format dlx --conflict");
+    assert!(status == 1 && out.contains("this item") && !out.contains('\u{202e}'), "{out}");
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_conflict_is_marked_on_the_board() {
         shell.run(&format!("{pocket} --json")).1,
         "{\"conflict\": [\"[0,0]\", \"[1,0]\", \"[2,0]\"]}\n"
     );
-    assert_eq!(shell.prints("polycover solve --board 2x1 --pieces I2 --conflict"), "II");
+    assert_eq!(shell.prints("polycover solve --board 1x2 --pieces I2 --conflict"), "II");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Gives the command line's limits to the solver, and to the watchdog.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,8 @@ pub struct Limits<'a> {
     watchdog: Arc<Watchdog>,
     /// Why there is no solution, if the solver has said.
     reason: Arc<OnceLock<Refutation>>,
+    /// The assemblies that it has found not to come apart.
+    inseparable: Arc<AtomicU64>,
 }
 
 impl<'a> Limits<'a> {
@@ -25,18 +27,19 @@ impl<'a> Limits<'a> {
         watchdog
             .memory
             .store(resources.memory_limit.unwrap_or_else(Solver::default_memory_limit).max(1), Relaxed);
-        Self { resources, watchdog, reason: Arc::default() }
+        Self { resources, watchdog, reason: Arc::default(), inseparable: Arc::default() }
     }
 
     pub fn configure(&self, solver: Solver) -> Solver {
         let (watchdog, is_verbose) = (self.watchdog.clone(), self.resources.verbose);
-        let reason = self.reason.clone();
+        let (reason, inseparable) = (self.reason.clone(), self.inseparable.clone());
         let solver = self.resources.memory_limit.into_iter().fold(solver, Solver::memory_limit).observe(
             move |event| match event {
                 Event::Saving | Event::Saved => {
                     watchdog.is_saving.store(matches!(event, Event::Saving), Relaxed)
                 }
                 Event::Refuted(why) => drop(reason.set(why.clone())),
+                Event::Inseparable(count) => inseparable.store(count, Relaxed),
                 Event::Device(name) => say(format_args!("device: {name}")),
                 Event::Decision(decision) if is_verbose => say(decision),
                 Event::Ended { statistics, .. } if is_verbose => {
@@ -51,6 +54,13 @@ impl<'a> Limits<'a> {
 
     /// Why a problem has no solution, if its solver has said.
     pub fn reason(&self, problem: &Problem) -> Option<String> {
+        match self.inseparable.load(Relaxed) {
+            0 => {}
+            1 => return Some("there is one assembly, but it does not come apart by straight slides".into()),
+            count => {
+                return Some(format!("there are {count} assemblies, but none comes apart by straight slides"));
+            }
+        }
         let why = problem.explain(self.reason.get()?);
         Some(if self.resources.verbose { format!("{why:#}") } else { why.to_string() })
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Picture, Problem, Reason, Solution};
+use crate::{Picture, Problem, Reason, Record, Solution, Solver};
 
 use crate::cli::args::{Drawing, Results};
 use crate::cli::failure::{Failure, Result};
@@ -50,11 +50,19 @@ pub fn write_all(
             Ok(Some(solution)) => solution,
             other => break other.map(drop),
         };
+        // The watchdog has the limits of this search.
+        let separable = problem.tiler().filter(|tiler| tiler.puzzle().is_separable());
+        let disassembly =
+            match separable.map(|tiler| tiler.tiling(&solution).disassembly(&Solver::new(tiler.model()))) {
+                Some(Err(error)) => break Err(error.into()),
+                found => found.and_then(|found| found.ok()?),
+            };
+        let record = disassembly.iter().fold(style.record(&solution), Record::with_moves);
         if drawing.svg.is_some() && sheet.len() < SHEET_PICTURES && pieces < SHEET_PIECES {
-            sheet.extend(problem.record(&solution).picture());
+            sheet.extend(record.picture());
             pieces += solution.options().len();
         }
-        output.write(style.lines(&solution, written))?;
+        output.write(style.lines(record, written))?;
         written += 1;
     };
     // That there is no solution is a result. A stop with nothing found is none, and nor is half of a stored listing.
@@ -89,14 +97,17 @@ pub enum Costs {
     Unproved { lower_bound: i64 },
 }
 
-impl Style<'_> {
-    /// The lines of a solution that has so many before it.
-    pub fn lines(self, solution: &Solution, index: u64) -> String {
-        let record = match self.costs {
+impl<'a> Style<'a> {
+    pub fn record(self, solution: &'a Solution) -> Record<'a> {
+        match self.costs {
             Costs::Hidden => self.problem.record(solution),
             Costs::Proved => self.problem.record(solution).proved(),
             Costs::Unproved { lower_bound } => self.problem.record(solution).unproved(lower_bound),
-        };
+        }
+    }
+
+    /// The lines of a solution that has so many before it.
+    pub fn lines(self, record: Record, index: u64) -> String {
         if self.json {
             return record.json() + "\n";
         }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::loaded::{Adapter, Problem};
+use super::moves::Stated;
 use crate::error::{Error, Result, quoted};
 use crate::escape::printable;
 use crate::fill::Filling;
@@ -40,7 +41,7 @@ struct Copy {
 
 impl Problem {
     /// Reads one record of [`Record::json`](crate::Record::json), and checks it. The outer error says that
-    /// it cannot be read, and the inner one why it is no solution, or that the cost which it states is false.
+    /// it cannot be read, and the inner one why it is no solution, or that the cost or the moves which it states are false.
     ///
     /// ```
     /// let problem = polycover::Source::new("two.dlx", "a b\na\nb\n").load()?;
@@ -51,11 +52,30 @@ impl Problem {
     /// ```
     pub fn read_json(&self, record: &str) -> Result<Result<Solution, Violation>> {
         let (solution, Cost { cost }) = (self.read_solution(record)?, parse(record)?);
+        let solution = if solution.is_ok() { self.check_moves(record)?.and(solution) } else { solution };
         let (Ok(found), Some(stated)) = (&solution, cost) else { return Ok(solution) };
         let cost = self.model().amount(self.model().total_cost(found));
         let is_true =
             stated.as_i64().map_or(stated.as_f64() == Some(cost.to_f64()), |stated| cost == stated.into());
         Ok(if is_true { solution } else { Err(Violation(format!("its cost is {cost}, not {stated}"))) })
+    }
+
+    /// Replays a tiling's moves, if it has any.
+    fn check_moves(&self, record: &str) -> Result<Result<(), Violation>> {
+        let Some(tiler) = self.tiler() else { return Ok(Ok(())) };
+        let stated: Stated = parse(record)?;
+        if stated.moves.is_none() {
+            return Ok(Ok(()));
+        } else if let Err(cause) = tiler.puzzle().check_sliding() {
+            return Ok(Err(Violation(format!("it has moves, but {cause}"))));
+        }
+        let bricks = |copy: &Copy| {
+            Ok(match read_copy(copy, Lattice::Cube)? {
+                (_, Some(brick)) => vec![brick],
+                (cells, _) => cells.into_iter().flatten().map(|at| Brick { at, size: [1; 3] }).collect(),
+            })
+        };
+        Ok(stated.check(&parse::<Pieces>(record)?.pieces.iter().map(bricks).collect::<Result<Vec<_>>>()?))
     }
 
     fn read_solution(&self, record: &str) -> Result<Result<Solution, Violation>> {

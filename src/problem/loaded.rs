@@ -74,6 +74,12 @@ impl Problem {
             .ok_or_else(|| Self::needs_puzzle("distinct"))
     }
 
+    /// The same puzzle, [kept to the tilings that come apart](crate::Puzzle::separable). Solutions keep their numbers.
+    pub fn separable(self) -> Result<Self> {
+        let puzzle = self.tiler().ok_or_else(|| Self::needs_puzzle("separable"))?.puzzle().clone();
+        Ok(Self { adapter: Adapter::Tiler(puzzle.separable(true).tiler()?), ..self })
+    }
+
     /// A proof in words that there is no solution, if a quick check finds one.
     pub fn obstacle(&self) -> Option<String> {
         match &self.adapter {

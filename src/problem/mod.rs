@@ -5,6 +5,7 @@ mod example;
 mod explanation;
 mod json;
 mod loaded;
+mod moves;
 mod record;
 mod source;
 

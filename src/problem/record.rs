@@ -3,10 +3,12 @@
 use std::fmt;
 
 use super::loaded::{Adapter, Problem};
+use super::moves;
 use crate::decimal::Decimal;
 use crate::escape::is_obeyed;
 use crate::model::{Model, Solution};
 use crate::render::Picture;
+use crate::sliding::Disassembly;
 
 /// A solution in its problem's own terms, as the command prints it. It displays as plain text, with no line
 /// break at the end.
@@ -23,6 +25,7 @@ pub struct Record<'a> {
     problem: &'a Problem,
     solution: &'a Solution,
     cost: Cost,
+    disassembly: Option<&'a Disassembly>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,11 +38,17 @@ enum Cost {
 impl Problem {
     /// A solution of this problem's model, ready to print. Printing another model's may panic.
     pub fn record<'a>(&'a self, solution: &'a Solution) -> Record<'a> {
-        Record { problem: self, solution, cost: Cost::Hidden }
+        Record { problem: self, solution, cost: Cost::Hidden, disassembly: None }
     }
 }
 
-impl Record<'_> {
+impl<'a> Record<'a> {
+    /// Adds the moves that take it apart, which must be [its tiling's own](crate::Tiling::disassembly).
+    #[must_use]
+    pub fn with_moves(self, disassembly: &'a Disassembly) -> Self {
+        Self { disassembly: Some(disassembly), ..self }
+    }
+
     /// Adds the cost, as that of a solution that [`Solver::best`](crate::Solver::best) returned.
     #[must_use]
     pub fn proved(self) -> Self {
@@ -65,22 +74,36 @@ impl Record<'_> {
                 json += &format!(", \"cost\": {cost}, \"proved\": false, \"lower_bound\": {lower_bound}");
             }
         }
+        self.disassembly.iter().for_each(|own| moves::push_json(&mut json, own));
         json + "}"
     }
 
     /// The picture, if the problem is a puzzle.
     pub fn picture(&self) -> Option<Picture> {
-        Some(self.problem.tiler()?.tiling(self.solution).picture())
+        let tiling = self.problem.tiler()?.tiling(self.solution);
+        Some(self.disassembly.map_or_else(|| tiling.picture(), |own| tiling.picture_with_moves(own)))
     }
 
     /// The text for a 256-colour terminal that is so many columns wide.
     pub fn ansi(&self, columns: usize) -> String {
-        self.picture().map_or_else(|| self.to_string(), |picture| self.heading() + &picture.ansi(columns))
+        self.picture().map_or_else(
+            || self.to_string(),
+            |picture| self.heading() + &picture.ansi(columns) + &self.moves(),
+        )
     }
 
     /// The text for a terminal without colour that is so many columns wide.
     pub fn plain(&self, columns: usize) -> String {
-        self.picture().map_or_else(|| self.to_string(), |picture| self.heading() + &picture.plain(columns))
+        self.picture().map_or_else(
+            || self.to_string(),
+            |picture| self.heading() + &picture.plain(columns) + &self.moves(),
+        )
+    }
+
+    /// The lines that follow the picture.
+    fn moves(&self) -> String {
+        let both = self.problem.tiler().zip(self.disassembly);
+        both.map(|(tiler, own)| moves::text(&tiler.tiling(self.solution), own)).unwrap_or_default()
     }
 
     fn total_cost(&self) -> Decimal {
@@ -105,7 +128,7 @@ impl fmt::Display for Record<'_> {
         f.write_str(&self.heading())?;
         match &self.problem.adapter {
             Adapter::Model(model) => f.write_str(&option_lines(model, self.solution)),
-            Adapter::Tiler(tiler) => tiler.tiling(self.solution).picture().fmt(f),
+            Adapter::Tiler(tiler) => write!(f, "{}{}", tiler.tiling(self.solution).picture(), self.moves()),
             Adapter::Sudoku(sudoku, form) => f.write_str(&form.filled(sudoku.grid(self.solution))),
         }
     }

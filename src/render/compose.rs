@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::fill::Filling;
 use crate::geometry::{Brick, Cell, Lattice, Region, balls};
 use crate::limits;
+use crate::sliding::{Disassembly, Move};
 use crate::tiling::pattern::WILD;
 use crate::tiling::{Challenge, Hint, Kind, Mark, Piece, Puzzle, Tiling, less, letters};
 
@@ -26,6 +27,13 @@ impl Tiling {
     /// The tiling as a picture. A solid is shown layer by layer.
     pub fn picture(&self) -> Picture {
         self.picture_with(&|_| None)
+    }
+
+    /// The same, with steps that follow these moves backwards.
+    pub(crate) fn picture_with_moves(&self, disassembly: &Disassembly) -> Picture {
+        let seen =
+            |own: &Move| Move { by: as_seen(&self.layout().puzzle, own.by.into()).axes(), ..own.clone() };
+        Picture { moves: Some(disassembly.moves().iter().map(seen).collect()), ..self.picture() }
     }
 
     /// The same, with other tiles on some cells.

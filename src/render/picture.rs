@@ -2,6 +2,7 @@
 
 use super::palette::Colour;
 use crate::geometry::{Brick, Cell, Lattice, Seams};
+use crate::sliding::Move;
 
 /// A picture of a [`Tiling`](crate::Tiling), a [`Filling`](crate::Filling), a [`Challenge`](crate::Challenge) or a piece.
 ///
@@ -21,6 +22,8 @@ pub struct Picture {
     /// For bricks that are large beside a cell. Very large ones have no panels beside it.
     pub(super) scene: Option<Scene>,
     pub(super) margins: Option<Margins>,
+    /// Those that take its figures apart, as they are seen, if they are known.
+    pub(super) moves: Option<Vec<Move>>,
 }
 
 /// The totals below a board of squares and to its right.

@@ -6,17 +6,18 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::own_search::Shortcuts;
+use super::filtered::Filtered;
+use super::own_search::{Filter, Shortcuts};
 use super::plan::Task;
 use super::request::Request;
-use super::runtime::{self, Event, Progress, Statistics, Stopper};
+use super::runtime::{self, Event, Progress, Runtime, Settings, Statistics, Stopper};
 use super::solutions::Solutions;
 use super::strategy::Strategy;
 use super::symmetries::Symmetries;
 use super::task::{self, Estimate, Listing};
 use crate::count::Count;
 use crate::engine::Rule;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{Model, Solution};
 
 /// Searches a [`Model`].
@@ -212,6 +213,18 @@ impl Solver {
         self
     }
 
+    /// Keeps to the solutions that pass a test, which must give one answer for all the images of a solution.
+    pub(crate) fn filter(mut self, filter: Arc<dyn Filter>) -> Self {
+        self.0.filter = Some(filter);
+        self
+    }
+
+    /// Runs an adapter's search within the limits; see [`task::within_limits`].
+    pub(crate) fn within_limits<T>(&self, search: task::Limited<T>) -> Result<T> {
+        let settings = Settings { observer: None, ..self.0.settings.clone() };
+        task::within_limits(&Runtime::start(&settings, &self.0.model), 1)(search)
+    }
+
     pub(crate) fn model(&self) -> &Model {
         &self.0.model
     }
@@ -231,6 +244,9 @@ impl Solver {
 
     /// The exact number of solutions.
     pub fn count(&self) -> Result<Count> {
+        if let Some(filtered) = Filtered::of(&self.0) {
+            return filtered.count();
+        }
         let run =
             self.0.start(Task::Count)?.saved_as(|query| query.fresh_checkpoint("count", iter::empty()))?;
         task::count_small(&run.context, &run.query).map_or_else(|| run.finish(task::count), Ok)
@@ -263,13 +279,10 @@ impl Solver {
 
     /// One solution, or `None` if there is none. It uses no checkpoint.
     pub fn solve(&self) -> Result<Option<Solution>> {
-        let run = self.0.start(Task::Solve)?;
-        if self.0.seed.is_none()
-            && let Some(answer) = task::solve_small(&run.context, &run.query)
-        {
-            return Ok(answer);
+        if let Some(filtered) = Filtered::of(&self.0) {
+            return filtered.solve();
         }
-        run.finish(|context, query| task::solve(context, query, self.0.seed)).map_err(Error::without_partial)
+        self.0.solve()
     }
 
     /// Every solution once, lazily.
@@ -277,6 +290,9 @@ impl Solver {
     /// With a [checkpoint](Self::checkpoint), a solution counts as delivered once the next is asked for. A
     /// listing that is dropped or killed repeats those since the last save; [`Self::write_solutions`] never does.
     pub fn solutions(&self) -> Result<Solutions> {
+        if let Some(filtered) = Filtered::of(&self.0) {
+            return filtered.solutions();
+        }
         let run =
             self.0.start(Task::List)?.saved_as(|query| query.fresh_checkpoint("list", iter::empty()))?;
         Solutions::start(run, Listing::All)

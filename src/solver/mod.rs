@@ -7,6 +7,7 @@ mod assumptions;
 mod context;
 mod driver;
 mod facade;
+mod filtered;
 mod folder;
 mod lineup;
 mod methods;
@@ -26,7 +27,7 @@ mod tests;
 
 pub use facade::Solver;
 pub use folder::JobFolder;
-pub(crate) use own_search::{OwnSearch, Settled, Shortcuts, StandIn};
+pub(crate) use own_search::{Filter, OwnSearch, Settled, Shortcuts, StandIn};
 pub(crate) use plan::{Task, is_able};
 pub(crate) use runtime::files::read as read_file;
 pub use runtime::{Event, Progress, Refutation, Statistics, Stopper};

@@ -1,4 +1,4 @@
-//! What an adapter knows that its model does not show: searches of its own, and a smaller model for one solution.
+//! What an adapter knows that its model does not show: searches and tests of its own, and a smaller model for one solution.
 
 use std::sync::Arc;
 
@@ -18,6 +18,12 @@ pub(crate) trait Shortcuts: Send + Sync {
     fn stand_in(&self, _keeps_cost: bool) -> Option<StandIn> {
         None
     }
+}
+
+/// A test of solutions that an adapter's model cannot express.
+pub(crate) trait Filter: Send + Sync {
+    /// `None` if it needs more than so many bytes, or if `spend`, which records its ticks, says not to go on.
+    fn passes(&self, solution: &Solution, spend: &dyn Fn(u64) -> bool, bytes: usize) -> Option<bool>;
 }
 
 #[derive(Clone)]

@@ -125,6 +125,11 @@ impl Plan {
         Ok(Self { reason, ..choose(Strategy::Auto, Task::Count)? })
     }
 
+    /// For solving problems that a task derives, which the strategy that was asked for may not suit.
+    pub fn for_other_problems(&self) -> Result<Self> {
+        Ok(Self { uses_symmetry: self.uses_symmetry, ..choose(Strategy::Auto, Task::Solve)? })
+    }
+
     /// The depth-first engine. A plan without one still needs one to estimate and to split.
     pub fn search_or_default(&self) -> NewSearch {
         self.search

@@ -3,7 +3,6 @@
 use super::facade::Solver;
 use super::plan::{Task, is_within};
 use super::request::Request;
-use super::strategy::Strategy;
 use super::task::{self, Conflict, Odds};
 use crate::count::Count;
 use crate::error::{Error, ErrorKind, Result};
@@ -21,12 +20,11 @@ impl Solver {
     pub fn count_up_to(&self, limit: u64) -> Result<u64> {
         let mut solver = self.clone();
         solver.0.settings.checkpoint = None;
-        // A listing gives the finders more time than a count does.
-        if solver.0.strategy == Strategy::Auto && limit <= solver.0.settings.tuning.tasks.most_listed_limit {
+        if solver.0.counts_by_listing(limit) {
             let found = |found: u64, solution: Result<_>| {
                 solution.map_err(|error| error.map_partial(|_| found.into())).map(|_| found + 1)
             };
-            return solver.solutions()?.take(limit as usize).try_fold(0, found);
+            return solver.solutions()?.take(limit.try_into().unwrap_or(usize::MAX)).try_fold(0, found);
         }
         let mut run = solver.0.start(Task::Count)?;
         run.context.plan.enough = Some(Count(Count::from(limit).0 * run.query.class_order()));

@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use super::assumptions::Assumptions;
 use super::context::Context;
-use super::own_search::Shortcuts;
+use super::own_search::{Filter, Shortcuts};
 use super::plan::{Plan, Task, choose};
 use super::runtime::{self, Event, Runtime, Settings};
 use super::strategy::Strategy;
 use super::symmetries::Symmetries;
-use super::task::Query;
+use super::task::{self, Query};
 use crate::cpu::Processor;
 use crate::engine::Rule;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::Model;
+use crate::model::{Model, Solution};
 use crate::store::Checkpoint;
 
 #[derive(Clone)]
@@ -31,6 +31,7 @@ pub(super) struct Request {
     pub gap: f64,
     pub is_unsolvable: bool,
     pub shortcuts: Option<Arc<dyn Shortcuts>>,
+    pub filter: Option<Arc<dyn Filter>>,
 }
 
 /// A run whose clock has started.
@@ -55,6 +56,7 @@ impl Request {
             gap: 0.0,
             is_unsolvable: false,
             shortcuts: None,
+            filter: None,
         }
     }
 
@@ -66,8 +68,19 @@ impl Request {
         self.shortcuts.as_ref().filter(|_| is_for_one && is_free && is_whole)
     }
 
+    /// Whether a count up to a limit lists the solutions. A listing gives the finders more time than a count does.
+    pub fn counts_by_listing(&self, limit: u64) -> bool {
+        self.filter.is_some()
+            || self.strategy == Strategy::Auto && limit <= self.settings.tuning.tasks.most_listed_limit
+    }
+
     pub fn start(&self, task: Task) -> Result<Run<'_>> {
         let refusal = |cause| Err(Error::new(ErrorKind::Unsupported, cause));
+        if self.filter.is_some() {
+            return refusal(
+                "assemblies that come apart can only be solved, listed and counted, with no checkpoint",
+            );
+        }
         let shortcuts = self.shortcuts(task);
         let stand_in =
             shortcuts.filter(|_| !self.is_unsolvable).and_then(|own| own.stand_in(task == Task::Best));
@@ -115,6 +128,16 @@ impl Request {
             query.symmetries = query.symmetries.map(|symmetries| symmetries.subgroup(is_kept));
         }
         Ok(Run { settings: &self.settings, context: Context { plan, runtime }, query })
+    }
+
+    pub fn solve(&self) -> Result<Option<Solution>> {
+        let run = self.start(Task::Solve)?;
+        if self.seed.is_none()
+            && let Some(answer) = task::solve_small(&run.context, &run.query)
+        {
+            return Ok(answer);
+        }
+        run.finish(|context, query| task::solve(context, query, self.seed)).map_err(Error::without_partial)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::board::Mark;
 use super::cell_list::CellList;
 use super::{Placement, Puzzle, Tiler, Tiling};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::model::matrix::{Entry, Item, Matrix};
 use crate::model::{Model, Solution};
 use crate::solver::Solver;
@@ -54,8 +54,13 @@ impl Tiler {
     /// # Ok::<(), polycover::Error>(())
     /// ```
     pub fn hint(&self, configure: impl Fn(Solver) -> Solver) -> Result<Option<Hint>> {
-        let placed = Tiling::of_placements(self.encoding.clone(), &[]);
-        if self.is_tiling(&placed) {
+        let placed = self.start();
+        if self.puzzle().is_separable {
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                "a hint cannot keep to the tilings that come apart",
+            ));
+        } else if self.is_tiling(&placed) {
             return Ok(Some(self.step(&placed, &placed)));
         } else if let Some(solution) = configure(self.solver()).solve()? {
             return Ok(Some(self.step(&placed, &self.tiling(&solution))));

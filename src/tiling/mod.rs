@@ -30,6 +30,7 @@ mod placed;
 mod puzzle;
 mod quotas;
 mod reason;
+mod separable;
 mod shortcuts;
 mod sizes;
 mod slips;

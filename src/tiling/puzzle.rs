@@ -46,6 +46,7 @@ pub struct Puzzle {
     /// Each once.
     pub(crate) symmetry: Vec<Symmetry>,
     pub(crate) dialect: Dialect,
+    pub(super) is_separable: bool,
     /// For each, one of its cells is left out. That answers many puzzles in one search.
     pub(super) choices: Vec<Vec<Cell>>,
     /// Each piece's letters, if they are settled already.
@@ -92,6 +93,7 @@ impl Puzzle {
             groups: Vec::new(),
             symmetry: Vec::new(),
             dialect: Dialect::default(),
+            is_separable: false,
             choices: Vec::new(),
             letters: None,
             piece_images: None,

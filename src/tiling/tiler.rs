@@ -8,6 +8,7 @@ use super::motions::{self, Distinct};
 use super::obstacles;
 use super::puzzle::Puzzle;
 use super::reason::Reason;
+use super::separable::Separable;
 use super::shortcuts::TilingShortcuts;
 use super::solved::Tiling;
 use crate::error::Result;
@@ -27,6 +28,9 @@ pub struct Tiler {
 impl Puzzle {
     /// Checks the puzzle and builds its model.
     pub fn tiler(&self) -> Result<Tiler> {
+        if self.is_separable {
+            self.check_sliding()?;
+        }
         let encoding = Arc::new(Encoding::new(Layout::new(self.clone())?, &Tuning::DEFAULT)?);
         Ok(Tiler { obstacle: obstacles::find(&encoding), encoding })
     }
@@ -87,6 +91,8 @@ impl Tiler {
         let solver = TilingShortcuts::new(&self.encoding)
             .into_iter()
             .fold(solver, |solver, own| solver.shortcuts(Arc::new(own)));
+        let filter = self.puzzle().is_separable.then(|| Arc::new(Separable(self.encoding.clone())));
+        let solver = filter.into_iter().fold(solver, |solver, filter| solver.filter(filter));
         if self.obstacle.is_some() { solver.proved_unsolvable() } else { solver }
     }
 

@@ -254,6 +254,11 @@ thresholds! {
         tilings_per_count: u64 = 2000,
         /// Ticks for counting a range of collections, to see whether it is empty or small.
         range_ticks: u64 = 100_000_000,
+        /// Ticks of a search for slides, for each pair of pieces, after which the pairs are tried alone. That takes less.
+        unlocking_per_pair: u64 = 500_000,
+        /// Ticks and bytes for finding the steps of a picture that comes with no moves.
+        step_ticks: u64 = 3_000_000_000,
+        step_bytes: usize = 256 << 20,
         /// Tries in a row that give no new challenge, after which there is likely none.
         challenge_tries: u32 = 500,
         /// Cells of the box around a region, for each of its own, up to which it gets an array of the box. That then takes

@@ -105,7 +105,7 @@ def test_a_conflict_that_is_cut_short_is_not_returned_as_minimal():
 
 
 def test_a_heat_map_has_counts_and_a_picture():
-    heat = Puzzle("3x1", "I2", gaps=True).heat_map()
+    heat = Puzzle("1x3", "I2", gaps=True).heat_map()
     assert (heat.total, heat.cells) == (2, {(0, 0): {"I2": 1}, (1, 0): {"I2": 2}, (2, 0): {"I2": 1}})
     assert str(heat) == "I2\n5*5"
     assert ">50<" in heat.svg()

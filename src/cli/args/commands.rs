@@ -7,7 +7,7 @@ use crate::Export as Target;
 use clap::{Args, Parser, Subcommand};
 
 use super::families::{Bench, Table};
-use super::shared::{Classes, Drawing, Problem, Resources, Results, Saving, Search};
+use super::shared::{Classes, Drawing, Problem, Resources, Results, Saving, Search, Sliding};
 use super::values::{parse_share, parse_time};
 
 /// A fast exact-cover solver, with adapters for polyform tiling and hole filling.
@@ -105,8 +105,10 @@ pub struct Solve {
     #[arg(long, value_name = "S", conflicts_with_all = ["all", "limit"])]
     pub seed: Option<u64>,
     /// If there is no solution, name items that cannot be satisfied together, though any fewer of them can
-    #[arg(long, conflicts_with_all = ["all", "limit"])]
+    #[arg(long, conflicts_with_all = ["all", "limit", "separable"])]
     pub conflict: bool,
+    #[command(flatten)]
+    pub sliding: Sliding,
     #[command(flatten)]
     pub classes: Classes,
     #[command(flatten)]
@@ -126,6 +128,8 @@ pub struct Count {
     /// Stop as soon as there are N; 2 tells whether a solution is unique
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), conflicts_with = "checkpoint")]
     pub limit: Option<u64>,
+    #[command(flatten)]
+    pub sliding: Sliding,
     #[command(flatten)]
     pub classes: Classes,
     #[command(flatten)]
@@ -258,6 +262,8 @@ pub struct Challenge {
     /// Leave just K pieces to place [default: lift pieces until none can be]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..))]
     pub loose: Option<u32>,
+    #[command(flatten)]
+    pub sliding: Sliding,
     #[command(flatten)]
     pub problem: Problem,
     #[command(flatten)]

@@ -7,7 +7,7 @@ use crate::Task;
 use clap::builder::{ArgPredicate, Resettable};
 use clap::{Arg, Args, ValueEnum};
 
-use super::shared::{Classes, Drawing, Reading, Resources, Results, Search};
+use super::shared::{Classes, Drawing, Reading, Resources, Results, Search, Sliding};
 use super::values::{Method, MethodParser, Peer};
 
 fn ranged(board: Arg) -> Arg {
@@ -94,6 +94,8 @@ pub struct Table {
     /// Give a row for each of these instead
     #[arg(long, value_name = "WHAT", conflicts_with = "distinct")]
     pub by: Option<By>,
+    #[command(flatten)]
+    pub sliding: Sliding,
     #[command(flatten)]
     pub classes: Classes,
     #[command(flatten, next_help_heading = "Problem")]

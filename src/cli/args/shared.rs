@@ -68,6 +68,19 @@ impl Classes {
 }
 
 #[derive(Args)]
+pub struct Sliding {
+    /// Only the assemblies of cubes that come apart by straight slides
+    #[arg(long)]
+    pub separable: bool,
+}
+
+impl Sliding {
+    pub fn apply(&self, problem: crate::Problem) -> crate::Result<crate::Problem> {
+        if self.separable { problem.separable() } else { Ok(problem) }
+    }
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub struct Search {
     /// The way to search; all give the same answers

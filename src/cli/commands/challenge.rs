@@ -14,7 +14,7 @@ use crate::cli::{args, input};
 pub fn challenge(args: &args::Challenge) -> Result {
     check_paths(args.problem.file.as_deref(), Paths::of(&args.results).drawing(&args.drawing))?;
     let limits = Limits::enforce(&args.search.resources);
-    let problem = input::load(&args.problem)?;
+    let problem = args.sliding.apply(input::load(&args.problem)?)?;
     let tiler = problem.tiler().ok_or_else(|| {
         Failure::error("`challenge` needs a puzzle with a board, and this problem has none")
     })?;
@@ -35,7 +35,13 @@ pub fn challenge(args: &args::Challenge) -> Result {
         }
         match maker.make(&solver) {
             Ok(Some(challenge)) => made.push(challenge),
-            Ok(None) => return Err(explain(&problem, None, limits.lift_time_limit())),
+            Ok(None) => {
+                return Err(explain(
+                    &problem,
+                    args.sliding.separable.then(|| "no assembly comes apart by straight slides".into()),
+                    limits.lift_time_limit(),
+                ));
+            }
             Err(error) => ended = Err(error),
         }
     }

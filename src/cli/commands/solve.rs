@@ -26,6 +26,7 @@ pub fn solve(args: &args::Solve) -> Result {
         check_appending(checkpoint)?;
     }
     let listing = Listing::load(&args.problem, &args.search, &args.results, &args.drawing, &args.saving)?;
+    let listing = Listing { problem: args.sliding.apply(listing.problem)?, ..listing };
     let solver =
         listing.limits.saving(listing.configure(args.classes.solver(&listing.problem)?), &args.saving);
     let solver = args.seed.into_iter().fold(solver, Solver::seed);
@@ -43,7 +44,7 @@ pub fn solve(args: &args::Solve) -> Result {
             };
             let format = if style.json { "json" } else { "text" };
             let written = solver.write_solutions(path, format, |out, solution, index| {
-                out.write_all(style.lines(solution, index).as_bytes())
+                out.write_all(style.lines(style.record(solution), index).as_bytes())
             })?;
             listing.conclude(written)
         }

@@ -1,7 +1,6 @@
 //! Challenges on pages to print.
 
-use super::drawing::Drawing;
-use super::sheet::GUTTER;
+use super::drawing::{Drawing, GUTTER};
 use crate::render::outline::Point;
 use crate::render::rules::rules;
 use crate::tiling::Challenge;

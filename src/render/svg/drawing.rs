@@ -7,6 +7,9 @@ use crate::render::xml::Escaped;
 
 /// Pixels to a cell.
 pub(super) const UNIT: f64 = 40.0;
+/// Between the parts of one picture.
+pub(super) const GUTTER: f64 = 0.35 * UNIT;
+pub(super) const SMALL_TEXT: f64 = 0.35 * UNIT;
 pub(super) const INK: &str = "#222";
 /// About the width of a letter, as a share of its height.
 const LETTER: f64 = 0.62;

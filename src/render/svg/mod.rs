@@ -9,3 +9,4 @@ pub(crate) mod parts;
 mod path;
 mod sheet;
 mod solid;
+mod steps;

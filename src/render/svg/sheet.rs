@@ -2,22 +2,18 @@
 
 use indexmap::IndexMap;
 
-use super::drawing::{Drawing, INK, UNIT};
+use super::drawing::{Drawing, GUTTER, INK, SMALL_TEXT, UNIT};
 use super::flat::{Panels, ink};
 use super::solid::Solid;
 use crate::geometry::Lattice;
 use crate::render::picture::{Figure, Picture, Subject};
 
-/// Around the sheet and between pictures, and between the parts of one.
+/// Around the sheet and between pictures.
 const MARGIN: f64 = 1.1 * UNIT;
-pub(super) const GUTTER: f64 = 0.35 * UNIT;
-const SMALL_TEXT: f64 = 0.35 * UNIT;
 /// A row of panels is no wider, unless two are.
 const WIDEST_ROW: f64 = 24.0 * UNIT;
 /// The most cells that are drawn in detail, and in space.
 const DETAILED_CELLS: usize = 20_000;
-/// The most pieces that get a step each.
-const MOST_STEPS: usize = 36;
 /// The longest side at which a document opens, in pixels. Viewers give up on far larger ones.
 const MOST_PIXELS: f64 = 4000.0;
 
@@ -93,36 +89,6 @@ impl Picture {
         let name =
             Drawing::label(if self.subject == Subject::Piece { &self.title } else { "" }, 1.5 * SMALL_TEXT);
         Drawing::stack([drawing, name], GUTTER / 3.0)
-    }
-
-    /// For a solid tiling, a view for each piece, with the earlier ones pale.
-    fn steps(&self, width: f64) -> Drawing {
-        if self.solid.is_none()
-            || self.scene.is_some()
-            || self.subject != Subject::Tiling
-            || !(2..=MOST_STEPS).contains(&self.figures.len())
-        {
-            return Drawing::default();
-        }
-        let solid = Solid::new(self);
-        let order = solid.order();
-        let step = |(index, &added): (usize, &usize)| {
-            let mut view = solid.view(true, |figure| {
-                let colour = self.figures[figure].colour;
-                if figure == added {
-                    Some(colour)
-                } else {
-                    order[..index].contains(&figure).then(|| colour.toward(0xee, 0.8))
-                }
-            });
-            // It shows through whatever stands before it.
-            let alone = solid.view(false, |figure| (figure == added).then(|| self.figures[added].colour));
-            view.add(format!(r#"<g opacity=".45">{}</g>"#, alone.body));
-            let caption = Drawing::label(&format!("{}. {}", index + 1, self.figures[added].name), SMALL_TEXT)
-                .fitted([view.size[0], UNIT]);
-            Drawing::stack([view.scaled(0.75), caption], GUTTER / 3.0)
-        };
-        Drawing::flow(order.iter().enumerate().map(step), width, [GUTTER; 2])
     }
 }
 

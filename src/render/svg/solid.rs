@@ -11,13 +11,15 @@ use crate::render::picture::{Picture, Tile};
 use crate::sort;
 
 /// To the right, toward the viewer, and up. Cells that touch are one apart.
-type Place = [f64; 3];
+pub(super) type Place = [f64; 3];
 
 /// The sine and the cosine of the angle by which the viewer stands to the right, and of that by which above.
 const ASIDE: [f64; 2] = [0.40, 0.9165];
 const ABOVE: [f64; 2] = [0.52, 0.8542];
 /// Pixels to a cell.
 const SCALE: f64 = 0.85 * UNIT;
+/// How far a cube is drawn from its centre, in cells.
+const CUBE_REACH: f64 = 0.8;
 
 struct Body<'a> {
     cell: Cell,
@@ -89,30 +91,58 @@ impl<'a> Solid<'a> {
         for body in &mut bodies {
             body.place = axes.map(|axis| dot(axis, body.cell.minus(cells[0]).axes().map(f64::from)));
         }
+        Self::sorted(picture, bodies)
+    }
+
+    fn sorted(picture: &'a Picture, mut bodies: Vec<Body<'a>>) -> Self {
         let viewer = [ASIDE[0] * ABOVE[1], ASIDE[1] * ABOVE[1], ABOVE[0]];
         sort::by(&mut bodies, |a, b| dot(a.place, viewer).total_cmp(&dot(b.place, viewer)));
         Self { picture, bodies }
     }
 
-    /// The figures in an order in which to stack them: from the bottom up, and from the back.
-    pub fn order(&self) -> Vec<usize> {
-        let mut sums = vec![(0.0, 0.0); self.picture.figures.len()];
+    /// Each figure's cells.
+    pub fn figures(&self) -> Vec<Vec<Cell>> {
+        let mut figures = vec![Vec::new(); self.picture.figures.len()];
         for body in &self.bodies {
             if let &Tile::Figure(figure) = body.tile {
-                sums[figure] = (sums[figure].0 + dot(body.place, [0.12, 0.3, 1.0]), sums[figure].1 + 1.0);
+                figures[figure].push(body.cell);
             }
         }
-        let mut order = Vec::from_iter(0..sums.len());
-        let key = |figure: usize| sums[figure].0 / sums[figure].1;
-        sort::by(&mut order, |&a, &b| key(a).total_cmp(&key(b)));
-        order
+        figures
+    }
+
+    /// A solid of cubes with each figure moved by an offset.
+    pub fn moved(&self, offsets: &[Cell]) -> Self {
+        let moved = |body: &Body<'a>| {
+            let by = if let &Tile::Figure(figure) = body.tile { offsets[figure] } else { Cell::default() };
+            let place = [0, 1, 2].map(|axis| body.place[axis] + f64::from(by.axes()[axis]));
+            Body { cell: body.cell.plus(by), place, ..*body }
+        };
+        Self::sorted(self.picture, self.bodies.iter().map(moved).collect())
+    }
+
+    /// The least corner and the size of a view, less its margin.
+    fn extent(&self) -> (Point, Point) {
+        extent(self.bodies.iter().map(|body| projected(body.place)))
+    }
+
+    /// The tail and the tip, in a view, of an arrow that pushes some figures along a direction from so far behind them.
+    pub fn arrow(&self, figures: &[usize], direction: Place, length: f64) -> [Point; 2] {
+        let is_pushed = |body: &&Body| matches!(body.tile, Tile::Figure(figure) if figures.contains(figure));
+        // Of the hindmost cubes, the one nearest the viewer.
+        let last = self.bodies.iter().filter(is_pushed).max_by_key(|body| -dot(body.place, direction) as i64);
+        let (place, low) = (last.map_or([0.0; 3], |body| body.place), self.extent().0);
+        [0.5 + length, 0.5].map(|back| {
+            let point = projected([0, 1, 2].map(|axis| place[axis] - back * direction[axis]));
+            [0, 1].map(|axis| point[axis] - low[axis] + SCALE * CUBE_REACH)
+        })
     }
 
     /// The figures to which `colour` gives one. All views of a solid have one size.
     pub fn view(&self, has_floor: bool, colour: impl Fn(usize) -> Option<Colour>) -> Drawing {
         let is_balls = self.picture.solid == Some(Lattice::Sphere);
-        let reach = SCALE * if is_balls { 0.52 } else { 0.8 };
-        let (low, size) = extent(self.bodies.iter().map(|body| projected(body.place)));
+        let reach = SCALE * if is_balls { 0.52 } else { CUBE_REACH };
+        let (low, size) = self.extent();
         let mut drawing = Drawing::blank(size.map(|side| side + 2.0 * reach));
         let at = |place: Place| [0, 1].map(|axis| projected(place)[axis] - low[axis] + reach);
         let shown = Vec::from_iter(self.bodies.iter().filter_map(|body| match *body.tile {

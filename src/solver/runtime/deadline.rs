@@ -26,7 +26,7 @@ struct Limits {
     ticks: Option<u64>,
     stopper: Stopper,
     /// Set when the caller has all the solutions that it wants.
-    is_closed: AtomicBool,
+    is_closed: Arc<AtomicBool>,
 }
 
 const NO_ALARM: u64 = u64::MAX;
@@ -38,7 +38,7 @@ impl Deadline {
             time: settings.time_limit,
             ticks: settings.tick_limit,
             stopper: settings.stopper.clone(),
-            is_closed: false.into(),
+            is_closed: settings.is_closed.clone().unwrap_or_default(),
         };
         Self { limits: Arc::new(limits), end: None, alarm: NO_ALARM.into() }
     }
@@ -69,6 +69,11 @@ impl Deadline {
     /// Ends the whole run, or lets it go on again.
     pub fn set_closed(&self, is_closed: bool) {
         self.limits.is_closed.store(is_closed, Relaxed);
+    }
+
+    /// Settings for another run, which is closed whenever this one is, and the other way round.
+    pub fn tied(&self, settings: &Settings) -> Settings {
+        Settings { is_closed: Some(self.limits.is_closed.clone()), ..settings.clone() }
     }
 
     pub fn is_closed(&self) -> bool {

@@ -18,6 +18,8 @@ pub enum Event<'a> {
     Decision(&'a str),
     /// The model has no solution, for a reason that a person can check. Not every such run has one.
     Refuted(&'a Refutation),
+    /// All tilings of a [separable](crate::Puzzle::separable) puzzle have been tested, and so many do not come apart.
+    Inseparable(u64),
     /// The name of the device that the [strategy `gpu`](crate::Strategy::Gpu) counts on.
     Device(&'a str),
     /// The checkpoint is about to be written.

@@ -22,6 +22,10 @@ impl Memory {
         Self(limit.checked_sub(settings.tuning.runtime.overhead_bytes + 2 * model.bytes()))
     }
 
+    pub fn bytes(self) -> u64 {
+        self.0.unwrap_or(0)
+    }
+
     /// Whether a model leaves room for one search of it.
     pub fn has_room_for(self, model: &Model) -> bool {
         self.0.is_some_and(|spare| spare >= 4 * model.bytes())

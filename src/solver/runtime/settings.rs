@@ -1,6 +1,8 @@
 //! What the caller has asked of each run.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::events::Observer;
@@ -19,6 +21,8 @@ pub(crate) struct Settings {
     pub tick_limit: Option<u64>,
     pub memory_limit: Option<u64>,
     pub stopper: Stopper,
+    /// The flag of a run that this one is [tied](super::Deadline::tied) to.
+    pub is_closed: Option<Arc<AtomicBool>>,
     pub observer: Option<Observer>,
     pub on_progress: Option<ProgressCallback>,
     pub checkpoint: Option<PathBuf>,
@@ -35,6 +39,7 @@ impl Default for Settings {
             tick_limit: None,
             memory_limit: None,
             stopper: Stopper::new(),
+            is_closed: None,
             observer: None,
             on_progress: None,
             checkpoint: None,

@@ -14,8 +14,6 @@ use crate::error::{Error, Result, StopReason};
 use crate::model::Model;
 use crate::model::matrix::{Entry, Matrix};
 use crate::solver::context::Context;
-use crate::solver::plan::{Task, choose};
-use crate::solver::strategy::Strategy;
 
 /// Items that no choice of options satisfies together, even if all others are left out; see
 /// [`Solver::conflict`](crate::Solver::conflict).
@@ -44,9 +42,7 @@ impl Conflict {
 
 /// The matrix must have no solution. Its first `items` may be left out, and the others always bind.
 pub(crate) fn conflict(context: &Context, matrix: &Matrix, items: usize) -> Result<Conflict> {
-    // The caller's strategy may not suit what is left of the problem.
-    let mut plan = choose(Strategy::Auto, Task::Solve)?;
-    plan.uses_symmetry = context.plan.uses_symmetry;
+    let plan = context.plan.for_other_problems()?;
     let mut kept = FixedBitSet::with_capacity(matrix.items.len());
     kept.insert_range(..);
     let stop_reason = match shrink(&Context { plan, ..context.silent() }, matrix, items, &mut kept) {

@@ -6,6 +6,7 @@ mod count;
 mod decomposition;
 mod estimate;
 mod explain;
+mod filter;
 mod list;
 mod odds;
 mod optimise;
@@ -23,12 +24,15 @@ pub(super) use conflict::conflict;
 pub(super) use count::{Share, count, count_shares};
 pub use estimate::Estimate;
 pub(super) use estimate::estimate;
+pub(super) use filter::{Limited, filter, within_limits};
 pub use odds::Odds;
 pub(super) use odds::odds;
 pub(super) use query::Query;
 pub(super) use small::{count_small, solve_small};
 pub(super) use solve::solve;
 pub(super) use split::split;
+
+use std::sync::Arc;
 
 use super::runtime::Outlet;
 use crate::error::{Error, Result};
@@ -38,15 +42,23 @@ use crate::presolve::Residual;
 use crate::solver::context::Context;
 
 /// A task that sends solutions as it goes.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) enum Listing {
     All,
-    Samples { seed: u64 },
+    Samples {
+        seed: u64,
+    },
+    /// One that does not search the run's own model.
+    Own(Arc<Sender>),
 }
 
+type Sender = dyn Fn(&Context, Outlet) -> Result<()> + Send + Sync;
+
 impl Listing {
-    pub fn send(self, context: &Context, query: &Query, outlet: Outlet) -> Result<()> {
-        if let Some((whole, exact)) = with_slack(context, query)? {
+    pub fn send(&self, context: &Context, query: &Query, outlet: Outlet) -> Result<()> {
+        if !matches!(self, Self::Own(_))
+            && let Some((whole, exact)) = with_slack(context, query)?
+        {
             let own = |solution: Solution| {
                 Solution::new(
                     solution.options().iter().filter_map(|&option| whole.origin.get(option).copied()),
@@ -57,7 +69,8 @@ impl Listing {
         }
         let ended = match self {
             Self::All => list::list(context, query, outlet),
-            Self::Samples { seed } => sample::sample(context, query, seed, outlet),
+            Self::Samples { seed } => sample::sample(context, query, *seed, outlet),
+            Self::Own(send) => send(context, outlet),
         };
         ended.map_err(Error::without_partial)
     }

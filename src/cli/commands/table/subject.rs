@@ -40,6 +40,7 @@ impl Subject {
                         ));
                     }
                     None => {
+                        args.sliding.apply(first.clone())?;
                         return Ok(Self::File {
                             problems,
                             is_sudoku: first.format() == Some(Format::Sudoku),
@@ -52,6 +53,7 @@ impl Subject {
                 input::puzzle(&first.unwrap_or_default(), &args.reading)?
             }
         };
+        let puzzle = puzzle.separable(args.sliding.separable);
         let family = match boards {
             Some(boards) => Family::on_boards(puzzle, boards).map_err(|error| error.in_file("--board"))?,
             None => Family::new(puzzle),

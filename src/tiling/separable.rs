@@ -1,0 +1,78 @@
+//! Tilings of cubes that come apart.
+
+use std::sync::Arc;
+
+use super::encoding::Encoding;
+use super::puzzle::Puzzle;
+use super::solved::Tiling;
+use crate::error::{Error, Result};
+use crate::geometry::Lattice;
+use crate::model::Solution;
+use crate::sliding::{self, Body, Disassembly, Effort};
+use crate::solver::{Filter, Solver};
+
+impl Puzzle {
+    /// Keeps to the tilings that come apart completely by straight slides along the axes. Turns are not tried, and only
+    /// pieces are in the way: the board's walls are not. It is for cubes, with no `wrap` or `overlap`.
+    ///
+    /// The solver of such a puzzle tests each tiling in turn. It can solve, list and count, and uses no checkpoint.
+    ///
+    /// ```
+    /// let lock = polycover::Puzzle::from_toml(polycover::Example::find("lock")?.text())?;
+    /// let tiler = lock.separable(true).tiler()?;
+    /// let tiling = tiler.tiling(&tiler.solver().solve()?.unwrap());
+    /// assert!(tiling.disassembly(&tiler.solver())?.unwrap().level()[0] > 1);
+    /// # Ok::<(), polycover::Error>(())
+    /// ```
+    #[must_use]
+    pub fn separable(mut self, is_separable: bool) -> Self {
+        self.is_separable = is_separable;
+        self
+    }
+
+    /// Whether it keeps to the tilings that [come apart](Self::separable).
+    pub fn is_separable(&self) -> bool {
+        self.is_separable
+    }
+
+    /// Fails unless its tilings are solids that can slide.
+    pub(crate) fn check_sliding(&self) -> Result<()> {
+        match self.board.lattice {
+            Lattice::Cube if self.wrap.is_none() && !self.overlap => Ok(()),
+            Lattice::Cube => Err(Error::input("pieces that `wrap` or `overlap` cannot be taken apart")),
+            _ => Err(Error::input("only a puzzle of cubes can be taken apart")),
+        }
+    }
+}
+
+impl Tiling {
+    /// Slides that take it apart, by the rules of [`Puzzle::separable`]; `None` if there are none. The search keeps to a
+    /// solver's limits.
+    pub fn disassembly(&self, limits: &Solver) -> Result<Option<Disassembly>> {
+        self.layout().puzzle.check_sliding()?;
+        let bodies = self.bodies();
+        limits.within_limits(&|spend, bytes| sliding::disassemble(&bodies, Effort { spend, bytes }).ok())
+    }
+
+    /// A choice of a cell to leave out is no piece.
+    fn bodies(&self) -> Vec<Body> {
+        let copies =
+            self.copies().zip(self.bricks()).filter(|own| own.0.0 < self.layout().puzzle.pieces.len());
+        copies
+            .map(|((_, cells), brick)| brick.map_or_else(|| Body::of_cells(cells), Body::of_brick))
+            .collect()
+    }
+}
+
+pub(super) struct Separable(pub Arc<Encoding>);
+
+impl Filter for Separable {
+    fn passes(&self, solution: &Solution, spend: &dyn Fn(u64) -> bool, bytes: usize) -> Option<bool> {
+        let tiling = Tiling::new(self.0.clone(), solution);
+        // Of two bricks, the one in the other's way lies wholly further along, so the furthest is always free.
+        if tiling.bricks().all(|brick| brick.is_some()) {
+            return Some(true);
+        }
+        sliding::comes_apart(&tiling.bodies(), Effort { spend, bytes }).ok()
+    }
+}
