@@ -23,6 +23,7 @@ fn bundled_examples_have_their_known_answers() {
         ("tatami", "", "98", "13"),
         ("fleet", "", "137359", "34480"),
         ("battleship", "", "1", "1"),
+        ("lock", "", "24", "1"),
         ("bricks", "", "8", "1"),
         ("ball-pyramid", "", "2448", "306"),
         ("weekdays", "--leave Dec --leave 25 --leave Fri", "765", ""),

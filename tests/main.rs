@@ -29,6 +29,8 @@ mod puzzles;
 #[cfg(all(feature = "cli", unix))]
 mod questions;
 #[cfg(all(feature = "cli", unix))]
+mod separable;
+#[cfg(all(feature = "cli", unix))]
 mod shell;
 #[cfg(all(feature = "cli", unix))]
 mod slurm_script;

@@ -60,7 +60,8 @@ fn names_stay_text_in_a_heat_map_and_a_conflict() {
         shell.prints("polycover table odd.toml --by cell --svg map.svg").starts_with("x,y,count,'=<b>\n")
     );
     assert!(!std::fs::read_to_string(shell.path("map.svg")).unwrap().contains("<b>"));
-    let (status, out, _) = shell.run(r"printf 'a\342\200\256b c\nc\n' | polycover solve - --format dlx --conflict");
+    let (status, out, _) =
+        shell.run(r"printf 'a\342\200\256b c\nc\n' | polycover solve - --format dlx --conflict");
     assert!(status == 1 && out.contains("this item") && !out.contains('\u{202e}'), "{out}");
 }
 

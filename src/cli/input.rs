@@ -35,7 +35,11 @@ pub fn parse<T>(path: &Path, parse: impl FnOnce(&[u8]) -> crate::Result<T>) -> R
 }
 
 pub fn load(args: &args::Problem) -> Result<Problem> {
-    load_from(args, source(args)?.as_ref())
+    load_sliding(args, &args::Sliding::default())
+}
+
+pub fn load_sliding(args: &args::Problem, sliding: &args::Sliding) -> Result<Problem> {
+    Ok(warn_of(sliding.apply(read_problem(args, source(args)?.as_ref())?)?))
 }
 
 /// A problem's file; `None` for `--board`.
@@ -65,12 +69,16 @@ pub fn with_flags(source: Source, args::Problem { reading, .. }: &args::Problem)
     reading.leave.iter().fold(source, Source::leave)
 }
 
-pub fn load_from(
+pub fn load_from(args: &args::Problem, source: Option<&Source>) -> Result<Problem> {
+    read_problem(args, source).map(warn_of)
+}
+
+fn read_problem(
     args::Problem { reading: args, .. }: &args::Problem,
     source: Option<&Source>,
 ) -> Result<Problem> {
     if let Some(source) = source {
-        return Ok(warn_of(source.load()?));
+        return Ok(source.load()?);
     }
     let puzzle = puzzle(args.board.as_deref().unwrap_or_default(), args)?;
     Ok(args.leave.iter().try_fold(puzzle, |puzzle, label| puzzle.leave(label))?.tiler()?.into())

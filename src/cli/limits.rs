@@ -58,7 +58,9 @@ impl<'a> Limits<'a> {
             0 => {}
             1 => return Some("there is one assembly, but it does not come apart by straight slides".into()),
             count => {
-                return Some(format!("there are {count} assemblies, but none comes apart by straight slides"));
+                return Some(format!(
+                    "there are {count} assemblies, but none comes apart by straight slides"
+                ));
             }
         }
         let why = problem.explain(self.reason.get()?);

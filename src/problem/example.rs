@@ -40,6 +40,7 @@ impl Example {
         "inventory.toml",
         "soma.toml",
         "solid-pentominoes.toml",
+        "lock.toml",
         "bricks.toml",
         "ball-pyramid.toml",
         "tetrahexes.toml",

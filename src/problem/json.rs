@@ -75,7 +75,9 @@ impl Problem {
                 (cells, _) => cells.into_iter().flatten().map(|at| Brick { at, size: [1; 3] }).collect(),
             })
         };
-        Ok(stated.check(&parse::<Pieces>(record)?.pieces.iter().map(bricks).collect::<Result<Vec<_>>>()?))
+        let Pieces { pieces } = parse(record)?;
+        let bonds = Vec::from_iter(pieces.iter().map(|copy| tiler.puzzle().bond(&copy.name)));
+        Ok(stated.check(&pieces.iter().map(bricks).collect::<Result<Vec<_>>>()?, &bonds))
     }
 
     fn read_solution(&self, record: &str) -> Result<Result<Solution, Violation>> {

@@ -24,13 +24,13 @@ pub(super) struct StatedMove {
 
 impl Stated {
     /// Replays them on the record's pieces.
-    pub fn check(self, pieces: &[Vec<Brick>]) -> Result<(), Violation> {
+    pub fn check(self, pieces: &[Vec<Brick>], bonds: &[Option<u32>]) -> Result<(), Violation> {
         let read = |StatedMove { pieces, by, away }| {
             Some(Move { pieces, by: by.xor(away)?, is_away: away.is_some() })
         };
         let moves: Option<_> = self.moves.into_iter().flatten().map(read).collect();
         let stated = Disassembly(moves.ok_or_else(|| Violation("a move has either `by` or `away`".into()))?);
-        sliding::replay(pieces, stated.moves()).map_err(Violation)?;
+        sliding::replay(pieces, bonds, stated.moves()).map_err(Violation)?;
         match self.level.filter(|level| *level != stated.level()) {
             Some(level) => {
                 Err(Violation(format!("its moves have the level {:?}, not {level:?}", stated.level())))

@@ -144,7 +144,7 @@ impl Source {
         let warning = match &adapter {
             Adapter::Model(model) => idle_warning(model),
             _ if format == Format::Xmpuzzle => {
-                Some("these are assemblies; polycover does not test whether they come apart".into())
+                Some("these are assemblies, whether or not they come apart; on cubes, `separable` keeps those that do".into())
             }
             Adapter::Tiler(tiler) => tiler.puzzle().idle_apart(),
             Adapter::Sudoku(..) => None,

@@ -12,11 +12,15 @@ pub(super) type Room = [[u32; 2]; 3];
 /// For each axis, a brick's first coordinate and the one after its last.
 type Spans = [[i32; 2]; 3];
 
-pub(crate) struct Body(Vec<Spans>);
+pub(crate) struct Body {
+    bricks: Vec<Spans>,
+    /// Pieces with one *bond* need not be parted from each other.
+    pub bond: Option<u32>,
+}
 
 impl Body {
     pub fn of_brick(brick: Brick) -> Self {
-        Self(vec![[0, 1, 2].map(|axis| brick.span(axis).map(|end| end as i32))])
+        Self { bricks: vec![[0, 1, 2].map(|axis| brick.span(axis).map(|end| end as i32))], bond: None }
     }
 
     /// Cells are joined into rods, those into plates, and those into bricks.
@@ -33,24 +37,24 @@ impl Body {
                 joins
             });
         }
-        Self(bricks)
+        Self { bricks, bond: None }
     }
 
     pub(super) fn bricks(&self) -> usize {
-        self.0.len()
+        self.bricks.len()
     }
 
     /// A key by which pieces that lie higher, and then nearer the viewer, come later.
     pub(super) fn height(&self) -> [i32; 3] {
-        [2, 1, 0].map(|axis| self.0.iter().map(|spans| spans[axis][0]).min().unwrap_or(0))
+        [2, 1, 0].map(|axis| self.bricks.iter().map(|spans| spans[axis][0]).min().unwrap_or(0))
     }
 
     /// The other has been moved by an offset. The two must not overlap.
     pub(super) fn room(&self, other: &Self, offset: [i32; 3]) -> Room {
         let mut room = [[FREE; 2]; 3];
-        for theirs in &other.0 {
+        for theirs in &other.bricks {
             let theirs = [0, 1, 2].map(|axis| theirs[axis].map(|end| end + offset[axis]));
-            for own in &self.0 {
+            for own in &self.bricks {
                 // The gap from the own brick up to theirs, and from theirs up to the own. Where both are negative, they overlap.
                 let gaps =
                     [0, 1, 2].map(|axis| [theirs[axis][0] - own[axis][1], own[axis][0] - theirs[axis][1]]);

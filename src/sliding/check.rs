@@ -3,8 +3,9 @@
 use super::Move;
 use crate::geometry::Brick;
 
-/// Fails, with the cause, unless the moves collide nowhere and leave each piece alone. Each piece is some bricks, or single cells.
-pub(crate) fn replay(pieces: &[Vec<Brick>], moves: &[Move]) -> Result<(), String> {
+/// Fails, with the cause, unless the moves collide nowhere and leave each piece alone, or with those of its bond. Each
+/// piece is some bricks, or single cells.
+pub(crate) fn replay(pieces: &[Vec<Brick>], bonds: &[Option<u32>], moves: &[Move]) -> Result<(), String> {
     let spans = |brick: &Brick| [0, 1, 2].map(|axis| brick.span(axis));
     let mut pieces = Vec::from_iter(pieces.iter().map(|bricks| Vec::from_iter(bricks.iter().map(spans))));
     // A group is named by the number of the move that made it.
@@ -48,6 +49,12 @@ pub(crate) fn replay(pieces: &[Vec<Brick>], moves: &[Move]) -> Result<(), String
             }
         }
     }
-    let partings = moves.iter().filter(|own| own.is_away).count();
-    if partings + 1 < pieces.len() { Err("its moves leave some pieces together".into()) } else { Ok(()) }
+    let mut firsts = vec![None; moves.len() + 1];
+    for (piece, group) in groups.into_iter().enumerate() {
+        let bond = bonds.get(piece).copied().flatten();
+        if firsts[group].replace(bond).is_some_and(|other| other.is_none() || other != bond) {
+            return Err("its moves leave some pieces together".into());
+        }
+    }
+    Ok(())
 }

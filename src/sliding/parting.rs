@@ -48,7 +48,7 @@ impl<'a> Solid<'a> {
         // Each group has its highest piece first.
         let mut groups = vec![all];
         while let Some(group) = groups.pop() {
-            if group.len() < 2 || self.part(&group, &mut groups)? {
+            if group.len() < 2 || self.part(&group, &mut groups)? || self.is_bonded(&group) {
                 continue;
             }
             let Some(moves) = self.unlock(&group, slides)? else { return Ok(None) };
@@ -58,6 +58,11 @@ impl<'a> Solid<'a> {
             groups.push(group);
         }
         Ok(Some(self.moves))
+    }
+
+    fn is_bonded(&self, group: &[usize]) -> bool {
+        let first = self.bodies[group[0]].bond;
+        first.is_some() && group.iter().all(|&piece| self.bodies[piece].bond == first)
     }
 
     fn make(&mut self, mut pieces: Vec<usize>, by: Offset, is_away: bool) {
@@ -144,7 +149,7 @@ impl<'a> Solid<'a> {
             }
             for (second, &piece) in group.iter().enumerate() {
                 for &other in &group[..second] {
-                    if search(&[other, piece], self.effort)?.is_none() {
+                    if !self.is_bonded(&[other, piece]) && search(&[other, piece], self.effort)?.is_none() {
                         return Ok(None);
                     }
                 }

@@ -101,7 +101,7 @@ fn answers_and_first_levels_match_a_plain_search() {
             locked += 1;
             continue;
         };
-        assert_eq!(replay(&cubes(&pieces), found.moves()), Ok(()), "seed {seed}");
+        assert_eq!(replay(&cubes(&pieces), &[], found.moves()), Ok(()), "seed {seed}");
         assert_eq!(found.level().first().copied(), first_parting(&pieces).map(|own| own.0), "seed {seed}");
         deep += usize::from(found.level().iter().any(|&moves| moves > 2));
         together += usize::from(found.moves().iter().any(|own| own.pieces.len() > 1));
@@ -115,7 +115,7 @@ fn a_replay_refuses_wrong_moves() {
     let pieces = [row(0), row(2), row(3)];
     let make = |pieces: &[usize], by, is_away| Move { pieces: pieces.into(), by, is_away };
     let [first, second] = [0, 1].map(|piece| make(&[piece], [-1, 0, 0], true));
-    assert_eq!(replay(&pieces, &[make(&[0], [1, 0, 0], false), first.clone(), second.clone()]), Ok(()));
+    assert_eq!(replay(&pieces, &[], &[make(&[0], [1, 0, 0], false), first.clone(), second.clone()]), Ok(()));
     for (moves, cause) in [
         (vec![first.clone()], "leave some pieces together"),
         (vec![second], "move 1 drives piece 1 into piece 0"),
@@ -126,7 +126,7 @@ fn a_replay_refuses_wrong_moves() {
         (vec![first.clone(), make(&[0, 1], [0, 1, 0], true)], "one group"),
         (vec![first.clone(), first], "all pieces"),
     ] {
-        assert!(replay(&pieces, &moves).unwrap_err().contains(cause), "{cause}");
+        assert!(replay(&pieces, &[], &moves).unwrap_err().contains(cause), "{cause}");
     }
 }
 
@@ -146,7 +146,7 @@ fn loose_pieces_and_many_pieces_are_settled() {
     let mut pieces = cage(4, Some([1, 1, 3]), 2);
     pieces.extend((0..100).map(|x| [[x, 9, 0]].into()));
     let found = disassemble(&bodies(&pieces), AMPLE).unwrap().unwrap();
-    assert_eq!((replay(&cubes(&pieces), found.moves()), found.level().len()), (Ok(()), 102));
+    assert_eq!((replay(&cubes(&pieces), &[], found.moves()), found.level().len()), (Ok(()), 102));
 }
 
 #[test]
@@ -154,4 +154,17 @@ fn a_search_keeps_to_its_effort() {
     let bodies = bodies(&cage(6, Some([4, 4, 5]), 9));
     assert!(comes_apart(&bodies, Effort { bytes: 20_000, ..AMPLE }).is_err());
     assert!(comes_apart(&bodies, Effort { spend: &|_| false, ..AMPLE }).is_err());
+}
+
+#[test]
+fn pieces_of_one_bond_may_stay_together() {
+    let pieces = cage(4, None, 2);
+    for (bonds, expected) in
+        [([Some(1); 3], true), ([Some(1), Some(1), Some(2)], false), ([None, Some(1), Some(1)], false)]
+    {
+        let mut bodies = bodies(&pieces);
+        bodies.iter_mut().zip(bonds).for_each(|(body, bond)| body.bond = bond);
+        assert_eq!(comes_apart(&bodies, AMPLE).unwrap(), expected);
+        assert_eq!(replay(&cubes(&pieces), &bonds, &[]).is_ok(), expected);
+    }
 }

@@ -70,6 +70,9 @@ pub(crate) struct Dialect {
     pub twists: bool,
     /// Seen from above, y runs up. A picture that had it run down would be a mirror image.
     pub is_y_up: bool,
+    /// Each piece's group, within which nothing need come apart; and whether some piece has only a few copies in one.
+    pub bonds: Vec<Option<u32>>,
+    pub has_split_bonds: bool,
 }
 
 impl Puzzle {

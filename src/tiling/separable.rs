@@ -6,7 +6,7 @@ use super::encoding::Encoding;
 use super::puzzle::Puzzle;
 use super::solved::Tiling;
 use crate::error::{Error, Result};
-use crate::geometry::Lattice;
+use crate::geometry::{Brick, Cell, Lattice};
 use crate::model::Solution;
 use crate::sliding::{self, Body, Disassembly, Effort};
 use crate::solver::{Filter, Solver};
@@ -35,9 +35,17 @@ impl Puzzle {
         self.is_separable
     }
 
+    /// The group of a BurrTools file that a piece is in.
+    pub(crate) fn bond(&self, name: &str) -> Option<u32> {
+        self.pieces.iter().zip(&self.dialect.bonds).find(|own| own.0.name == name).and_then(|own| *own.1)
+    }
+
     /// Fails unless its tilings are solids that can slide.
     pub(crate) fn check_sliding(&self) -> Result<()> {
         match self.board.lattice {
+            _ if self.dialect.has_split_bonds => {
+                Err(Error::input("pieces cannot be taken apart where a group has only some copies of one"))
+            }
             Lattice::Cube if self.wrap.is_none() && !self.overlap => Ok(()),
             Lattice::Cube => Err(Error::input("pieces that `wrap` or `overlap` cannot be taken apart")),
             _ => Err(Error::input("only a puzzle of cubes can be taken apart")),
@@ -56,11 +64,13 @@ impl Tiling {
 
     /// A choice of a cell to leave out is no piece.
     fn bodies(&self) -> Vec<Body> {
-        let copies =
-            self.copies().zip(self.bricks()).filter(|own| own.0.0 < self.layout().puzzle.pieces.len());
-        copies
-            .map(|((_, cells), brick)| brick.map_or_else(|| Body::of_cells(cells), Body::of_brick))
-            .collect()
+        let puzzle = &self.layout().puzzle;
+        let body = |((kind, cells), brick): ((usize, &[Cell]), Option<Brick>)| {
+            let mut body = brick.map_or_else(|| Body::of_cells(cells), Body::of_brick);
+            body.bond = puzzle.dialect.bonds.get(kind).copied().flatten();
+            (kind < puzzle.pieces.len()).then_some(body)
+        };
+        self.copies().zip(self.bricks()).filter_map(body).collect()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Problems, and what their solutions mean.
 
+use std::sync::Arc;
+
 use polycover::{Brick, Example, Lattice, Picture, Remedy, Source};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -142,6 +144,18 @@ impl Problem {
 
     fn json(&self, found: &Found) -> String {
         self.0.record(&found.solution).json()
+    }
+
+    /// The record with its moves; `None` if it does not come apart.
+    fn json_with_moves(&self, py: Python<'_>, found: &Found) -> PyResult<Option<String>> {
+        let (problem, solution, watch) = (self.0.clone(), found.solution.clone(), Arc::new(Watch::default()));
+        let limits = watch.attach(problem.solver(), false);
+        let search = move || {
+            let found =
+                problem.tiler().map(|tiler| tiler.tiling(&solution).disassembly(&limits)).transpose()?;
+            Ok(found.flatten().map(|moves| problem.record(&solution).with_moves(&moves).json()))
+        };
+        watch.wait(py, None, search)?.map_err(raised)
     }
 
     fn svg(&self, found: &Found) -> String {

@@ -53,7 +53,8 @@ fn family(tiler: &Tiler, board: Option<String>, n: Option<String>) -> polycover:
 impl Question {
     #[new]
     fn new(problem: &Problem, settings: Settings) -> PyResult<Self> {
-        let tiler = problem.0.tiler().ok_or_else(|| PyValueError::new_err("this problem has no board"))?;
+        let problem = settings.problem(problem)?;
+        let tiler = problem.tiler().ok_or_else(|| PyValueError::new_err("this problem has no board"))?;
         let watch = Arc::new(Watch::within(settings.time_limit()));
         Ok(Self { tiler: tiler.clone(), settings: Arc::new(settings), watch })
     }

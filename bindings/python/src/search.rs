@@ -27,6 +27,7 @@ pub struct Settings {
     distinct: Option<String>,
     strategy: String,
     symmetry: bool,
+    separable: bool,
     threads: usize,
     time_limit: Option<f64>,
     tick_limit: Option<u64>,
@@ -43,6 +44,10 @@ impl Settings {
         let (strategy, rule) =
             self.strategy.split_once(':').map_or((&*self.strategy, None), |(name, rule)| (name, Some(rule)));
         Ok((strategy.parse().map_err(raised)?, rule.map(str::parse).transpose().map_err(raised)?))
+    }
+
+    pub fn problem(&self, Problem(problem, _): &Problem) -> PyResult<polycover::Problem> {
+        if self.separable { problem.clone().separable().map_err(raised) } else { Ok(problem.clone()) }
     }
 
     pub fn time_limit(&self) -> Option<Duration> {
@@ -94,7 +99,7 @@ impl Search {
 impl Search {
     #[new]
     fn new(problem: &Problem, settings: Settings) -> PyResult<Self> {
-        let problem = &problem.0;
+        let problem = &settings.problem(problem)?;
         let solver = match settings.distinct.as_deref() {
             None => problem.solver(),
             Some(motions) => {
@@ -205,16 +210,19 @@ impl Search {
         let (problem, has_assumptions) = (self.problem.clone(), self.has_assumptions);
         self.run(py, report, move |solver| {
             let proof = Arc::new(OnceLock::new());
-            let heard = proof.clone();
+            let (heard, asked) = (proof.clone(), problem.clone());
             let found = solver.clone().observe(move |event| {
-                if let Event::Refuted(why) = event {
-                    heard.get_or_init(|| why.clone());
-                }
+                let why = match event {
+                    Event::Refuted(why) => asked.explain(why).to_string(),
+                    Event::Inseparable(1..) => "no assembly comes apart by straight slides".into(),
+                    _ => return,
+                };
+                heard.get_or_init(|| why);
             });
             if found.solve()?.is_some() {
                 return Ok(None);
             }
-            let reason = problem.obstacle().or(proof.get().map(|why| problem.explain(why).to_string()));
+            let reason = problem.obstacle().or(proof.get().cloned());
             let conflict = || {
                 let conflict = solver.clone().tick_limit(CONFLICT_TICKS).conflict().ok().flatten()?;
                 Some(format!(

@@ -120,3 +120,18 @@ def test_a_gap_leaves_a_true_lower_bound():
     assert 0.1 * near[0].cost <= near.lower_bound <= least[0].cost <= near[0].cost
     with pytest.raises(ValueError, match="share"):
         model.best(1, gap=5)
+
+
+def test_a_separable_solid_has_moves():
+    lock = polycover.example("lock")
+    tiling = lock.solve(separable=True)
+    assert tiling.level[0] == 5
+    assert [move.away is None for move in tiling.moves[:5]] == [True] * 4 + [False]
+    assert sum(map(abs, tiling.moves[0].by)) == 1
+    assert lock.count(separable=True, distinct=True) == 1
+    cage = Puzzle("3x3x3", "I1", piece=[{"name": "cage", "shape": "###/###/###//###/#.#/###//###/###/###"}])
+    assert cage.solve().moves is None
+    assert list(cage.solutions(separable=True)) == []
+    assert "apart" in cage.reason(separable=True)
+    with pytest.raises(ValueError, match="cubes"):
+        Puzzle("1x2", "I2").solve(separable=True)

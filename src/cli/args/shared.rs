@@ -67,7 +67,7 @@ impl Classes {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Sliding {
     /// Only the assemblies of cubes that come apart by straight slides
     #[arg(long)]

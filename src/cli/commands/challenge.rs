@@ -14,7 +14,7 @@ use crate::cli::{args, input};
 pub fn challenge(args: &args::Challenge) -> Result {
     check_paths(args.problem.file.as_deref(), Paths::of(&args.results).drawing(&args.drawing))?;
     let limits = Limits::enforce(&args.search.resources);
-    let problem = args.sliding.apply(input::load(&args.problem)?)?;
+    let problem = input::load_sliding(&args.problem, &args.sliding)?;
     let tiler = problem.tiler().ok_or_else(|| {
         Failure::error("`challenge` needs a puzzle with a board, and this problem has none")
     })?;

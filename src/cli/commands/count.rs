@@ -12,7 +12,7 @@ use crate::cli::{args, input};
 pub fn count(args: &args::Count) -> Result {
     check_paths(args.problem.file.as_deref(), Paths::of(&args.results).saving(&args.saving))?;
     let limits = Limits::enforce(&args.search.resources);
-    let problem = args.sliding.apply(input::load(&args.problem)?)?;
+    let problem = input::load_sliding(&args.problem, &args.sliding)?;
     let solver = limits.configure(args.search.apply(args.classes.solver(&problem)?));
     let count = match args.limit {
         Some(limit) => solver.count_up_to(limit).map(Count::from),

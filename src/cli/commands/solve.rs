@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::{Picture, Problem, Solution, Solver};
 
-use crate::cli::args::{self, Drawing, Results, Saving, Search};
+use crate::cli::args::{self, Drawing, Results, Saving, Search, Sliding};
 use crate::cli::failure::{Failure, Result};
 use crate::cli::input::{self, is_dash};
 use crate::cli::limits::Limits;
@@ -25,8 +25,13 @@ pub fn solve(args: &args::Solve) -> Result {
     if let (Some(checkpoint), None) = (checkpoint, file) {
         check_appending(checkpoint)?;
     }
-    let listing = Listing::load(&args.problem, &args.search, &args.results, &args.drawing, &args.saving)?;
-    let listing = Listing { problem: args.sliding.apply(listing.problem)?, ..listing };
+    let listing = Listing::load(
+        (&args.problem, &args.sliding),
+        &args.search,
+        &args.results,
+        &args.drawing,
+        &args.saving,
+    )?;
     let solver =
         listing.limits.saving(listing.configure(args.classes.solver(&listing.problem)?), &args.saving);
     let solver = args.seed.into_iter().fold(solver, Solver::seed);
@@ -69,7 +74,13 @@ pub fn solve(args: &args::Solve) -> Result {
 }
 
 pub fn best(args: &args::Best) -> Result {
-    let listing = Listing::load(&args.problem, &args.search, &args.results, &args.drawing, &args.saving)?;
+    let listing = Listing::load(
+        (&args.problem, &Sliding::default()),
+        &args.search,
+        &args.results,
+        &args.drawing,
+        &args.saving,
+    )?;
     let best = listing
         .limits
         .saving(listing.configure(listing.problem.solver()), &args.saving)
@@ -105,8 +116,13 @@ pub fn best(args: &args::Best) -> Result {
 }
 
 pub fn sample(args: &args::Sample) -> Result {
-    let listing =
-        Listing::load(&args.problem, &args.search, &args.results, &args.drawing, &Saving::default())?;
+    let listing = Listing::load(
+        (&args.problem, &Sliding::default()),
+        &args.search,
+        &args.results,
+        &args.drawing,
+        &Saving::default(),
+    )?;
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
     if args.search.resources.verbose {
         say(format_args!("seed {seed}"));
@@ -124,7 +140,7 @@ struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     fn load(
-        problem: &args::Problem,
+        (problem, sliding): (&args::Problem, &Sliding),
         search: &'a Search,
         results: &'a Results,
         drawing: &'a Drawing,
@@ -132,7 +148,7 @@ impl<'a> Listing<'a> {
     ) -> Result<Self> {
         let limits = Limits::enforce(&search.resources);
         check_paths(problem.file.as_deref(), Paths::of(results).drawing(drawing).saving(saving))?;
-        let problem = input::load(problem)?;
+        let problem = input::load_sliding(problem, sliding)?;
         check_drawing(&problem, drawing)?;
         Ok(Self { problem, limits, search, results, drawing })
     }

@@ -148,8 +148,16 @@ impl Contents<'_, '_> {
         let most_gaps = problem.number("maxHoles")?.filter(|_| has_range);
         let mut puzzle =
             Puzzle::new(board).name(problem.attribute("name").unwrap_or_default()).pieces(pieces);
-        puzzle.dialect =
-            Dialect { agreement: Agreement::Pairs(pairs), most_gaps, twists: true, is_y_up: true };
+        let parts = problem.list("shapes", "shape");
+        let bond = |part: &&Element| Ok(part.number("group")?.filter(|&group| group != 0));
+        puzzle.dialect = Dialect {
+            agreement: Agreement::Pairs(pairs),
+            most_gaps,
+            twists: true,
+            is_y_up: true,
+            bonds: parts.iter().map(bond).collect::<Result<_>>()?,
+            has_split_bonds: parts.iter().any(|part| part.children("group").next().is_some()),
+        };
         Ok(puzzle)
     }
 

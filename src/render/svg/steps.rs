@@ -87,9 +87,9 @@ impl Picture {
                     offsets[piece] = offsets[piece].plus((*by).into());
                 }
             }
-            // A group begins with the piece that is last in it.
+            // A group begins with what is never parted.
             let rest = Vec::from_iter(group.into_iter().filter(|piece| !moving.contains(piece)));
-            if *is_away && rest.len() == 1 {
+            if *is_away && !moves[number..].iter().any(|later| groups[later.pieces[0]] == groups[rest[0]]) {
                 let verb = if number == moves.len() { "start with" } else { "apart, take" };
                 steps.push((
                     self.view(&moved, &rest, &rest, has_floor),

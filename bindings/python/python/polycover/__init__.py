@@ -13,7 +13,7 @@ from ._fill import Filling, Match, fill
 from ._model import Model
 from ._problem import Best, Problem, Stopped
 from ._settings import Progress
-from ._solutions import Brick, Grid, Placement, Solution, Tiling
+from ._solutions import Brick, Grid, Move, Placement, Solution, Tiling
 
 __version__ = _native.VERSION
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "Hint",
     "Match",
     "Model",
+    "Move",
     "Placement",
     "Problem",
     "Progress",

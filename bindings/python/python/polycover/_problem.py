@@ -63,6 +63,7 @@ class Problem(Generic[S_co]):
 
     strategy      "auto", or another name that the command takes
     symmetry      False keeps symmetry from cutting the search
+    separable     True keeps to the assemblies of cubes that come apart; it goes with count, solve and solutions
     threads       default: one for each core
     time_limit    in seconds. This limit and the next two raise Stopped
     tick_limit    in units of work, of about a nanosecond each; it stops at the same point every time

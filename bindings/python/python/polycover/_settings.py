@@ -27,6 +27,7 @@ class Progress(NamedTuple):
 class Settings(TypedDict, total=False):
     strategy: str
     symmetry: bool
+    separable: bool
     threads: int | None
     time_limit: float | timedelta | None
     tick_limit: int | None
@@ -48,6 +49,7 @@ _DEFAULTS: dict[str, object] = {
     "exclude": (),
     "seed": None,
     "checkpoint": None,
+    "separable": False,
     "wants_progress": False,
 }
 
@@ -92,6 +94,7 @@ _CHECKS: dict[str, Callable[[Any], object]] = {
     "distinct": _distinct,
     "strategy": lambda value: text(value, "strategy"),
     "symmetry": bool,
+    "separable": bool,
     "threads": lambda value: whole(value, "threads", 1, 1024),
     "time_limit": _seconds,
     "tick_limit": lambda value: whole(value, "tick_limit", 0, MOST),

@@ -77,6 +77,14 @@ class Brick(NamedTuple):
     size: tuple[int, ...]
 
 
+class Move(NamedTuple):
+    """Some of a tiling's `pieces`, by position, slide `by` a vector, or go `away` along one. The other is None."""
+
+    pieces: list[int]
+    by: tuple[int, ...] | None
+    away: tuple[int, ...] | None
+
+
 class Tiling(Solution):
     """A puzzle's solution. It prints as letters, and shows as a picture in a notebook."""
 
@@ -91,6 +99,23 @@ class Tiling(Solution):
     def bricks(self) -> list[Brick]:
         """Those of the copies that are rectangles or bricks."""
         return [Brick(name, tuple(at), tuple(size)) for name, at, size in self._native.bricks(self)]
+
+    @property
+    def moves(self) -> list[Move] | None:
+        """Straight slides that take a solid of cubes apart, or None if there are none. Each call searches for them."""
+        record = self._native.json_with_moves(self)
+        if record is None:
+            return None
+        moves = json.loads(record)["moves"]
+        return [
+            Move(own["pieces"], *(tuple(own.get(key, ())) or None for key in ("by", "away"))) for own in moves
+        ]
+
+    @property
+    def level(self) -> list[int] | None:
+        """How many of those moves each parting takes. The first is the fewest possible."""
+        record = self._native.json_with_moves(self)
+        return None if record is None else list(json.loads(record)["level"])
 
     def svg(self) -> str:
         return self._native.svg(self)

@@ -28,7 +28,7 @@ impl Subject {
             Some(source) => {
                 let source = if args.reading.leave.is_empty() { source } else { source.leave_none() };
                 let problems = source.load_all()?;
-                let first = input::warn_of(problems.load(0)?);
+                let first = input::warn_of(args.sliding.apply(problems.load(0)?)?);
                 match first.tiler() {
                     Some(tiler) => tiler.puzzle().clone(),
                     None if boards.is_some()
@@ -40,7 +40,6 @@ impl Subject {
                         ));
                     }
                     None => {
-                        args.sliding.apply(first.clone())?;
                         return Ok(Self::File {
                             problems,
                             is_sudoku: first.format() == Some(Format::Sudoku),
