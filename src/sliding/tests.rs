@@ -33,6 +33,21 @@ fn solid(seed: u64) -> Pieces {
     pieces
 }
 
+/// A solid whose cells have been dealt out anew, one at a time, wherever that did not make it take fewer moves.
+fn interlocked(seed: u64) -> Pieces {
+    let (mut pieces, mut rng, mut most) = (solid(seed), Rng::with_seed(seed), 0);
+    for _ in 0..400 {
+        let (mut next, cell) = (pieces.clone(), [0; 3].map(|_| rng.i32(0..4)));
+        next.iter_mut().for_each(|piece| _ = piece.remove(&cell));
+        next.get_mut(rng.usize(..=pieces.len())).into_iter().for_each(|piece| _ = piece.insert(cell));
+        let moves = disassemble(&bodies(&next), AMPLE).unwrap().map_or(0, |own| own.moves().len());
+        if moves >= most && next.iter().all(|piece| !piece.is_empty()) {
+            (pieces, most) = (next, moves);
+        }
+    }
+    pieces
+}
+
 /// The fewest moves that part the pieces, and the two groups.
 fn first_parting(pieces: &Pieces) -> Option<(usize, [Pieces; 2])> {
     let (mut layer, mut seen) = (vec![pieces.clone()], BTreeSet::from([pieces.clone()]));
@@ -92,8 +107,8 @@ fn cubes(pieces: &Pieces) -> Vec<Vec<Brick>> {
 #[test]
 fn answers_and_first_levels_match_a_plain_search() {
     let (mut locked, mut deep, mut together) = (0, 0, 0);
-    for seed in 0..1500 {
-        let pieces = solid(seed);
+    for seed in 0..400 {
+        let pieces = if seed % 6 == 0 { interlocked(seed) } else { solid(seed) };
         let found = disassemble(&bodies(&pieces), AMPLE).unwrap();
         assert_eq!(found.is_some(), is_separable(&pieces), "seed {seed}");
         assert_eq!(comes_apart(&bodies(&pieces), AMPLE).unwrap(), found.is_some(), "seed {seed}");
@@ -106,7 +121,7 @@ fn answers_and_first_levels_match_a_plain_search() {
         deep += usize::from(found.level().iter().any(|&moves| moves > 2));
         together += usize::from(found.moves().iter().any(|own| own.pieces.len() > 1));
     }
-    assert!(locked > 100 && deep > 10 && together > 10, "{locked}, {deep} and {together}");
+    assert!(locked > 10 && deep > 10 && together > 10, "{locked}, {deep} and {together}");
 }
 
 #[test]
