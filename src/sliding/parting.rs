@@ -1,13 +1,10 @@
 //! Parting a solid again and again. In most packings some piece is free at once, so only a group that is locked gets a search.
 
-use std::cell::Cell;
-
 use super::body::{Body, FREE};
 use super::relation::{Relation, has, meets, size};
 use super::search::{Offset, Slides, difference, unlock};
 use super::{Disassembly, Effort, Move, Undecided};
 use crate::sort;
-use crate::tuning::Tuning;
 
 /// Each an axis and a side, where 0 is up the axis. A piece is best put in from above, and else from where the viewer is.
 const DIRECTIONS: [(usize, usize); 6] = [(2, 0), (1, 0), (0, 0), (0, 1), (1, 1), (2, 1)];
@@ -15,19 +12,14 @@ const DIRECTIONS: [(usize, usize); 6] = [(2, 0), (1, 0), (0, 0), (0, 1), (1, 1),
 /// The ticks that comparing two bricks takes.
 const BRICK_COST: usize = 4;
 
+/// This is quicker to find out than the fewest moves are, and by far where many pieces lie loose.
 pub(crate) fn comes_apart(bodies: &[Body], effort: Effort) -> Result<bool, Undecided> {
     Ok(Solid::new(bodies, effort).take_apart(Slides::Least)?.is_some())
 }
 
-/// `None` if there is no way. That is far quicker to find out than the fewest moves are, so it comes first.
+/// `None` if there is no way.
 pub(crate) fn disassemble(bodies: &[Body], effort: Effort) -> Result<Option<Disassembly>, Undecided> {
-    Ok(match Solid::new(bodies, effort).take_apart(Slides::Least)? {
-        Some(moves) if moves.iter().any(|own| !own.is_away) => {
-            Solid::new(bodies, effort).take_apart(Slides::All)?
-        }
-        moves => moves,
-    }
-    .map(Disassembly))
+    Ok(Solid::new(bodies, effort).take_apart(Slides::All)?.map(Disassembly))
 }
 
 struct Solid<'a> {
@@ -51,7 +43,9 @@ impl<'a> Solid<'a> {
             if group.len() < 2 || self.part(&group, &mut groups)? || self.is_bonded(&group) {
                 continue;
             }
-            let Some(moves) = self.unlock(&group, slides)? else { return Ok(None) };
+            let bodies = Vec::from_iter(group.iter().map(|&piece| &self.bodies[piece]));
+            let start = Vec::from_iter(group.iter().map(|&piece| self.offsets[piece]));
+            let Some(moves) = unlock(&bodies, &start, slides, self.effort)? else { return Ok(None) };
             for Move { pieces, by, .. } in moves {
                 self.make(pieces.into_iter().map(|own| group[own]).collect(), by, false);
             }
@@ -95,12 +89,12 @@ impl<'a> Solid<'a> {
             groups.push(left.into_iter().map(|own| group[own]).collect());
             return Ok(true);
         }
-        for blocks in &mut blocks {
-            self.effort.take(group.len() * Relation::bytes(group.len()) / 8, 0)?;
-            blocks.close();
-        }
-        let sets =
-            blocks.iter().zip(DIRECTIONS).flat_map(|own| own.0.least_sets().map(move |set| (set, own.1)));
+        self.effort.take(group.len() * Relation::bytes(group.len()), 0)?;
+        let open = blocks
+            .iter_mut()
+            .zip(DIRECTIONS)
+            .filter_map(|(own, way)| own.close_unless_locked().then_some((&*own, way)));
+        let sets = open.flat_map(|own| own.0.least_sets().map(move |set| (set, own.1)));
         let Some((set, direction)) = sets.min_by_key(|own| size(own.0)) else { return Ok(false) };
         let side = |is_in: bool| {
             Vec::from_iter((0..group.len()).filter(|&own| has(set, own) == is_in).map(|own| group[own]))
@@ -129,33 +123,6 @@ impl<'a> Solid<'a> {
             }
         }
         Ok(blocks)
-    }
-
-    /// Pieces that lie loose multiply the states. So before a search gets long, it is asked whether some two can never be parted.
-    fn unlock(&self, group: &[usize], slides: Slides) -> Result<Option<Vec<Move>>, Undecided> {
-        let search = |group: &[usize], effort: Effort| {
-            let bodies = Vec::from_iter(group.iter().map(|&piece| &self.bodies[piece]));
-            unlock(&bodies, &Vec::from_iter(group.iter().map(|&piece| self.offsets[piece])), slides, effort)
-        };
-        if slides == Slides::Least && group.len() > 2 {
-            let ticks_left =
-                Cell::new(Tuning::DEFAULT.tiling.unlocking_per_pair * (group.len() as u64).pow(2) / 2);
-            let spend = |ticks| {
-                (self.effort.spend)(ticks)
-                    && ticks_left.get().checked_sub(ticks).map(|left| ticks_left.set(left)).is_some()
-            };
-            if let Ok(moves) = search(group, Effort { spend: &spend, ..self.effort }) {
-                return Ok(moves);
-            }
-            for (second, &piece) in group.iter().enumerate() {
-                for &other in &group[..second] {
-                    if !self.is_bonded(&[other, piece]) && search(&[other, piece], self.effort)?.is_none() {
-                        return Ok(None);
-                    }
-                }
-            }
-        }
-        search(group, self.effort)
     }
 }
 

@@ -1,14 +1,24 @@
 //! Which pieces are in the way of which. A set is *closed* if none of its pieces has one outside it in its way, so that it can slide.
 
+use smallvec::SmallVec;
+
 /// A row of bits for each piece: the pieces that must go with it.
-#[derive(Clone)]
 pub(super) struct Relation {
+    pieces: usize,
     words: usize,
     rows: Vec<u64>,
 }
 
 pub(super) fn has(set: &[u64], piece: usize) -> bool {
     set[piece / 64] >> (piece % 64) & 1 == 1
+}
+
+fn members(set: &[u64]) -> impl Iterator<Item = usize> {
+    set.iter().enumerate().flat_map(|(index, &word)| {
+        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)))
+            .take_while(|&rest| rest != 0);
+        rests.map(move |rest| 64 * index + rest.trailing_zeros() as usize)
+    })
 }
 
 pub(super) fn size(set: &[u64]) -> usize {
@@ -23,15 +33,11 @@ impl Relation {
     /// No piece is in the way of any. There must be one.
     pub fn new(pieces: usize) -> Self {
         let words = pieces.div_ceil(64);
-        Self { words, rows: vec![0; pieces * words] }
+        Self { pieces, words, rows: vec![0; pieces * words] }
     }
 
     pub fn bytes(pieces: usize) -> usize {
         8 * pieces * pieces.div_ceil(64)
-    }
-
-    pub fn pieces(&self) -> usize {
-        self.rows.len() / self.words
     }
 
     pub fn clear(&mut self) {
@@ -48,9 +54,10 @@ impl Relation {
         &self.rows[piece * self.words..][..self.words]
     }
 
-    /// Makes each row the least closed set that has its piece (Warshall).
-    pub fn close(&mut self) {
-        for via in 0..self.pieces() {
+    /// Makes each row the least closed set that has its piece (Warshall). Returns `false` instead if only all are closed.
+    pub fn close_unless_locked(&mut self) -> bool {
+        let pieces = self.pieces;
+        for via in 0..pieces {
             self.put(via, via, true);
             if self.words == 1 {
                 let row = self.rows[via];
@@ -62,32 +69,32 @@ impl Relation {
                 }
             }
         }
+        // Rows are all alike only if each has every piece.
+        self.rows[self.words..].iter().zip(&self.rows).any(|(own, before)| own != before)
     }
 
-    /// Once it is closed, each closed set that has no smaller one within it, unless that is all the pieces.
+    /// Once it is closed, each closed set that has no smaller one within it.
     pub fn least_sets(&self) -> impl Iterator<Item = &[u64]> {
-        let pieces = self.pieces();
-        let is_least = move |&piece: &usize| {
-            let row = self.row(piece);
-            size(row) < pieces
-                && (0..pieces).all(|other| !has(row, other) || other >= piece && has(self.row(other), piece))
+        let is_least = |&piece: &usize| {
+            members(self.row(piece)).all(|other| other >= piece && has(self.row(other), piece))
         };
-        (0..pieces).filter(is_least).map(|piece| self.row(piece))
+        (0..self.pieces).filter(is_least).map(|piece| self.row(piece))
     }
 
     /// Once it is closed, calls `visit` with every closed set but those of no piece and of all, until that fails.
     pub fn try_for_each_set<E>(&self, visit: &mut dyn FnMut(&[u64]) -> Result<(), E>) -> Result<(), E> {
+        let none = SmallVec::<[u64; 1]>::from_elem(0, self.words);
         // Each has the pieces that are in, those that are out, and the first that may be undecided.
-        let mut open = vec![(vec![0; self.words], vec![0; self.words], 0)];
+        let mut open = Vec::from([(none.clone(), none, 0)]);
         while let Some((inside, mut outside, first)) = open.pop() {
-            for piece in (first..self.pieces()).filter(|&piece| !has(&inside, piece)) {
+            for piece in (first..self.pieces).filter(|&piece| !has(&inside, piece)) {
                 if !meets(self.row(piece), &outside) {
                     let more = inside.iter().zip(self.row(piece)).map(|(own, word)| own | word).collect();
                     open.push((more, outside.clone(), piece + 1));
                 }
                 outside[piece / 64] |= 1 << (piece % 64);
             }
-            if (1..self.pieces()).contains(&size(&inside)) {
+            if (1..self.pieces).contains(&size(&inside)) {
                 visit(&inside)?;
             }
         }

@@ -10,12 +10,13 @@ use indexmap::IndexSet;
 use super::body::{Body, FREE, Room};
 use super::relation::{Relation, has};
 use super::{Effort, Move, Undecided};
+use crate::tuning::Tuning;
 
 pub(super) type Offset = [i32; 3];
 
 /// The ticks that a state takes for each pair of pieces, and that making one takes for each piece.
-const PAIR_COST: usize = 25;
-const PIECE_COST: usize = 15;
+const PAIR_COST: usize = 12;
+const PIECE_COST: usize = 8;
 
 /// Which slides are tried. Both reach the same states, since any slide is a series of the least.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,11 +30,20 @@ pub(super) enum Slides {
 struct Search<'a> {
     bodies: &'a [&'a Body],
     effort: Effort<'a>,
-    states: IndexSet<Box<[Offset]>, RandomState>,
+    states: IndexSet<Box<[i32]>, RandomState>,
     /// For each state, the one that it was first reached from.
     parents: Vec<u32>,
-    /// By two pieces, and the second's offset from the first.
-    known: HashMap<([u32; 2], Offset), Room>,
+    /// As they were in the last state that was measured.
+    pairs: Vec<Pair>,
+    /// By a pair's number and its offset.
+    known: HashMap<u128, Room>,
+}
+
+struct Pair {
+    pieces: [usize; 2],
+    /// The second's from the first.
+    offset: Offset,
+    room: Room,
 }
 
 /// The slides after which some of these pieces can go away; `None` if there are none. A move's pieces are positions among these.
@@ -44,52 +54,50 @@ pub(super) fn unlock(
     effort: Effort,
 ) -> Result<Option<Vec<Move>>, Undecided> {
     let pieces = bodies.len();
-    effort.take(0, size_of::<Room>() * pieces * pieces)?;
+    effort.take(0, size_of::<Pair>() * pieces * pieces)?;
+    let pair = |pieces| Pair { pieces, offset: [i32::MAX; 3], room: Room::default() };
+    let pairs = (0..pieces).flat_map(|second| (0..second).map(move |first| pair([first, second]))).collect();
     let mut search = Search {
         bodies,
         effort,
         states: IndexSet::default(),
         parents: Vec::new(),
+        pairs,
         known: HashMap::default(),
     };
-    search.add(&mut start.to_vec(), 0)?;
-    let (mut state, mut next, mut rooms) = (Vec::new(), Vec::new(), Vec::new());
+    search.add(&Vec::from_iter(start.iter().map(|&own| difference(own, start[0]))), 0)?;
+    let (mut state, mut next) = (Vec::new(), Vec::new());
     let mut relation = Relation::new(pieces);
     for index in 0.. {
         let Some(own) = search.states.get_index(index) else { break };
-        own[..].clone_into(&mut state);
-        search.measure(&state, &mut rooms)?;
-        // The pieces that must go with each one if it is to slide so far; `false` if all must.
-        let can_slide = |relation: &mut Relation, axis: usize, distance: u32| {
-            relation.clear();
-            let pairs = (0..pieces).flat_map(|second| (0..second).map(move |first| (first, second)));
-            for ((first, second), room) in pairs.zip(&rooms) {
-                relation.put(first, second, room[axis][0] < distance);
-                relation.put(second, first, room[axis][1] < distance);
-            }
-            relation.close();
-            relation.least_sets().next().is_some()
-        };
+        own.as_chunks().0.clone_into(&mut state);
+        if index == Tuning::DEFAULT.tiling.states_before_pairs
+            && pieces > 2
+            && search.has_locked_pair(start)?
+        {
+            break;
+        }
+        search.measure(&state)?;
         for axis in 0..3 {
-            if !can_slide(&mut relation, axis, 1) {
-                continue;
-            }
-            let mut add = |set: &[u64], distance: u32| {
-                next.clone_from(&state);
-                (0..pieces)
-                    .filter(|&piece| has(set, piece))
-                    .for_each(|piece| next[piece][axis] += distance as i32);
-                search.add(&mut next, index)
-            };
-            if slides == Slides::Least {
-                relation.least_sets().try_for_each(|set| add(set, 1))?;
-            }
-            if can_slide(&mut relation, axis, FREE) {
-                return Ok(Some(search.moves_to(index)));
-            }
             let mut distance = 1;
-            while slides == Slides::All && can_slide(&mut relation, axis, distance) {
-                relation.try_for_each_set(&mut |set| add(set, distance))?;
+            while search.can_slide(&mut relation, axis, distance) {
+                let mut add = |set: &[u64]| {
+                    next.clone_from(&state);
+                    let first = i32::from(has(set, 0));
+                    for (piece, own) in next.iter_mut().enumerate() {
+                        own[axis] += (i32::from(has(set, piece)) - first) * distance as i32;
+                    }
+                    search.add(&next, index)
+                };
+                match slides {
+                    Slides::Least => relation.least_sets().try_for_each(add)?,
+                    Slides::All => relation.try_for_each_set(&mut add)?,
+                }
+                if distance == 1 && search.can_slide(&mut relation, axis, FREE) {
+                    return Ok(Some(search.moves_to(index)));
+                } else if slides == Slides::Least {
+                    break;
+                }
                 distance += 1;
             }
         }
@@ -98,29 +106,54 @@ pub(super) fn unlock(
 }
 
 impl Search<'_> {
-    fn add(&mut self, state: &mut [Offset], parent: usize) -> Result<(), Undecided> {
-        let origin = state[0];
-        state.iter_mut().for_each(|own| *own = difference(*own, origin));
-        if !self.states.contains(&*state) {
-            self.states.insert(Box::from(&*state));
-            self.parents.push(parent as u32);
+    fn add(&mut self, state: &[Offset], parent: usize) -> Result<(), Undecided> {
+        if self.states.contains(state.as_flattened()) {
+            return self.effort.take(PIECE_COST * state.len(), 0);
         }
+        self.states.insert(state.as_flattened().into());
+        self.parents.push(parent as u32);
         // Tables are at times half empty, and have a copy while they grow.
         let bytes = self.states.len() * (size_of_val(state) + 120) + self.known.len() * 160;
-        self.effort.take(PIECE_COST * state.len(), bytes)
+        self.effort.take(2 * PIECE_COST * state.len(), bytes)
     }
 
-    /// The room of each pair, in the order of their later pieces.
-    fn measure(&mut self, state: &[Offset], rooms: &mut Vec<Room>) -> Result<(), Undecided> {
-        rooms.clear();
-        for (second, body) in self.bodies.iter().enumerate() {
-            rooms.extend((0..second).map(|first| {
-                let offset = difference(state[second], state[first]);
-                let room = || self.bodies[first].room(body, offset);
-                *self.known.entry(([first as u32, second as u32], offset)).or_insert_with(room)
-            }));
+    /// States that follow each other differ in few pairs.
+    fn measure(&mut self, state: &[Offset]) -> Result<(), Undecided> {
+        for (number, pair) in self.pairs.iter_mut().enumerate() {
+            let [first, second] = pair.pieces;
+            let offset = difference(state[second], state[first]);
+            if std::mem::replace(&mut pair.offset, offset) != offset {
+                let key =
+                    offset.into_iter().fold(number as u128, |key, own| key << 32 | u128::from(own as u32));
+                let room = || self.bodies[first].room(self.bodies[second], offset);
+                pair.room = *self.known.entry(key).or_insert_with(room);
+            }
         }
-        self.effort.take(PAIR_COST * rooms.len(), 0)
+        self.effort.take(PAIR_COST * self.pairs.len(), 0)
+    }
+
+    /// Whether some pieces can slide so far. If so, the relation has those that must go with each one.
+    fn can_slide(&self, relation: &mut Relation, axis: usize, distance: u32) -> bool {
+        relation.clear();
+        for Pair { pieces: [first, second], room, .. } in &self.pairs {
+            relation.put(*first, *second, room[axis][0] < distance);
+            relation.put(*second, *first, room[axis][1] < distance);
+        }
+        relation.close_unless_locked()
+    }
+
+    /// Whether some two pieces can never be parted, even alone. Pieces that lie loose multiply the states, and this does without them.
+    fn has_locked_pair(&self, start: &[Offset]) -> Result<bool, Undecided> {
+        for &Pair { pieces, .. } in &self.pairs {
+            let bodies = pieces.map(|piece| self.bodies[piece]);
+            let is_bonded = bodies[0].bond.is_some() && bodies[0].bond == bodies[1].bond;
+            if !is_bonded
+                && unlock(&bodies, &pieces.map(|piece| start[piece]), Slides::Least, self.effort)?.is_none()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Of the two sides of each slide, the one with fewer pieces moves.
@@ -128,7 +161,9 @@ impl Search<'_> {
         let mut moves = Vec::new();
         while index > 0 {
             let parent = self.parents[index] as usize;
-            let change = |piece: usize| difference(self.states[index][piece], self.states[parent][piece]);
+            let change = |piece: usize| {
+                difference(self.states[index].as_chunks().0[piece], self.states[parent].as_chunks().0[piece])
+            };
             let (moved, others): (Vec<_>, Vec<_>) =
                 (0..self.bodies.len()).partition(|&piece| change(piece) != [0; 3]);
             let by = change(moved[0]);

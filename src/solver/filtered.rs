@@ -38,9 +38,11 @@ impl Filtered {
         Request { settings: self.settings.clone(), ..Request::new(&self.all.model) }
     }
 
-    fn send(&self, context: &Context, outlet: Outlet) -> Result<()> {
+    fn send(&self, context: &Context, is_count: bool, outlet: Outlet) -> Result<()> {
         let all = Request { settings: context.runtime.deadline.tied(&self.all.settings), ..self.all.clone() };
-        let mut all = Solutions::start(all.start(Task::List)?, Listing::All)?;
+        let mut run = all.start(Task::List)?;
+        run.context.plan.opens_listing = !is_count && all.classes.is_none();
+        let mut all = Solutions::start(run, Listing::All)?;
         let rejected = task::filter(context, &*self.filter, &mut all, outlet)?;
         self.all.settings.observer.iter().for_each(|observer| observer(Event::Inseparable(rejected)));
         Ok(())
@@ -48,14 +50,14 @@ impl Filtered {
 
     pub fn solutions(self) -> Result<Solutions> {
         let tester = self.tester();
-        let send = move |context: &Context, outlet: Outlet| self.send(context, outlet);
+        let send = move |context: &Context, outlet: Outlet| self.send(context, false, outlet);
         Solutions::start(tester.start(Task::List)?, Listing::Own(Arc::new(send)))
     }
 
     pub fn count(&self) -> Result<Count> {
         let found = AtomicU64::new(0);
         let add = |batch: Vec<Solution>| _ = found.fetch_add(batch.len() as u64, Relaxed);
-        let ended = self.tester().start(Task::List)?.finish(|context, _| self.send(context, &add));
+        let ended = self.tester().start(Task::List)?.finish(|context, _| self.send(context, true, &add));
         let count = Count::from(found.into_inner());
         ended.map(|()| count.clone()).map_err(|error| error.map_partial(|_| count))
     }

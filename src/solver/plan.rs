@@ -39,6 +39,8 @@ pub(crate) struct Plan {
     pub uses_symmetry: bool,
     /// Whether the run may use any method that helps, and not only those of one engine.
     pub is_portfolio: bool,
+    /// Whether a listing's first solutions should come at once, at some cost to the whole.
+    pub opens_listing: bool,
     /// For the finders.
     pub seed: u64,
     /// A count may end with any number of solutions from this on.
@@ -67,6 +69,7 @@ pub(crate) fn choose(strategy: Strategy, task: Task) -> Result<Plan> {
         // The baseline stays plain.
         uses_symmetry: strategy != Strategy::Links,
         is_portfolio: strategy == Strategy::Auto,
+        opens_listing: true,
         seed: 0,
         enough: None,
         gap: 0.0,

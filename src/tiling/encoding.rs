@@ -15,7 +15,7 @@ use super::orbits::Orbits;
 use super::piece::ANY;
 use super::quotas::Quotas;
 use crate::error::Result;
-use crate::geometry::{Brick, Cell, Lattice};
+use crate::geometry::{Brick, Cell, Lattice, bounding_box};
 use crate::limits;
 use crate::model::matrix::{Entry, Item};
 use crate::model::{Model, ModelBuilder, Recipe, Solution};
@@ -215,11 +215,21 @@ fn place(
     let gaps = &gaps[..if layout.lattice() == Lattice::Triangle { 2 } else { 1 }];
     let stocks = layout.kinds.iter().map(|kind| &kind.orientations[..]).chain([gaps]);
     let (mut blocks, mut anchors) = (Vec::new(), Vec::new());
+    let (free, board) = (&layout.free, bounding_box(layout.free.cells()));
     for (stock, shapes) in stocks.enumerate() {
         for (orientation, shape) in shapes.iter().enumerate() {
             let first = anchors.len() as u32;
+            // A large piece sticks out of the board's box nearly everywhere, and that is quick to see.
+            let own = bounding_box(shape.iter().copied());
+            let [least, most] = [board.0.minus(own.0), board.1.minus(own.1)].map(Cell::axes);
+            let is_within = |anchor: Cell| {
+                let offset = free.lattice.offset(anchor).axes();
+                !free.seams.is_plain()
+                    || (0..3).all(|axis| (least[axis]..=most[axis]).contains(&offset[axis]))
+            };
             for (number, anchor) in layout.free.cells().enumerate() {
                 if (stock < layout.kinds.len() || layout.optional[number])
+                    && is_within(anchor)
                     && fits(stock, orientation, shape, anchor)?
                 {
                     anchors.push(number as u32);

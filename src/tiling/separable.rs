@@ -59,7 +59,11 @@ impl Tiling {
     pub fn disassembly(&self, limits: &Solver) -> Result<Option<Disassembly>> {
         self.layout().puzzle.check_sliding()?;
         let bodies = self.bodies();
-        limits.within_limits(&|spend, bytes| sliding::disassemble(&bodies, Effort { spend, bytes }).ok())
+        limits.within_limits(&|spend, bytes| {
+            let effort = Effort { spend, bytes };
+            let may_part = self.layout().puzzle.is_separable || sliding::comes_apart(&bodies, effort).ok()?;
+            if may_part { sliding::disassemble(&bodies, effort).ok() } else { Some(None) }
+        })
     }
 
     /// A choice of a cell to leave out is no piece.

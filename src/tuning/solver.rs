@@ -254,8 +254,8 @@ thresholds! {
         tilings_per_count: u64 = 2000,
         /// Ticks for counting a range of collections, to see whether it is empty or small.
         range_ticks: u64 = 100_000_000,
-        /// Ticks of a search for slides, for each pair of pieces, after which the pairs are tried alone. That takes less.
-        unlocking_per_pair: u64 = 500_000,
+        /// States of a search for slides after which each pair of pieces is tried alone. That takes less than they have.
+        states_before_pairs: usize = 2000,
         /// Ticks and bytes for finding the steps of a picture that comes with no moves.
         step_ticks: u64 = 3_000_000_000,
         step_bytes: usize = 256 << 20,

@@ -64,7 +64,7 @@ fn list_instance(
                 .note(format_args!("resuming a search from the checkpoint; jobs: {}", state.jobs.len()));
             searcher.finish(&mut state, Some(&opening.main(nothing_sent, &group)))
         }
-        None if key.is_some() => listing.send_rest(nothing_sent, true),
+        None if key.is_some() || !plan.opens_listing => listing.send_rest(nothing_sent, true),
         None => listing.open(),
     }
 }
