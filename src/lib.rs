@@ -5,6 +5,7 @@
 //! | solve an exact-cover problem of your own | [`ModelBuilder`], then [`Solver`] |
 //! | tile a board with pieces | [`Puzzle`] |
 //! | load a file in any format, or a bundled example | [`Source`] |
+//! | print or cut a puzzle's pieces | [`Kit`] |
 //! | match pieces to holes | [`Fill`] |
 //! | compare strategies, or try a branching rule of your own | [`Comparison`], [`Branching`] |
 //!
@@ -74,7 +75,7 @@ pub use format::{Export, Format};
 pub use geometry::{Brick, Cell, Lattice};
 pub use model::{Model, ModelBuilder, Shortage, Solution, Violation};
 pub use problem::{Example, Problem, Problems, Record, Source};
-pub use render::Picture;
+pub use render::{Kit, Mesh, Picture};
 pub use solver::{
     Conflict, Estimate, Event, JobFolder, Odds, Progress, Refutation, Solutions, Solver, Statistics, Stopper,
     Strategy, Symmetries,

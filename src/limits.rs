@@ -26,6 +26,9 @@ pub(crate) const COUNTERS: u64 = 500_000_000;
 pub(crate) const SYMMETRIES: usize = 10_000;
 /// Options in all of those elements together.
 pub(crate) const SYMMETRY_IMAGES: usize = 1 << 27;
+/// Cells in the pieces that are printed or cut, or in their tray; and along an axis of one of them.
+pub(crate) const MADE_CELLS: usize = 1_000_000;
+pub(crate) const MADE_SPAN: i32 = 100_000;
 /// Bytes in a BurrTools file once it is unpacked, and the depth of its elements.
 pub(crate) const UNPACKED_BYTES: u64 = 128 << 20;
 pub(crate) const NESTING: usize = 64;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use polycover::{Format, Source};
+use polycover::{Distinct, Export, Format, Source};
 
 fn file(grid: u32, shapes: &[([u32; 3], &str)], problems: &[&str]) -> String {
     let shape = |([x, y, z], marks): &([u32; 3], &str)| {
@@ -121,4 +121,79 @@ fn no_damage_makes_a_panic() {
         Source::new("a.xmpuzzle", bytes).load().is_ok_and(|problem| problem.solver().count().is_ok())
     });
     assert!((200..3800).contains(&loads.count()));
+}
+
+/// BurrTools has 2 assemblies of the first, since it counts the turns of a piece that differ only in colour. It has 2 of
+/// the second, since it mirrors those that leave out the piece with no twin.
+#[test]
+fn classes_are_of_cells_and_under_motions_of_the_whole_puzzle() {
+    let distinct = |text: String| {
+        let problem = Source::new("a.xmpuzzle", text).load().unwrap();
+        problem.distinct_solver(Distinct::All).unwrap().count().unwrap()
+    };
+    let one = problem("", "<shape id='1'/>", "<pair piece='0' result='0'/>");
+    assert_eq!(distinct(file(0, &[([2, 1, 1], "#1#"), ([2, 1, 1], "#1#")], &[&one])), 1);
+    let shapes = [([2, 2, 2], "########"), ([2, 2, 2], "##_#___#"), ([2, 2, 1], "###_"), ([2, 1, 1], "##")];
+    let parts = "<shape id='1' min='0' max='1'/><shape id='2' count='2'/><shape id='3'/>";
+    assert_eq!(distinct(file(0, &shapes, &[&problem("", parts, "")])), 3);
+}
+
+fn exported(source: &Source) -> std::io::Result<Vec<u8>> {
+    let mut file = Vec::new();
+    source.load().unwrap().export(Export::Xmpuzzle, &mut file).map(|()| file)
+}
+
+#[test]
+fn an_export_has_the_same_assemblies() {
+    let holes = problem("maxHoles='2'", "<shape id='1' min='0' max='9'/>", "<pair piece='0' result='1'/>");
+    let texts = [
+        "board = '..?/.#./...'\npieces = 'L3:any,I2:0..2,X5:0'",
+        "name = '\"<&'\nboard = '2x3'\ngaps = true\nflip = false\npieces = 'L3:1..,I2'",
+        "board = '2x2'\npattern = 'ab/b*'\n[[piece]]\nname = '\"<&'\nshape = '##'\npattern = 'ab'\ncount = 2",
+    ];
+    let sources = texts.map(|text| Source::new("a.toml", text)).into_iter().chain([
+        Source::example("soma").unwrap(),
+        Source::example("calendar").unwrap().leave("Jan").leave("1"),
+        Source::new("a.xmpuzzle", file(0, &[([3, 1, 2], "+2+1++2++"), ([2, 1, 1], "#1#")], &[&holes])),
+    ]);
+    for source in sources {
+        let expected = source.load().unwrap().solver().count().unwrap().to_u64().unwrap();
+        assert!(
+            expected > 0 && count(Source::new("b.xmpuzzle", exported(&source).unwrap())) == expected,
+            "{source:?}"
+        );
+    }
+}
+
+#[test]
+fn an_export_refuses_what_burrtools_lacks() {
+    let piece = "[[piece]]\nname = 'a'\nshape = '##'";
+    for (keys, words) in [
+        ("wrap = 'x'", "`wrap`"),
+        ("rules = ['tatami']", "`rules`"),
+        ("spacing = 'sides'", "`spacing`"),
+        ("apart = 'sides'", "`apart` for piece `L4`"),
+        ("overlap = true", "`overlap`"),
+        ("row_totals = [4, 4]", "`row_totals`"),
+        ("column_totals = [2, 2, 2, 2]", "`column_totals`"),
+        ("symmetry = 'left-right'", "`symmetry`"),
+        ("gaps = true\ngap_cost = 2", "`gap_cost`"),
+        ("rotate = false", "`rotate = false`"),
+        ("flip = false", "`flip = false`"),
+        ("[[group]]\npieces = ['L4']\ncount = 2", "`group`"),
+        (&format!("{piece}\ncost = 1"), "`cost`"),
+        (&format!("pattern = 'aaaa/bbbb'\n{piece}\npattern = 'aa'\nback = 'bb'"), "`back`"),
+    ] {
+        let error =
+            exported(&Source::new("a.toml", format!("board = '2x4'\npieces = 'L4:2'\n{keys}"))).unwrap_err();
+        assert!(error.to_string().contains(words), "{error}");
+    }
+    for (name, text, words) in [
+        ("a.toml", "board = 'II..'\npieces = 'I2:2'", "placed"),
+        ("a.toml", "board = '3x3x3'\npieces = 'soma'\nflip = true", "`flip = true`"),
+        ("a.toml", "board = 'pyramid 2'\npieces = 'I2'", "`sphere`"),
+        ("a.dlx", "a\na\n", "only a puzzle"),
+    ] {
+        assert!(exported(&Source::new(name, text)).unwrap_err().to_string().contains(words), "{text}");
+    }
 }

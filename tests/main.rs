@@ -23,6 +23,7 @@ mod key_cases;
 mod layers;
 #[cfg(all(feature = "cli", unix))]
 mod long_runs;
+mod making;
 mod pictures;
 mod puzzle_keys;
 mod puzzles;

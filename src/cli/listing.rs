@@ -6,7 +6,7 @@ use crate::{Picture, Problem, Reason, Solution};
 
 use crate::cli::args::{Drawing, Results};
 use crate::cli::failure::{Failure, Result};
-use crate::cli::output::{Output, write_svg};
+use crate::cli::output::{Output, write_file};
 use crate::cli::terminal::{Screen, say};
 
 /// The longest that looking for hints takes.
@@ -65,7 +65,7 @@ pub fn write_all(
     if let Some(path) = &drawing.svg
         && !sheet.is_empty()
     {
-        write_svg(path, Picture::svg(&sheet), ended.is_ok())?;
+        write_file(path, Picture::svg(&sheet), ended.is_ok())?;
         if written > sheet.len() as u64 {
             let (path, shown) = (path.display(), sheet.len());
             say(format_args!("warning: {path} shows only the first {shown} of the {written} solutions"));

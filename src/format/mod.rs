@@ -25,6 +25,7 @@ pub(crate) use any::{Content, Reader};
 #[cfg(any(test, feature = "draft"))]
 pub(crate) use detect::candidates;
 pub use export::Export;
+pub(crate) use export::xmpuzzle::write as write_xmpuzzle;
 pub use kind::Format;
 pub use shape::migrate_shapes;
 pub(crate) use sudoku::{Form as SudokuForm, Grid as SudokuGrid};

@@ -1,9 +1,10 @@
 //! A problem of any kind, behind one type.
 
+use std::io::{self, Write};
 use std::sync::Arc;
 
 use crate::error::{Error, Remedy, Result};
-use crate::format::{Format, SudokuForm};
+use crate::format::{Export, Format, SudokuForm, write_xmpuzzle};
 use crate::model::Model;
 use crate::solver::Solver;
 use crate::sudoku::Sudoku;
@@ -80,6 +81,17 @@ impl Problem {
             Adapter::Model(model) => model.uncoverable_item().map(|shortage| shortage.to_string()),
             Adapter::Tiler(tiler) => tiler.obstacle().map(ToString::to_string),
             Adapter::Sudoku(sudoku, form) => sudoku.obstacle(&|number| form.symbol(number)),
+        }
+    }
+
+    /// As [`Model::export`], but a puzzle can also be [`Export::Xmpuzzle`]. One with a rule that BurrTools lacks is
+    /// refused before anything is written.
+    pub fn export(&self, format: Export, mut out: impl Write) -> io::Result<()> {
+        match self.tiler().filter(|_| format == Export::Xmpuzzle) {
+            Some(tiler) => {
+                out.write_all(write_xmpuzzle(tiler.puzzle()).map_err(io::Error::other)?.as_bytes())
+            }
+            None => self.model().export(format, out),
         }
     }
 

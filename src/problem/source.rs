@@ -11,6 +11,7 @@ use crate::format::{Content, Format, Reader, SudokuGrid};
 use crate::model::Model;
 use crate::solver::read_file;
 use crate::sudoku::Sudoku;
+use crate::tiling::Puzzle;
 
 /// A problem's file in any [`Format`], and how to read it. Unless one is named, the format comes from the
 /// file's extension, or else from its content.
@@ -125,6 +126,17 @@ impl Source {
     /// ```
     pub fn load_all(&self) -> Result<Problems> {
         self.read(true)
+    }
+
+    /// Reads a puzzle, and builds no model. Fails for a problem of another kind.
+    pub fn puzzle(&self) -> Result<Puzzle> {
+        match self.reader.read(&self.bytes).map_err(|error| error.in_file(&self.name))? {
+            (_, Content::Puzzle(puzzle)) => Ok(*puzzle),
+            (format, _) => {
+                let cause = format!("this is read as `{format}`, and is no puzzle with a board and pieces");
+                Err(Error::input(cause).in_file(&self.name))
+            }
+        }
     }
 
     fn read(&self, may_have_many: bool) -> Result<Problems> {

@@ -156,14 +156,7 @@ impl Picture {
         if cells > limits::CELLS as u128 {
             return Err(Error::input(format!("the pieces have more than {} cells", limits::CELLS)));
         }
-        let lattice = |piece: &Piece| {
-            piece.lattice.unwrap_or(if piece.cells.iter().all(|cell| cell.z == 0) {
-                Lattice::Square
-            } else {
-                Lattice::Cube
-            })
-        };
-        let letters = letters::assign(pieces.first().map(lattice).unwrap_or_default(), pieces)
+        let letters = letters::assign(pieces.first().map(Piece::own_lattice).unwrap_or_default(), pieces)
             .map_err(|(_, error)| error)?;
         let picture = |(number, piece): (usize, &Piece)| {
             let letter = letters[number][0];
@@ -175,7 +168,7 @@ impl Picture {
                 title: format!("{} ({letter})", piece.name),
                 subject: Subject::Piece,
                 figures,
-                ..in_layers(lattice(piece), tiles, '.')
+                ..in_layers(piece.own_lattice(), tiles, '.')
             }
         };
         Ok(pieces.iter().enumerate().map(picture).collect())

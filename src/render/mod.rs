@@ -2,6 +2,7 @@
 
 mod compose;
 mod letters;
+mod making;
 mod outline;
 mod palette;
 mod picture;
@@ -11,6 +12,7 @@ pub(crate) mod svg;
 mod terminal;
 mod xml;
 
+pub use making::{Kit, Mesh};
 pub use picture::Picture;
 #[cfg(feature = "cli")]
 pub(crate) use xml::Escaped;

@@ -23,8 +23,17 @@ pub(super) fn steps(lattice: Lattice) -> Point {
     }
 }
 
+/// The length of a cell's side.
+pub(super) fn edge(lattice: Lattice) -> f64 {
+    match lattice {
+        Lattice::Square | Lattice::Cube | Lattice::Sphere => 1.0,
+        Lattice::Hex => 2.0 / 3.0,
+        Lattice::Triangle => SLANT,
+    }
+}
+
 /// Clockwise. Side `k` runs from corner `k`, and faces the cell's neighbour `k`.
-fn exact_corners(lattice: Lattice, cell: Cell) -> impl ExactSizeIterator<Item = Corner> + Clone {
+pub(super) fn exact_corners(lattice: Lattice, cell: Cell) -> impl ExactSizeIterator<Item = Corner> + Clone {
     // Along the lattice's own axes, in so many parts of a cell.
     let (parts, corners): (i64, &[Corner]) = match (lattice, cell.z) {
         (Lattice::Square | Lattice::Cube | Lattice::Sphere, _) => (1, &[[1, 0], [1, 1], [0, 1], [0, 0]]),

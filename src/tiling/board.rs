@@ -162,13 +162,13 @@ impl Board {
         self.cells.brick().is_none() && self.cells.iter().any(|cell| matches!(cell.1, Mark::Placed(_)))
     }
 
-    pub(super) fn select(&self, wanted: impl Fn(Mark) -> bool) -> Vec<Cell> {
+    pub(crate) fn select(&self, wanted: impl Fn(Mark) -> bool) -> Vec<Cell> {
         self.cells.iter().filter(|cell| wanted(cell.1)).map(|cell| cell.0).collect()
     }
 }
 
 /// The cells in order, once they are known to be different cells of the lattice.
-pub(super) fn checked(lattice: Lattice, mut cells: Vec<Cell>, owner: &str) -> Result<Vec<Cell>> {
+pub(crate) fn checked(lattice: Lattice, mut cells: Vec<Cell>, owner: &str) -> Result<Vec<Cell>> {
     if cells.len() > limits::CELLS {
         return Err(Error::input(format!("{owner} has more than {} cells", limits::CELLS)));
     }

@@ -43,7 +43,7 @@ mod totals;
 mod verify;
 
 pub use board::Board;
-pub(crate) use board::Mark;
+pub(crate) use board::{Mark, checked};
 pub(crate) use cell_list::CellList;
 pub use challenge::{Challenge, Challenges};
 pub use collections::Collection;

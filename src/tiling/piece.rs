@@ -151,6 +151,22 @@ impl Piece {
         self.cells.iter().map(converted).collect()
     }
 
+    /// The piece as a puzzle on a lattice that it suits has it.
+    pub(crate) fn on(&self, lattice: Lattice) -> Self {
+        let cells = if lattice == Lattice::Sphere {
+            CellList::Listed(self.cells_on(lattice))
+        } else {
+            self.cells.clone()
+        };
+        Self { cells, lattice: Some(lattice), ..self.clone() }
+    }
+
+    /// The lattice that it was made for, or else that of squares or of cubes.
+    pub(crate) fn own_lattice(&self) -> Lattice {
+        let is_flat = || self.cells.iter().all(|cell| cell.z == 0);
+        self.lattice.unwrap_or_else(|| if is_flat() { Lattice::Square } else { Lattice::Cube })
+    }
+
     /// The piece's name.
     pub fn name(&self) -> &str {
         &self.name

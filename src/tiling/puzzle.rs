@@ -283,6 +283,22 @@ impl Puzzle {
         self.has_plain_cells() && self.groups.is_empty()
     }
 
+    /// A key that it has besides its board, its pieces, their defaults and `gaps`.
+    pub(crate) fn further_key(&self) -> Option<&'static str> {
+        let keys = [
+            ("wrap", self.wrap.is_some()),
+            ("rules", self.has_rules()),
+            ("spacing", self.spacing.is_some()),
+            ("overlap", self.overlap),
+            (TOTALS[0].0, self.totals[0].is_some()),
+            (TOTALS[1].0, self.totals[1].is_some()),
+            ("group", !self.groups.is_empty()),
+            ("symmetry", !self.symmetry.is_empty()),
+            ("gap_cost", self.gap_cost != 1),
+        ];
+        keys.into_iter().find_map(|(key, is_set)| is_set.then_some(key))
+    }
+
     /// The most cells that the bricks of one solution may list.
     pub(crate) fn room(&self) -> u128 {
         self.board.cells.volume().max(if self.overlap { limits::CELLS as u128 } else { 0 })

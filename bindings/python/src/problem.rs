@@ -97,9 +97,10 @@ impl Problem {
     }
 
     fn export(&self, py: Python<'_>, format: &str) -> PyResult<String> {
-        let (format, model) = (format.parse().map_err(raised)?, self.0.model().clone());
+        let (format, problem) = (format.parse().map_err(raised)?, self.0.clone());
         let mut text = Vec::new();
-        let text = Watch::default().wait(py, None, move || model.export(format, &mut text).map(|()| text))?;
+        let text =
+            Watch::default().wait(py, None, move || problem.export(format, &mut text).map(|()| text))?;
         Ok(String::from_utf8(text.map_err(|cause| PyValueError::new_err(cause.to_string()))?)?)
     }
 

@@ -49,8 +49,10 @@ pub enum Command {
     /// Say which placed pieces must go, and give one move that leads to a solution
     #[command(after_help = "Example:\n  polycover hint --board \"II../..../..../....\" --pieces I2:any")]
     Hint(Hint),
-    /// Draw the pieces of a list, with their names and letters
-    #[command(after_help = "Example:\n  polycover pieces pentominoes,-X5,2x3")]
+    /// Draw the pieces of a list or a puzzle, or write files to print or cut them
+    #[command(
+        after_help = "Examples:\n  polycover pieces pentominoes,-X5,2x3\n  polycover pieces --example soma --stl soma --size 15"
+    )]
     Pieces(Pieces),
     /// Time strategies and other solvers side by side, and check that they agree
     #[command(
@@ -218,7 +220,7 @@ pub struct Best {
 
 #[derive(Args)]
 pub struct Export {
-    /// dlx for Knuth's programs, lp for integer programming, or cnf for SAT solvers and model counters
+    /// dlx for Knuth's programs, lp for integer programming, cnf for SAT solvers and model counters, or xmpuzzle for BurrTools
     #[arg(long, value_name = "FORMAT")]
     pub to: Target,
     /// Write to FILE
@@ -283,9 +285,24 @@ pub struct Hint {
 
 #[derive(Args)]
 #[command(mut_arg("svg", |arg| arg.help("Also draw the pieces as SVG")))]
+#[command(mut_arg("file", |arg| arg.value_name("LIST|PUZZLE")
+    .help("Built-in pieces, such as \"pentominoes,O4\", or else a puzzle or BurrTools file; `-` for standard input")))]
+#[command(group = clap::ArgGroup::new("made").multiple(true).args(["stl", "cut"]))]
 pub struct Pieces {
-    /// Built-in pieces, such as "pentominoes,O4" or "hexominoes"
-    pub list: String,
+    /// Write a mesh of each piece into DIR, to print
+    #[arg(long, value_name = "DIR")]
+    pub stl: Option<PathBuf>,
+    /// Write an outline of each copy of each piece, and the tray, as SVG to cut
+    #[arg(long, value_name = "FILE")]
+    pub cut: Option<PathBuf>,
+    /// The edge of a cell, in millimetres [default: 10]
+    #[arg(long, value_name = "MM", requires = "made", allow_negative_numbers = true)]
+    pub size: Option<f64>,
+    /// The play between two printed pieces, in millimetres [default: 0.2]
+    #[arg(long, value_name = "MM", requires = "stl", allow_negative_numbers = true)]
+    pub clearance: Option<f64>,
+    #[command(flatten)]
+    pub problem: Problem,
     #[command(flatten)]
     pub results: Results,
     #[command(flatten)]

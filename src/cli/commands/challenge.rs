@@ -7,7 +7,7 @@ use crate::{Challenge, Challenges, StopReason};
 use crate::cli::failure::{Failure, Result};
 use crate::cli::limits::Limits;
 use crate::cli::listing::explain;
-use crate::cli::output::{Output, Paths, check_paths, write_svg};
+use crate::cli::output::{Output, Paths, check_paths, write_file};
 use crate::cli::terminal::{self, say};
 use crate::cli::{args, input};
 
@@ -78,7 +78,7 @@ fn write(args: &args::Challenge, challenges: &[Challenge], is_finished: bool) ->
         output.write(picture + "\n")?;
     }
     output.end(is_finished)?;
-    args.drawing.svg.iter().try_for_each(|path| write_svg(path, Challenge::booklet(challenges), is_finished))
+    args.drawing.svg.iter().try_for_each(|path| write_file(path, Challenge::booklet(challenges), is_finished))
 }
 
 fn loose(challenge: &Challenge) -> String {

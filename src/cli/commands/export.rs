@@ -1,7 +1,9 @@
 //! `export`.
 
+use crate::Export;
+
 use crate::cli::args::{self, Results};
-use crate::cli::failure::Result;
+use crate::cli::failure::{Failure, Result};
 use crate::cli::input;
 use crate::cli::output::{Output, Paths, check_paths};
 use crate::cli::watchdog::Watchdog;
@@ -11,8 +13,15 @@ pub fn export(args: &args::Export) -> Result {
     check_paths(args.problem.file.as_deref(), Paths::of(&results))?;
     Watchdog::start();
     let problem = input::load(&args.problem)?;
-    problem.model().check_size()?;
     let mut output = Output::open(&results)?;
-    output.write_with(|out| problem.model().export(args.to, out))?;
+    if args.to == Export::Xmpuzzle {
+        // In memory, only the puzzle can be at fault.
+        let mut file = Vec::new();
+        problem.export(args.to, &mut file).map_err(Failure::error)?;
+        output.write(file)?;
+    } else {
+        problem.model().check_size()?;
+        output.write_with(|out| problem.export(args.to, out))?;
+    }
     output.finish()
 }

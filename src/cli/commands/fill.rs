@@ -8,7 +8,7 @@ use crate::cli::args;
 use crate::cli::failure::Result;
 use crate::cli::input;
 use crate::cli::limits::Limits;
-use crate::cli::output::{Output, Paths, check_paths, write_svg};
+use crate::cli::output::{Output, Paths, check_paths, write_file};
 use crate::cli::terminal::{Screen, draw};
 
 /// A picture of more characters than this is shown only on request.
@@ -34,5 +34,8 @@ pub fn fill(args: &args::Fill) -> Result {
     let mut output = Output::open(&args.results)?;
     output.write(record + "\n")?;
     output.finish()?;
-    args.drawing.svg.as_ref().map_or(Ok(()), |path| write_svg(path, Picture::svg(&[filling.picture()]), true))
+    args.drawing
+        .svg
+        .as_ref()
+        .map_or(Ok(()), |path| write_file(path, Picture::svg(&[filling.picture()]), true))
 }

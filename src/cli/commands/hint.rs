@@ -5,7 +5,7 @@ use crate::{Hint, Lattice, Picture, Placement};
 use crate::cli::failure::{Failure, Result};
 use crate::cli::limits::Limits;
 use crate::cli::listing::explain;
-use crate::cli::output::{Output, Paths, check_paths, write_svg};
+use crate::cli::output::{Output, Paths, check_paths, write_file};
 use crate::cli::terminal::say;
 use crate::cli::{args, input};
 use crate::escape::printable;
@@ -39,7 +39,7 @@ pub fn hint(args: &args::Hint) -> Result {
     };
     output.write(text + "\n")?;
     output.finish()?;
-    args.drawing.svg.iter().try_for_each(|path| write_svg(path, Picture::svg(&[hint.picture()]), true))
+    args.drawing.svg.iter().try_for_each(|path| write_file(path, Picture::svg(&[hint.picture()]), true))
 }
 
 /// A line for each.

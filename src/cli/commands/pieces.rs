@@ -1,26 +1,73 @@
 //! `pieces`.
 
-use crate::{Picture, Piece};
+use crate::{Format, Kit, Picture, Piece};
 use unicode_width::UnicodeWidthStr;
 
-use crate::cli::args;
-use crate::cli::failure::Result;
-use crate::cli::output::{Output, Paths, check_paths, write_svg};
+use crate::cli::failure::{Failure, Result};
+use crate::cli::output::{Output, Paths, check_paths, write_file};
+use crate::cli::terminal::say;
+use crate::cli::{args, input};
+use crate::escape::printable;
 
 const GUTTER: usize = 3;
 
 pub fn pieces(args: &args::Pieces) -> Result {
-    check_paths(None, Paths::of(&args.results).drawing(&args.drawing))?;
-    let pieces = Piece::built_in(&args.list)?;
-    let pictures = Picture::of_pieces(&pieces)?;
+    let list = list(&args.problem).transpose()?;
+    let file = args.problem.file.as_deref().filter(|_| list.is_none());
+    let paths = Paths::of(&args.results).drawing(&args.drawing).cutting(args.cut.as_deref());
+    check_paths(file, paths)?;
+    let kit = list.map_or_else(|| kit(&args.problem), |list| Ok(Kit::new(list)))?;
+    let kit = args.clearance.into_iter().fold(args.size.into_iter().fold(kit, Kit::size), Kit::clearance);
+
+    // Whatever can be refused is refused before a file is written.
+    let sheet = args.cut.as_ref().map(|path| kit.cutting_sheet().map(|svg| (path, svg))).transpose()?;
+    let mut meshes = Vec::new();
+    if let Some(folder) = &args.stl {
+        meshes.extend(kit.meshes()?.into_iter().map(|mesh| (folder.join(mesh.file_name()), mesh)));
+        std::fs::create_dir_all(folder).map_err(|cause| Failure::writing(folder.display(), &cause))?;
+        meshes.iter().try_for_each(|(path, _)| check_paths(file, paths.printing(path)))?;
+    }
+    let pictures = Picture::of_pieces(kit.pieces())?;
+    if args.stl.is_some() || args.cut.is_some() {
+        for name in kit.loose_pieces()?.iter().map(|piece| printable(piece.name())) {
+            say(format_args!(
+                "warning: piece `{name}` would fall into loose parts: not all its cells are joined by faces"
+            ));
+        }
+    }
+
+    meshes.iter().try_for_each(|(path, mesh)| write_file(path, mesh.stl(), true))?;
+    sheet.into_iter().try_for_each(|(path, svg)| write_file(path, svg, true))?;
     let mut output = Output::open(&args.results)?;
     if args.results.json {
-        pieces.iter().try_for_each(|piece| output.write(piece.json() + "\n"))?;
+        kit.pieces().iter().try_for_each(|piece| output.write(piece.json() + "\n"))?;
     } else {
         output.write(side_by_side(&pictures, output.screen.map_or(80, |screen| screen.columns)))?;
     }
     output.finish()?;
-    args.drawing.svg.iter().try_for_each(|path| write_svg(path, Picture::svg(&pictures), true))
+    args.drawing.svg.iter().try_for_each(|path| write_file(path, Picture::svg(&pictures), true))
+}
+
+/// The argument as a list of built-in pieces; `None` if it names a file. What could be both is a list.
+fn list(args::Problem { file, reading, .. }: &args::Problem) -> Option<crate::Result<Vec<Piece>>> {
+    let has_flags =
+        reading.format.is_some() || reading.problem.is_some() || reading.header || reading.no_header;
+    let path =
+        file.as_deref().filter(|path| !input::is_dash(path) && !has_flags && reading.leave.is_empty())?;
+    let text = path.to_string_lossy();
+    let list = Piece::built_in(&text);
+    let is_file = path.exists() && !path.is_dir() || text.contains('/') || Format::of_file(&text).is_some();
+    (list.is_ok() || !is_file).then_some(list)
+}
+
+fn kit(args: &args::Problem) -> Result<Kit> {
+    let Some(source) = input::source(args)? else {
+        let puzzle = input::puzzle(args.reading.board.as_deref().unwrap_or_default(), &args.reading)?;
+        return Ok(Kit::of_puzzle(
+            &args.reading.leave.iter().try_fold(puzzle, |puzzle, label| puzzle.leave(label))?,
+        )?);
+    };
+    Ok(Kit::of_puzzle(&source.puzzle()?).map_err(|error| error.in_file(source.name()))?)
 }
 
 fn side_by_side(pictures: &[Picture], columns: usize) -> String {

@@ -9,7 +9,7 @@ use crate::cli::failure::{Failure, Result};
 use crate::cli::input::{self, is_dash};
 use crate::cli::limits::Limits;
 use crate::cli::listing::{Costs, Flow, Style, check_drawing, explain, write_all};
-use crate::cli::output::{Output, Paths, check_appending, check_paths, write_svg};
+use crate::cli::output::{Output, Paths, check_appending, check_paths, write_file};
 use crate::cli::terminal::say;
 
 pub fn solve(args: &args::Solve) -> Result {
@@ -169,7 +169,7 @@ impl<'a> Listing<'a> {
         )?;
         output.finish()?;
         if let Some((path, picture)) = drawing.svg.as_ref().zip(problem.conflict_picture(&conflict)) {
-            write_svg(path, Picture::svg(&[picture]), true)?;
+            write_file(path, Picture::svg(&[picture]), true)?;
         }
         if let Some(reason) = conflict.stop_reason() {
             say(format_args!("{}, so the conflict is perhaps not minimal", reason.cause()));

@@ -12,10 +12,12 @@ use crate::cli::input::is_dash;
 use crate::files::{partial_of, resolved};
 
 /// The files that a run will write.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Paths<'a> {
     output: Option<&'a Path>,
     svg: Option<&'a Path>,
+    cut: Option<&'a Path>,
+    mesh: Option<&'a Path>,
     checkpoint: Option<&'a Path>,
 }
 
@@ -26,6 +28,15 @@ impl<'a> Paths<'a> {
 
     pub fn drawing(self, drawing: &'a Drawing) -> Self {
         Self { svg: drawing.svg.as_deref(), ..self }
+    }
+
+    pub fn cutting(self, cut: Option<&'a Path>) -> Self {
+        Self { cut, ..self }
+    }
+
+    /// One of the meshes. A check keeps its files open, and there may be too many for that.
+    pub fn printing(self, mesh: &'a Path) -> Self {
+        Self { mesh: Some(mesh), ..self }
     }
 
     pub fn saving(self, saving: &'a Saving) -> Self {
@@ -74,7 +85,8 @@ impl Trials {
 
 /// Refuses a file that cannot be written, that is the input, or that is named twice, under whatever names.
 pub fn check_paths<'a>(inputs: impl IntoIterator<Item = &'a Path>, paths: Paths) -> Result {
-    paths.svg.map_or(Ok(()), check_svg_name)?;
+    paths.svg.map_or(Ok(()), |path| check_svg_name("--svg", path))?;
+    paths.cut.map_or(Ok(()), |path| check_svg_name("--cut", path))?;
     let inputs = inputs.into_iter().filter_map(|path| match is_dash(path) {
         true => Handle::stdin().ok(),
         false => path.is_file().then(|| Handle::from_path(path).ok())?,
@@ -82,10 +94,10 @@ pub fn check_paths<'a>(inputs: impl IntoIterator<Item = &'a Path>, paths: Paths)
     let mut taken = Vec::from_iter(inputs);
     let mut trials = Trials::default();
     let output = paths.output.filter(|path| !is_dash(path));
-    if output.is_none() && paths.svg.is_none_or(|path| !path.starts_with("/dev")) {
+    if output.is_none() && !paths.svg.iter().chain(&paths.cut).any(|path| path.starts_with("/dev")) {
         taken.extend(Handle::stdout().ok());
     }
-    let results = || output.into_iter().chain(paths.svg);
+    let results = || output.into_iter().chain(paths.svg).chain(paths.cut).chain(paths.mesh);
     let written = results().map(|path| (path, false));
     for (path, is_checkpoint) in written.chain(paths.checkpoint.map(|path| (path, true))) {
         let file = if is_checkpoint { trials.open_checkpoint(path) } else { trials.open(path) };
@@ -107,12 +119,12 @@ fn in_use(path: &Path) -> Failure {
 }
 
 /// Refuses the extension of another kind of file. The end of `size-1.5` or of a name from `mktemp` is none.
-fn check_svg_name(path: &Path) -> Result {
+fn check_svg_name(flag: &str, path: &Path) -> Result {
     const LONGEST_EXTENSION: usize = 8;
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if ending != "svg" && ending.len() <= LONGEST_EXTENSION && ending.contains(char::is_alphabetic) {
         return Err(Failure::error(format_args!(
-            "--svg writes only SVG, and {} is named as another kind of file; end its name with .svg",
+            "{flag} writes only SVG, and {} is named as another kind of file; end its name with .svg",
             path.display()
         )));
     }

@@ -119,8 +119,8 @@ impl Write for Output {
     }
 }
 
-pub fn write_svg(path: &Path, svg: String, is_finished: bool) -> Result {
+pub fn write_file(path: &Path, content: impl AsRef<[u8]>, is_finished: bool) -> Result {
     let mut output = Output::file(path)?;
-    output.write(svg)?;
+    output.write(content)?;
     output.end(is_finished)
 }

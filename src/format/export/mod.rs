@@ -1,11 +1,12 @@
-//! Writing a model for another solver. Users' names stand only in comments, as JSON strings in
-//! ASCII, so no name can break a syntax.
+//! Writing a problem for another solver. In a model's file, users' names stand only in comments, as JSON
+//! strings in ASCII, so no name can break a syntax.
 
 mod claims;
 mod cnf;
 pub(super) mod comments;
 mod dlx;
 mod lp;
+pub(super) mod xmpuzzle;
 
 use std::io::{self, Write};
 
@@ -22,6 +23,8 @@ pub enum Export {
     Lp,
     /// DIMACS CNF, with exactly one model for each solution. Variable 8 is option 7.
     Cnf,
+    /// A BurrTools file. It takes a puzzle of cubes or squares, so only [`Problem::export`](crate::Problem::export) writes it.
+    Xmpuzzle,
 }
 
 impl std::str::FromStr for Export {
@@ -32,7 +35,11 @@ impl std::str::FromStr for Export {
             "dlx" => Ok(Self::Dlx),
             "lp" => Ok(Self::Lp),
             "cnf" => Ok(Self::Cnf),
-            _ => Err(Error::input(format!("there is no export format {}; use dlx, lp or cnf", quoted(name)))),
+            "xmpuzzle" => Ok(Self::Xmpuzzle),
+            _ => Err(Error::input(format!(
+                "there is no export format {}; use dlx, lp, cnf or xmpuzzle",
+                quoted(name)
+            ))),
         }
     }
 }
@@ -52,6 +59,9 @@ impl Model {
             Export::Dlx => dlx::write(self, &mut out),
             Export::Lp => lp::write(self, &mut out),
             Export::Cnf => cnf::write(self, &mut out),
+            Export::Xmpuzzle => {
+                Err(io::Error::other(Error::input("only a puzzle with a board can be a BurrTools file")))
+            }
         }
     }
 }

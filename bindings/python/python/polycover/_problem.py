@@ -193,8 +193,8 @@ class Problem(Generic[S_co]):
         """The items that an option covers more than once, each with its weight."""
         return {self._item(item): weight for item, weight in self._compiled().weights(self._position(name))}
 
-    def export(self, format: Literal["dlx", "lp", "cnf"]) -> str:
-        """The model as a file for another solver."""
+    def export(self, format: Literal["dlx", "lp", "cnf", "xmpuzzle"]) -> str:
+        """The model as a file for another solver. `xmpuzzle` takes a puzzle of cubes or squares."""
         return self._compiled().export(text(format, "format"))
 
 

@@ -17,7 +17,7 @@ use self::cases::{Case, cases};
 use self::child::Step;
 use self::runner::{Input, Runner};
 use crate::cli::failure::{Failure, Result};
-use crate::cli::output::{Output, Paths, check_paths, write_svg};
+use crate::cli::output::{Output, Paths, check_paths, write_file};
 use crate::cli::terminal::{self, say};
 use crate::cli::watchdog::Watchdog;
 use crate::cli::{args, spreadsheet};
@@ -132,7 +132,7 @@ fn write(args: &args::Bench, cases: &[Case], comparison: &Comparison, is_finishe
         output.write(if args.results.json { comparison.json() } else { format!("{comparison}\n") })?;
     }
     output.end(is_finished)?;
-    args.drawing.svg.iter().try_for_each(|path| write_svg(path, chart::svg(comparison, cases), is_finished))
+    args.drawing.svg.iter().try_for_each(|path| write_file(path, chart::svg(comparison, cases), is_finished))
 }
 
 /// A problem that the strategies cannot take is an error only if all are such.

@@ -9,7 +9,7 @@ use crate::cli::args::{self, By};
 use crate::cli::failure::{Failure, Result};
 use crate::cli::limits::Limits;
 use crate::cli::listing::explain;
-use crate::cli::output::{Output, Paths, check_paths, write_svg};
+use crate::cli::output::{Output, Paths, check_paths, write_file};
 use crate::cli::terminal::say;
 
 pub fn odds(args: &args::Table) -> Result {
@@ -43,7 +43,7 @@ pub fn odds(args: &args::Table) -> Result {
             let cells = tiler.cell_odds(&odds)?;
             // A reader that takes only the first rows must not lose the map.
             if let Some(path) = &args.drawing.svg {
-                write_svg(
+                write_file(
                     path,
                     Picture::svg(&[Picture::heat_map(tiler.puzzle(), &cells, odds.total())]),
                     true,
