@@ -46,6 +46,7 @@ pub struct Puzzle {
     /// Each once.
     pub(crate) symmetry: Vec<Symmetry>,
     pub(crate) dialect: Dialect,
+    pub(super) is_separable: bool,
     /// For each, one of its cells is left out. That answers many puzzles in one search.
     pub(super) choices: Vec<Vec<Cell>>,
     /// Each piece's letters, if they are settled already.
@@ -69,6 +70,9 @@ pub(crate) struct Dialect {
     pub twists: bool,
     /// Seen from above, y runs up. A picture that had it run down would be a mirror image.
     pub is_y_up: bool,
+    /// Each piece's group, within which nothing need come apart; and whether some piece has only a few copies in one.
+    pub bonds: Vec<Option<u32>>,
+    pub has_split_bonds: bool,
 }
 
 impl Puzzle {
@@ -92,6 +96,7 @@ impl Puzzle {
             groups: Vec::new(),
             symmetry: Vec::new(),
             dialect: Dialect::default(),
+            is_separable: false,
             choices: Vec::new(),
             letters: None,
             piece_images: None,

@@ -28,7 +28,7 @@ impl Subject {
             Some(source) => {
                 let source = if args.reading.leave.is_empty() { source } else { source.leave_none() };
                 let problems = source.load_all()?;
-                let first = input::warn_of(problems.load(0)?);
+                let first = input::warn_of(args.sliding.apply(problems.load(0)?)?);
                 match first.tiler() {
                     Some(tiler) => tiler.puzzle().clone(),
                     None if boards.is_some()
@@ -52,6 +52,7 @@ impl Subject {
                 input::puzzle(&first.unwrap_or_default(), &args.reading)?
             }
         };
+        let puzzle = puzzle.separable(args.sliding.separable);
         let family = match boards {
             Some(boards) => Family::on_boards(puzzle, boards).map_err(|error| error.in_file("--board"))?,
             None => Family::new(puzzle),
