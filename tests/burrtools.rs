@@ -145,7 +145,11 @@ fn exported(source: &Source) -> std::io::Result<Vec<u8>> {
 
 #[test]
 fn an_export_has_the_same_assemblies() {
-    let holes = problem("maxHoles='2'", "<shape id='1' min='0' max='9'/>", "<pair piece='0' result='1'/>");
+    let holes =
+        problem("maxHoles='2'", "<shape id='1' min='0' max='9' group='4'/>", "<pair piece='0' result='1'/>");
+    let holes =
+        Source::new("a.xmpuzzle", file(0, &[([3, 1, 2], "+2+1++2++"), ([2, 1, 1], "#1#")], &[&holes]));
+    assert!(String::from_utf8(exported(&holes).unwrap()).unwrap().contains(" group=\"4\""));
     let texts = [
         "board = '..?/.#./...'\npieces = 'L3:any,I2:0..2,X5:0'",
         "name = '\"<&'\nboard = '2x3'\ngaps = true\nflip = false\npieces = 'L3:1..,I2'",
@@ -154,7 +158,7 @@ fn an_export_has_the_same_assemblies() {
     let sources = texts.map(|text| Source::new("a.toml", text)).into_iter().chain([
         Source::example("soma").unwrap(),
         Source::example("calendar").unwrap().leave("Jan").leave("1"),
-        Source::new("a.xmpuzzle", file(0, &[([3, 1, 2], "+2+1++2++"), ([2, 1, 1], "#1#")], &[&holes])),
+        holes,
     ]);
     for source in sources {
         let expected = source.load().unwrap().solver().count().unwrap().to_u64().unwrap();

@@ -153,6 +153,7 @@ fn the_command_makes_files_and_loses_none() {
         ("L3 --size 5", "--stl"),
         ("--example ball-pyramid --stl none", "of balls"),
         ("--example queens", "no puzzle"),
+        ("calendar", "--example calendar"),
         ("missing.toml", "missing.toml"),
     ] {
         shell.fails(&format!("polycover pieces {arguments}"), 2, words);

@@ -48,7 +48,7 @@ pub fn pieces(args: &args::Pieces) -> Result {
     args.drawing.svg.iter().try_for_each(|path| write_file(path, Picture::svg(&pictures), true))
 }
 
-/// The argument as a list of built-in pieces; `None` if it names a file. What could be both is a list.
+/// The argument as a list of built-in pieces; `None` if it names a file or an example. What could be both is a list.
 fn list(args::Problem { file, reading, .. }: &args::Problem) -> Option<crate::Result<Vec<Piece>>> {
     let has_flags =
         reading.format.is_some() || reading.problem.is_some() || reading.header || reading.no_header;
@@ -56,7 +56,10 @@ fn list(args::Problem { file, reading, .. }: &args::Problem) -> Option<crate::Re
         file.as_deref().filter(|path| !input::is_dash(path) && !has_flags && reading.leave.is_empty())?;
     let text = path.to_string_lossy();
     let list = Piece::built_in(&text);
-    let is_file = path.exists() && !path.is_dir() || text.contains('/') || Format::of_file(&text).is_some();
+    let is_file = path.exists() && !path.is_dir()
+        || text.contains('/')
+        || Format::of_file(&text).is_some()
+        || input::check_not_example(path).is_err();
     (list.is_ok() || !is_file).then_some(list)
 }
 

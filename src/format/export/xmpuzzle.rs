@@ -15,13 +15,15 @@ const MOST_COLOURS: usize = 63;
 type Voxel = (Cell, char, char);
 
 pub(crate) fn write(puzzle: &Puzzle) -> Result<String> {
-    let (kinds, board) = (checked_kinds(puzzle)?, &puzzle.board);
+    let (mut kinds, board) = (Vec::from_iter(checked_kinds(puzzle)?.into_iter().enumerate()), &puzzle.board);
+    // BurrTools itself never lists a shape that has no copies.
+    kinds.retain(|(_, kind)| kind.count.1 > 0);
     let cells = board.cells.iter().filter(|cell| matches!(cell.1, Mark::Open | Mark::Optional));
     let result = cells.map(|&(cell, mark)| {
         (cell, if puzzle.gaps || mark == Mark::Optional { '+' } else { '#' }, board.letter(cell))
     });
     let mut shapes = vec![("board", Vec::from_iter(result))];
-    for kind in &kinds {
+    for (_, kind) in &kinds {
         let letter = |index: usize| kind.faces[0].first().map_or(WILD, |face| face[index]);
         let voxels = kind.orientations[0].iter().enumerate().map(|(index, &cell)| (cell, '#', letter(index)));
         shapes.push((&kind.name, voxels.collect()));
@@ -51,12 +53,14 @@ pub(crate) fn write(puzzle: &Puzzle) -> Result<String> {
     let holes = puzzle.dialect.most_gaps.map(|most| format!(" maxHoles=\"{most}\"")).unwrap_or_default();
     let name = escaped(&puzzle.name);
     let _ = writeln!(file, "</shapes>\n<problems>\n<problem name=\"{name}\" state=\"0\"{holes}>\n<shapes>");
-    for (id, kind) in (1..).zip(&kinds) {
+    for (id, (index, kind)) in (1..).zip(&kinds) {
         // BurrTools keeps room for every copy. A range stays one, since only then does it heed `maxHoles`.
         let (lo, hi) = kind.count;
         let hi = hi.min(lo.saturating_add(1).max((shapes[0].1.len() / kind.size()) as u32));
         let count = if lo == hi { format!("count=\"{lo}\"") } else { format!("min=\"{lo}\" max=\"{hi}\"") };
-        let _ = writeln!(file, "<shape id=\"{id}\" {count}/>");
+        let bond = puzzle.dialect.bonds.get(*index).copied().flatten();
+        let group = bond.map(|group| format!(" group=\"{group}\"")).unwrap_or_default();
+        let _ = writeln!(file, "<shape id=\"{id}\" {count}{group}/>");
     }
     file += "</shapes>\n<result id=\"0\"/>\n<bitmap>\n";
     for (piece, &own) in colours.iter().enumerate() {
@@ -89,6 +93,8 @@ fn checked_kinds(puzzle: &Puzzle) -> Result<Vec<Kind>> {
         return Err(refusal(format!("the key `{key}`")));
     } else if puzzle.board.has_placed_pieces() {
         return Err(refusal("pieces that are placed on the board"));
+    } else if puzzle.dialect.has_split_bonds {
+        return Err(Error::input("a group that has only some copies of a piece cannot be exported"));
     } else if volume + puzzle.board.cells.volume() > limits::CELLS as u128 {
         return Err(too_large());
     }
@@ -117,8 +123,7 @@ fn checked_kinds(puzzle: &Puzzle) -> Result<Vec<Kind>> {
         };
         return Err(refusal(format!("`{key}` for piece {}{cause}", quoted(&kind.name))));
     }
-    // BurrTools never lists a shape with no copies, and may miscount if one is there.
-    Ok(kinds.into_iter().filter(|kind| kind.count.1 > 0).collect())
+    Ok(kinds)
 }
 
 /// Each orientation with the patterns that it shows, in an order that does not depend on the kind's motions.
