@@ -11,7 +11,7 @@ const CUP: &str = "[[piece]]\nname = 'U'\nshape = '#.#/###'\n";
 const CAGE: &str = "board = '3x3x3'\npieces = 'I1'\n[[piece]]\nname = 'cage'\nshape = '###/###/###//###/#.#/###//###/###/###'";
 
 fn rings() -> Puzzle {
-    Puzzle::from_toml(&format!("board = '3x3x4'\ngaps = true\n{RING}count = 2")).unwrap()
+    Puzzle::from_toml(format!("board = '3x3x4'\ngaps = true\n{RING}count = 2")).unwrap()
 }
 
 fn listed(solver: Solver) -> BTreeSet<Vec<usize>> {
@@ -20,7 +20,7 @@ fn listed(solver: Solver) -> BTreeSet<Vec<usize>> {
 
 #[test]
 fn the_solver_keeps_to_the_assemblies_that_have_moves() {
-    let cups = Puzzle::from_toml(&format!("board = '3x3x3'\ngaps = true\n{RING}{CUP}count = 2")).unwrap();
+    let cups = Puzzle::from_toml(format!("board = '3x3x3'\ngaps = true\n{RING}{CUP}count = 2")).unwrap();
     for (puzzle, all, separable) in [(rings(), 44, 42), (cups, 996, 972)] {
         let (plain, tiler) = (puzzle.tiler().unwrap(), puzzle.separable(true).tiler().unwrap());
         let problem = Problem::from(plain.clone());

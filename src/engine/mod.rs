@@ -24,6 +24,7 @@ pub(crate) use bitset::{MOST_STACK_BYTES, stack_bytes};
 pub(crate) use elimination::Elimination;
 #[cfg(feature = "gpu")]
 pub(crate) use frontier::open_gpu;
+pub(crate) use frontier::sweep_odds;
 pub(crate) use roles::*;
 pub use sparse::{Branching, Candidate, Rule};
 pub(crate) use sparse::{Probe, ProbeNode, search_by_rule};

@@ -77,10 +77,10 @@ impl Problem {
 
     /// The same puzzle, [kept to the tilings that come apart](crate::Puzzle::separable). Solutions keep their numbers.
     pub fn separable(self) -> Result<Self> {
-        let puzzle = self.tiler().ok_or_else(|| Self::needs_puzzle("separable"))?.puzzle().clone();
+        let Adapter::Tiler(tiler) = self.adapter else { return Err(Self::needs_puzzle("separable")) };
         // The one warning about a BurrTools file is that its assemblies may not come apart.
         let warnings = if self.format == Some(Format::Xmpuzzle) { Vec::new() } else { self.warnings };
-        Ok(Self { adapter: Adapter::Tiler(puzzle.separable(true).tiler()?), format: self.format, warnings })
+        Ok(Self { adapter: Adapter::Tiler(tiler.separable()?), format: self.format, warnings })
     }
 
     /// A proof in words that there is no solution, if a quick check finds one.

@@ -56,8 +56,15 @@ impl Relation {
 
     /// Makes each row the least closed set that has its piece (Warshall). Returns `false` instead if only all are closed.
     pub fn close_unless_locked(&mut self) -> bool {
-        let pieces = self.pieces;
-        for via in 0..pieces {
+        // Most puzzles have so few pieces that a row is a byte, and the whole relation one word.
+        if self.pieces <= 8 {
+            let mut all = self.rows.iter().rev().fold(0, |all, row| all << 8 | row) | 0x8040_2010_0804_0201;
+            for via in 0..self.pieces {
+                all |= (all >> via & 0x0101_0101_0101_0101) * (all >> (8 * via) & 0xff);
+            }
+            self.rows.iter_mut().zip(all.to_le_bytes()).for_each(|(row, byte)| *row = byte.into());
+        }
+        for via in 0..if self.pieces <= 8 { 0 } else { self.pieces } {
             self.put(via, via, true);
             if self.words == 1 {
                 let row = self.rows[via];

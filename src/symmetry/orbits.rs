@@ -13,7 +13,7 @@ use foldhash::HashSet;
 
 use super::group::Group;
 use crate::job::{Job, Step};
-use crate::model::matrix::Matrix;
+use crate::model::matrix::{Item, Matrix, NO_COLOUR};
 use crate::presolve::Coverage;
 use crate::sort;
 use crate::tuning::{self, Tuning};
@@ -186,15 +186,33 @@ fn orbits(group: &Group, stabiliser: &[u32], column: &[u32]) -> Vec<Vec<u32>> {
 /// The subsets of some options, bar the empty one, whose options do not clash; `None` if too many.
 pub(super) fn subsets(matrix: &Matrix, orbit: &[u32], most: usize) -> Option<Vec<Vec<u32>>> {
     let mut subsets = vec![Vec::new()];
-    let mut entries = Vec::new();
+    // For each item of the option that is being added, its place there, from 1.
+    let (mut places, mut marks) = (vec![0u32; matrix.items.len()], Vec::new());
     for &option in orbit {
+        let own = matrix.option(option);
+        own.iter().zip(1..).for_each(|(entry, place)| places[entry.item()] = place);
         for index in 0..subsets.len() {
-            entries.clear();
-            entries.extend(subsets[index].iter().chain([&option]).flat_map(|&member| matrix.option(member)));
-            if matrix.join(&mut entries) {
+            marks.clear();
+            marks.extend(own.iter().map(|entry| u64::from(entry.mark)));
+            let mut shared = subsets[index]
+                .iter()
+                .flat_map(|&member| matrix.option(member))
+                .filter(|entry| places[entry.item()] > 0);
+            let fits = shared.all(|entry| {
+                let mark = &mut marks[places[entry.item()] as usize - 1];
+                match matrix.items[entry.item()] {
+                    Item::Primary { hi, .. } => {
+                        *mark += u64::from(entry.mark);
+                        *mark <= hi.into()
+                    }
+                    Item::Secondary => entry.mark != NO_COLOUR && *mark == u64::from(entry.mark),
+                }
+            });
+            if fits {
                 subsets.push([&subsets[index][..], &[option]].concat());
             }
         }
+        own.iter().for_each(|entry| places[entry.item()] = 0);
         if subsets.len() > most {
             return None;
         }

@@ -50,7 +50,7 @@ impl Shortcut {
         }
     }
 
-    /// From the [odds](crate::engine::CountingSweep::into_odds) of the recast problem, numbers for the matrix's options that
+    /// From the [odds](crate::engine::sweep_odds) of the recast problem, numbers for the matrix's options that
     /// add up to as much as its own do over each orbit, but for the factor.
     pub fn odds(&self, matrix: &Matrix, recast: Vec<BigUint>) -> Option<Vec<BigUint>> {
         let mut odds = vec![BigUint::ZERO; matrix.option_count()];

@@ -73,7 +73,7 @@ impl Kind {
 
     fn add_orientation(&mut self, lattice: Lattice, cells: Vec<Cell>, pattern: Option<&Vec<char>>) {
         let mut lettered = Vec::from_iter(cells.iter().copied().zip(pattern.into_iter().flatten().copied()));
-        crate::sort::by(&mut lettered, Ord::cmp);
+        lettered.sort_unstable();
         let shape = lattice.normalised(Motion::IDENTITY, &cells);
         let index = self.orientations.iter().position(|known| *known == shape).unwrap_or_else(|| {
             self.orientations.push(shape);

@@ -42,6 +42,16 @@ impl Tiler {
         self.obstacle.as_ref()
     }
 
+    /// That of the [separable](Puzzle::separable) puzzle. The model is the same, so it is built again only if it is shared.
+    pub(crate) fn separable(mut self) -> Result<Self> {
+        self.puzzle().check_sliding()?;
+        match Arc::get_mut(&mut self.encoding).and_then(|own| Arc::get_mut(&mut own.layout)) {
+            Some(layout) => layout.puzzle.is_separable = true,
+            None => self = self.puzzle().clone().separable(true).tiler()?,
+        }
+        Ok(self)
+    }
+
     /// The puzzle that it was made from.
     pub fn puzzle(&self) -> &Puzzle {
         &self.encoding.layout.puzzle

@@ -18,11 +18,12 @@ const MOST_BITS: u32 = 1024;
 macro_rules! with_words {
     ($layout:expr, $words:ident => $body:expr) => {
         match $layout.words() {
+            // Each width adds a twentieth to the web page, so that has only two.
+            #[cfg(not(target_family = "wasm"))]
             1 => with_words!(@ $words = 1, $body),
-            2 => with_words!(@ $words = 2, $body),
-            // Each width adds a twentieth to the web page, and few boards that can be drawn there need this one.
             #[cfg(not(target_family = "wasm"))]
             3 | 4 => with_words!(@ $words = 4, $body),
+            ..=2 => with_words!(@ $words = 2, $body),
             _ => with_words!(@ $words = 16, $body),
         }
     };

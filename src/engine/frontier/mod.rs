@@ -18,3 +18,4 @@ pub(super) use fits::{FitTable, fit_table};
 pub(super) use sweep::FrontierSweep;
 #[cfg(feature = "gpu")]
 pub(crate) use sweep::gpu::open_gpu;
+pub(crate) use sweep::sweep_odds;

@@ -1,5 +1,7 @@
 //! The role of sweeping: dynamic programming over an order of the items, one layer of states at a time.
 
+use std::any::Any;
+
 use num_bigint::BigUint;
 
 use super::{Budget, Unsuited};
@@ -130,7 +132,7 @@ pub(crate) enum Purpose {
 }
 
 /// A sweep that forgets each layer when it is done.
-pub(crate) trait CountingSweep: Sweep {
+pub(crate) trait CountingSweep: Sweep + Any {
     /// `None` unless it has outgrown its memory, and is sweeping under a part of its states at a time.
     fn shares(&self) -> Option<Shares>;
 
@@ -139,11 +141,6 @@ pub(crate) trait CountingSweep: Sweep {
 
     /// Makes a fresh sweep keep its layers after all, for as long as it can.
     fn keep_layers(&mut self, _purpose: Purpose) {}
-
-    /// For each option, the solutions of a finished sweep that have it. With [`Halves`], the second half's options get 0.
-    fn into_odds(self: Box<Self>, _resources: &dyn Resources) -> Result<Vec<BigUint>, Halt> {
-        Err(Halt::OutOfMemory)
-    }
 
     /// Numbers the solutions of a finished sweep; `None` if it has not kept its layers, or has over 2^64 solutions.
     fn into_tracer(self: Box<Self>) -> Option<Box<dyn Tracer>> {

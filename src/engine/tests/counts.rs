@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::sweeps::{Serial, finished};
 use super::{TINY, Unlimited, cases, variants};
-use crate::engine::{Elimination, Purpose};
+use crate::engine::{Elimination, Purpose, sweep_odds};
 use crate::model::matrix::Matrix;
 use crate::oracle;
 use crate::presolve::{Coverage, reduce};
@@ -52,7 +52,7 @@ fn odds_are_the_same_when_layers_must_be_made_again() {
                     sweep.step(&serial).ok()?;
                 }
                 let serial = Serial { budget: Unlimited::default(), ..serial };
-                Some((sweep.into_odds(&serial).ok()?, serial.budget.0.into_inner()))
+                Some((sweep_odds(sweep, &serial).ok()?, serial.budget.0.into_inner()))
             };
             let (ample, ticks) = odds(None).unwrap();
             assert_odds(&ample, index);

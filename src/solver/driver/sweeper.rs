@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::sweep_design::{Design, Designer, Goal, Started};
 use super::sweep_forecast::History;
 use crate::count::Count;
-use crate::engine::{Budget, Halt, Index, Resources, Sweep, Tracer};
+use crate::engine::{Budget, Halt, Index, Resources, Sweep, Tracer, sweep_odds};
 use crate::error::{Error, ErrorKind, Result, StopReason};
 use crate::model::matrix::Matrix;
 use crate::presolve::find_order;
@@ -384,7 +384,7 @@ impl<'a> Sweeper<'a> {
     pub fn into_odds(self) -> Result<Option<(Vec<BigUint>, Arc<Group>)>> {
         let Started::Counting { sweep, factor } = self.started else { return Ok(None) };
         let deadline = &self.resources.deadline.without_alarm();
-        let Ok(own) = sweep.into_odds(&Share { deadline, ..self.resources }) else {
+        let Ok(own) = sweep_odds(sweep, &Share { deadline, ..self.resources }) else {
             return deadline.check().map(|()| None);
         };
         let odds = match &self.design.shortcut {

@@ -1,5 +1,7 @@
 //! Pieces with a hole that no piece can fill.
 
+use foldhash::HashSet;
+
 use crate::geometry::{Cell, Region};
 use crate::tiling::area::Stock;
 use crate::tiling::encoding::{Block, Encoding};
@@ -23,15 +25,18 @@ fn always_walls_in(encoding: &Encoding, block: &Block, smallest: usize) -> bool 
     let outside =
         |cell: Cell| lattice.neighbours(cell).into_iter().filter(|&next| shape.number(next).is_none());
     // A cell beside the shape is in a small hole if a flood from there ends early.
+    let mut open = HashSet::default();
     let is_walled_in = |&start: &Cell| {
-        let mut hole = vec![start];
-        let mut next = 0;
-        while next < hole.len() && hole.len() < smallest.min(MOST_HOLE_CELLS) {
-            let around = Vec::from_iter(outside(hole[next]).filter(|cell| !hole.contains(cell)));
-            hole.extend(around);
+        let (mut hole, mut next, most) = (vec![start], 0, smallest.min(MOST_HOLE_CELLS));
+        while next < hole.len() && hole.len() < most && !open.contains(&hole[next]) {
+            for cell in outside(hole[next]) {
+                hole.extend((!hole.contains(&cell)).then_some(cell));
+            }
             next += 1;
         }
-        next == hole.len() && hole.len() < smallest
+        let is_small = next == hole.len() && hole.len() < smallest;
+        open.extend(hole.into_iter().filter(|_| !is_small));
+        is_small
     };
     let holes = Vec::from_iter(shape.cells().flat_map(outside).filter(is_walled_in));
     block.options.clone().all(|option| {

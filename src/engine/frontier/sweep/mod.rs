@@ -22,6 +22,8 @@ mod tally;
 mod trace;
 mod unranking;
 
+use std::any::Any;
+
 use num_bigint::BigUint;
 
 use super::layout::{StateLayout, with_words};
@@ -34,6 +36,7 @@ use backward::Layers;
 use counter::Counter;
 use forward::Forward;
 use join::Join;
+use odds::odds;
 use semiring::{Counting, MinPlus, Semiring};
 use trace::Trace;
 use unranking::Unranker;
@@ -96,6 +99,20 @@ fn layered(
     }))
 }
 
+/// For each option, the solutions that have it, from a finished count that has [kept its layers](Purpose::Odds). With
+/// [`Halves`], the second half's options get 0. It is no method of the count, since every program that counts would then contain it.
+pub(crate) fn sweep_odds(
+    sweep: Box<dyn CountingSweep>,
+    resources: &dyn Resources,
+) -> Result<Vec<BigUint>, Halt> {
+    let any: Box<dyn Any> = sweep;
+    (any.downcast().map(|own| odds::<1>(*own, resources)))
+        .or_else(|any| any.downcast().map(|own| odds::<2>(*own, resources)))
+        .or_else(|any| any.downcast().map(|own| odds::<4>(*own, resources)))
+        .or_else(|any| any.downcast().map(|own| odds::<16>(*own, resources)))
+        .expect("it is a count on the cores, in a width of `with_words`")
+}
+
 impl<const N: usize, T: Semiring> Sweep for Forward<N, T> {
     fn position(&self) -> usize {
         self.position as usize
@@ -151,10 +168,6 @@ impl<const N: usize> CountingSweep for Counter<N> {
 
     fn keep_layers(&mut self, purpose: Purpose) {
         self.keep(purpose);
-    }
-
-    fn into_odds(self: Box<Self>, resources: &dyn Resources) -> Result<Vec<BigUint>, Halt> {
-        odds::odds(*self, resources)
     }
 
     fn into_tracer(self: Box<Self>) -> Option<Box<dyn Tracer>> {
