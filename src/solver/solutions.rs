@@ -36,7 +36,7 @@ impl Solutions {
     pub(super) fn start(Run { settings, context, query }: Run, listing: Listing) -> Result<Self> {
         let runtime = &context.runtime;
         let earlier = runtime.checkpoint.record(|record| record.bookmark.solutions).unwrap_or(0);
-        let source = if settings.platform.has_threads {
+        let source = if settings.platform.can_spawn() {
             let channel = Channel::new(&runtime.deadline, &runtime.checkpoint, runtime.tuning);
             Source::Stream(channel.start(move |outlet| listing.send(&context, &query, outlet))?)
         } else if runtime.checkpoint.is_active() {

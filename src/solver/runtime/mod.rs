@@ -70,7 +70,7 @@ pub(super) fn lead<T: Send>(
     let is_deep = |model: &Model| {
         model.is_deferred() || stack_bytes(model.matrix(), tuning) > tuning.runtime.caller_stack_bytes
     };
-    if settings.platform.has_threads && model.is_none_or(is_deep) {
+    if settings.platform.can_spawn() && model.is_none_or(is_deep) {
         threads::on_large_stack(leader)
     } else {
         leader()

@@ -19,6 +19,12 @@ impl Platform {
         Self { has_threads: !cfg!(target_family = "wasm"), has_clock: has_system, has_files: has_system }
     };
 
+    /// Where the system has none, this is a constant, and the code for threads is left out.
+    #[inline(always)]
+    pub fn can_spawn(self) -> bool {
+        Self::NATIVE.has_threads && self.has_threads
+    }
+
     pub fn require_files(self) -> Result<()> {
         if self.has_files {
             Ok(())

@@ -7,6 +7,7 @@ use std::thread::{self, JoinHandle};
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::memory;
+use super::platform::Platform;
 use super::settings::Settings;
 use crate::engine::MOST_STACK_BYTES;
 use crate::error::{Error, ErrorKind, Result};
@@ -61,7 +62,7 @@ impl Workers {
         // Asking takes several system calls, which would be most of a tiny run.
         static CORES: Once<usize> = Once::new();
         let count = match settings.threads {
-            _ if !settings.platform.has_threads => 1,
+            _ if !settings.platform.can_spawn() => 1,
             0 if settings.tick_limit.is_some() => 1,
             0 => *CORES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from)),
             threads => threads,
@@ -88,8 +89,11 @@ impl Workers {
 
     /// Runs `work` on up to so many workers at once, and waits for them all. It is told whether it is the leader.
     pub fn run(&self, workers: usize, work: &(dyn Fn(bool) + Sync)) {
-        let helpers =
-            if workers > 1 { self.helpers.get_or_init(|| self.start_helpers()).as_ref() } else { None };
+        let helpers = if workers > 1 && Platform::NATIVE.can_spawn() {
+            self.helpers.get_or_init(|| self.start_helpers()).as_ref()
+        } else {
+            None
+        };
         let Some(helpers) = helpers else { return work(true) };
         self.most_used.fetch_max(workers.min(1 + helpers.current_num_threads()), Relaxed);
         helpers.in_place_scope(|scope| {
