@@ -292,6 +292,11 @@ impl<const N: usize> Transitions<N> {
             .unwrap_or(0)
     }
 
+    /// The bits of a key's window that no move so many positions earlier can have set.
+    pub fn out_of_reach(&self, distance: u32) -> Key<N> {
+        self.window.without(self.window.slid(self.window, distance.min(63)))
+    }
+
     /// Whether the window of a key so many positions later has all that this one has covered, and at most `most` more.
     #[inline(always)]
     pub fn may_precede(&self, key: Key<N>, distance: u32, later: Key<N>, most: u32) -> bool {

@@ -170,7 +170,7 @@ impl<const N: usize> Counter<N> {
     /// Before a step, keeps the kept layers within memory. For odds, they give way to the states from which later ones come.
     fn fit_kept(&mut self, resources: &dyn Resources) -> Result<(), Halt> {
         let spare = self.room(resources).saturating_sub(self.bytes());
-        let is_short = |kept: &mut Kept<N>| 2 * kept.bytes() > spare;
+        let is_short = |kept: &mut Kept<N>| 2 * kept.bytes() + kept.live_bytes > spare;
         let is_wide = self.tables.limbs > 1 || self.tables.has_carries();
         self.kept.take_if(|kept| kept.purpose == Purpose::Trace && (is_wide || is_short(kept)));
         let position = self.tables.position;

@@ -12,6 +12,8 @@ pub(super) struct Kept<const N: usize> {
     pub first: u32,
     pub layers: Vec<KeptLayer<N>>,
     pub layer_bytes: usize,
+    /// The memory that the pass back holds while layers are made again.
+    pub live_bytes: usize,
     /// For odds, a stack of all the states that were still to be expanded at some positions. Layers that memory had no room
     /// for are made again from these. The last is at `first`.
     pub restarts: Vec<(u32, Part<N>)>,
@@ -43,6 +45,7 @@ impl<const N: usize> Kept<N> {
             first: 0,
             layers: Vec::new(),
             layer_bytes: 0,
+            live_bytes: 0,
             restarts: vec![(0, start)],
             first_whole: u32::MAX,
             middle: None,

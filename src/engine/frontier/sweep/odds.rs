@@ -37,6 +37,35 @@ struct Live<const N: usize> {
     blocks: Vec<Vec<u64>>,
 }
 
+impl<const N: usize> Live<N> {
+    fn bytes(&self) -> usize {
+        self.tables
+            .iter()
+            .map(Table::bytes)
+            .chain(self.blocks.iter().map(|words| size_of_val(&words[..])))
+            .sum()
+    }
+
+    /// Drops the states that have some bits. The further back the pass gets, the fewer of a layer's states it can reach.
+    fn keep_without(&mut self, barred: Key<N>, counter: &Counter<N>, resources: &dyn Resources) {
+        let states: usize = self.tables.iter().map(Table::len).sum();
+        let tables = Mutex::new(self.tables.iter_mut());
+        let work = || {
+            for table in std::iter::from_fn(|| lock(&tables).next()) {
+                let mut kept = StateBlock { position: 0, limbs: table.limbs(), words: Vec::new() };
+                table
+                    .entries(0..table.slots())
+                    .filter(|own| !own.0.meets(barred))
+                    .for_each(|own| kept.push(own.0, own.1));
+                *table = Table::of(&kept, counter.tables.salt);
+            }
+        };
+        if states >= counter.tables.tuning.least_shared_states {
+            resources.spread(&work)
+        }
+    }
+}
+
 pub(super) fn odds<const N: usize>(
     mut counter: Counter<N>,
     resources: &dyn Resources,
@@ -49,7 +78,7 @@ pub(super) fn odds<const N: usize>(
     }
     let kept = counter.kept.as_mut().ok_or(Halt::OutOfMemory)?;
     let first_whole = kept.first_whole.min(counter.hubs.as_ref().map_or(0, |hubs| hubs.tail));
-    let mut live = BTreeMap::new();
+    let mut live = BTreeMap::<u32, Live<N>>::new();
     if let Some(Middle { join, states, finished }) = kept.middle.take() {
         counter.start_from(join.middle, states);
         counter.tables.count = finished;
@@ -59,11 +88,18 @@ pub(super) fn odds<const N: usize>(
         }
     }
     loop {
+        counter.start_from(0, Part::default());
         let kept = counter.kept.as_mut().ok_or(Halt::OutOfMemory)?;
         let (first, layers) = (kept.first, kept.take_layers(0));
         for (own, KeptLayer { part, reach }) in layers.into_iter().enumerate().rev() {
             live.split_off(&(reach + 1));
             let position = first + own as u32;
+            for distance in (1..6).map(|power| 1 << power) {
+                let barred = counter.tables.transitions.out_of_reach(distance);
+                live.get_mut(&(position + distance))
+                    .into_iter()
+                    .for_each(|layer| layer.keep_without(barred, &counter, resources));
+            }
             let later = Vec::from_iter((position..=reach).map(|position| live.get(&position)));
             let pass = Pass { counter: &counter, position, first_whole, limbs, later, resources };
             let layer = pass.run(part, &mut odds)?;
@@ -72,7 +108,7 @@ pub(super) fn odds<const N: usize>(
         let kept = counter.kept.as_mut().ok_or(Halt::OutOfMemory)?;
         kept.restarts.pop();
         let Some((position, part)) = kept.restarts.last().cloned() else { return Ok(odds) };
-        kept.first = position;
+        (kept.first, kept.live_bytes) = (position, live.values().map(Live::bytes).sum());
         counter.start_from(position, part);
         while counter.tables.position < first {
             counter.step(resources)?;
