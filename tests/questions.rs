@@ -81,13 +81,12 @@ fn a_conflict_is_marked_on_the_board() {
 
 #[test]
 fn a_conflict_that_a_limit_cuts_short_says_so() {
-    // The areas settle it at once, and then there is a search for each of 39,601 cells.
-    let (status, out, err) =
-        Shell::new().run("polycover solve --board 199x199 --pieces I2:any --conflict --json --time-limit 3");
-    assert!(
-        status == 1 && out.ends_with("], \"minimal\": false}\n") && err.contains("perhaps not minimal"),
-        "{err}"
-    );
+    // The areas settle it at once, and then there is a search for each of 9,801 cells.
+    let shell = with_file("kept", "earlier");
+    let (status, _, err) = shell
+        .run("polycover solve --board 99x99 --pieces I2:any --conflict --json --time-limit 3 --output kept");
+    assert!(status == 1 && err.contains("perhaps not minimal"), "{err}");
+    assert_eq!(shell.prints("cat kept; tail -c 19 kept.partial"), r#"earlier "minimal": false}"#);
 }
 
 #[test]

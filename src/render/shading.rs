@@ -46,7 +46,7 @@ impl Picture {
         } else {
             digits
         };
-        let title = format!("Percentage of the {all} solutions that cover each cell");
+        let title = format!("Percentage of solutions that cover each cell, of {all} in all");
         Self { title, subject: Subject::HeatMap, ..picture }
     }
 }

@@ -37,6 +37,12 @@ impl<'a> Solid<'a> {
     fn take_apart(mut self, slides: Slides) -> Result<Option<Vec<Move>>, Undecided> {
         let mut all = Vec::from_iter(0..self.bodies.len());
         sort::by_key(&mut all, |&piece| std::cmp::Reverse(self.bodies[piece].height()));
+        // A brick that is over another begins higher, so bricks come off from the top with no test.
+        if self.bodies.iter().all(|body| body.bricks() == 1) {
+            all.pop();
+            all.into_iter().for_each(|piece| self.make(vec![piece], unit(DIRECTIONS[0]), true));
+            return Ok(Some(self.moves));
+        }
         // Each group has its highest piece first.
         let mut groups = vec![all];
         while let Some(group) = groups.pop() {

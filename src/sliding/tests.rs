@@ -183,3 +183,21 @@ fn pieces_of_one_bond_may_stay_together() {
         assert_eq!(replay(&cubes(&pieces), &bonds, &[]).is_ok(), expected);
     }
 }
+
+#[test]
+fn bricks_come_off_from_the_top() {
+    for seed in 0..200 {
+        let (mut rng, mut bricks) = (Rng::with_seed(seed), Vec::<Brick>::new());
+        for _ in 0..60 {
+            let brick =
+                Brick { at: [0; 3].map(|_| rng.i32(0..6)).into(), size: [0; 3].map(|_| rng.u32(1..4)) };
+            bricks.extend((!bricks.iter().any(|other| other.overlaps(brick))).then_some(brick));
+        }
+        let found =
+            disassemble(&Vec::from_iter(bricks.iter().copied().map(Body::of_brick)), AMPLE).unwrap().unwrap();
+        assert_eq!(
+            replay(&Vec::from_iter(bricks.iter().map(|&brick| vec![brick])), &[], found.moves()),
+            Ok(())
+        );
+    }
+}

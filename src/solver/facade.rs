@@ -254,7 +254,7 @@ impl Solver {
 
     /// The `limit` cheapest solutions, or all if there are fewer, cheapest first and proved so. Which
     /// of equally cheap ones are chosen may vary. A run that is stopped leaves what it has in
-    /// [`Error::best_so_far`] and [`Error::lower_bound`].
+    /// [`Error::best_so_far`](crate::Error::best_so_far) and [`Error::lower_bound`](crate::Error::lower_bound).
     ///
     /// It fails for a matrix file with no costs, and where an option has a negative cost but no primary item.
     ///

@@ -82,11 +82,6 @@ pub(super) struct Separable(pub Arc<Encoding>);
 
 impl Filter for Separable {
     fn passes(&self, solution: &Solution, spend: &dyn Fn(u64) -> bool, bytes: usize) -> Option<bool> {
-        let tiling = Tiling::new(self.0.clone(), solution);
-        // Of two bricks, the one in the other's way lies wholly further along, so the furthest is always free.
-        if tiling.bricks().all(|brick| brick.is_some()) {
-            return Some(true);
-        }
-        sliding::comes_apart(&tiling.bodies(), Effort { spend, bytes }).ok()
+        sliding::comes_apart(&Tiling::new(self.0.clone(), solution).bodies(), Effort { spend, bytes }).ok()
     }
 }

@@ -29,7 +29,7 @@ pub fn hint(args: &args::Hint) -> Result {
         if !tiler.puzzle().board.has_placed_pieces() {
             return Err(explain(&problem, limits.reason(&problem), time_left));
         }
-        say("lifting the placed pieces does not help");
+        say("lifting the placed pieces does not help, if the cells under them must be covered");
         return Err(explain(&tiler.puzzle().clone().cleared().tiler()?.into(), None, time_left));
     };
     let text = if args.results.json {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Picture, Problem, Solution, Solver};
+use crate::{Picture, Problem, Solution, Solver, StopReason};
 
 use crate::cli::args::{self, Drawing, Results, Saving, Search, Sliding};
 use crate::cli::failure::{Failure, Result};
@@ -184,12 +184,16 @@ impl<'a> Listing<'a> {
             if results.json { problem.conflict_json(&conflict) } else { problem.conflict_text(&conflict) }
                 + "\n",
         )?;
-        output.finish()?;
+        output.end(conflict.is_minimal())?;
         if let Some((path, picture)) = drawing.svg.as_ref().zip(problem.conflict_picture(&conflict)) {
-            write_file(path, Picture::svg(&[picture]), true)?;
+            write_file(path, Picture::svg(&[picture]), conflict.is_minimal())?;
         }
         if let Some(reason) = conflict.stop_reason() {
-            say(format_args!("{}, so the conflict is perhaps not minimal", reason.cause()));
+            let cause = format!("{}, so the conflict is perhaps not minimal", reason.cause());
+            if reason == StopReason::Cancelled {
+                return Err(Failure::Stopped(cause));
+            }
+            say(cause);
         }
         Err(explain(problem, limits.reason(problem), Duration::ZERO))
     }

@@ -29,7 +29,12 @@ impl Picture {
         }
         let solid = Solid::new(self);
         match self.moves_apart(&solid) {
-            Ok(moves) => Drawing::flow(self.views(&solid, &moves), width, [GUTTER / 2.0, GUTTER]),
+            Ok(moves) => {
+                // Many steps make the sheet wider, so that it is not a narrow strip.
+                let views = self.views(&solid, &moves);
+                let area: f64 = views.iter().map(|view| view.size[0] * view.size[1]).sum();
+                Drawing::flow(views, width.max(area.sqrt()), [GUTTER / 2.0, GUTTER])
+            }
             Err(cause) => {
                 Drawing::label(&format!("No steps of assembly: {cause}."), SMALL_TEXT).fitted([width, UNIT])
             }

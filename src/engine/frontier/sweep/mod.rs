@@ -36,7 +36,6 @@ use backward::Layers;
 use counter::Counter;
 use forward::Forward;
 use join::Join;
-use odds::odds;
 use semiring::{Counting, MinPlus, Semiring};
 use trace::Trace;
 use unranking::Unranker;
@@ -106,10 +105,10 @@ pub(crate) fn sweep_odds(
     resources: &dyn Resources,
 ) -> Result<Vec<BigUint>, Halt> {
     let any: Box<dyn Any> = sweep;
-    (any.downcast().map(|own| odds::<1>(*own, resources)))
-        .or_else(|any| any.downcast().map(|own| odds::<2>(*own, resources)))
-        .or_else(|any| any.downcast().map(|own| odds::<4>(*own, resources)))
-        .or_else(|any| any.downcast().map(|own| odds::<16>(*own, resources)))
+    (any.downcast().map(|own| odds::odds::<1>(*own, resources)))
+        .or_else(|any| any.downcast().map(|own| odds::odds::<2>(*own, resources)))
+        .or_else(|any| any.downcast().map(|own| odds::odds::<4>(*own, resources)))
+        .or_else(|any| any.downcast().map(|own| odds::odds::<16>(*own, resources)))
         .expect("it is a count on the cores, in a width of `with_words`")
 }
 
