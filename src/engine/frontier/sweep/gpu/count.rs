@@ -11,9 +11,7 @@ use super::program::Program;
 use super::tasks::Tasks;
 use crate::engine::frontier::sweep::counter::Counter;
 use crate::engine::frontier::sweep::snapshot;
-use crate::engine::roles::{
-    Budget, CountingSweep, Halt, Resources, Shares, Sweep, SweepSetup, Tracer, Unsuited,
-};
+use crate::engine::roles::{Budget, CountingSweep, Halt, Resources, Shares, Sweep, SweepSetup, Unsuited};
 use crate::tuning;
 
 /// About what a card searches in a tick.
