@@ -91,6 +91,7 @@ function showTotals(drawing: Drawing | null, left: number): void {
         : `${leastArea} to ${counted(mostArea, "cell")}`;
   totals.append(`Board: ${counted(cells, "cell")}${optional}. Pieces: ${area}. `);
   const lack = gaps ? 0 : cells - optionalCells - (mostArea ?? Infinity);
-  if (leastArea > cells && !drawing.overlap) totals.append(make("strong", {}, `${leastArea - cells} too many.`));
+  if (leastArea > cells && !drawing.overlap)
+    totals.append(make("strong", {}, `${leastArea - cells} too many.`));
   else if (lack > 0) totals.append(make("strong", {}, `${lack} too few.`));
 }
