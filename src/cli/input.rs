@@ -73,15 +73,17 @@ pub fn load_from(args: &args::Problem, source: Option<&Source>) -> Result<Proble
     read_problem(args, source).map(warn_of)
 }
 
-fn read_problem(
-    args::Problem { reading: args, .. }: &args::Problem,
-    source: Option<&Source>,
-) -> Result<Problem> {
-    if let Some(source) = source {
-        return Ok(source.load()?);
+fn read_problem(args: &args::Problem, source: Option<&Source>) -> Result<Problem> {
+    match source {
+        Some(source) => Ok(source.load()?),
+        None => Ok(puzzle_of_flags(&args.reading)?.tiler()?.into()),
     }
+}
+
+/// The puzzle of `--board`, `--pieces` and `--leave`.
+pub fn puzzle_of_flags(args: &args::Reading) -> Result<Puzzle> {
     let puzzle = puzzle(args.board.as_deref().unwrap_or_default(), args)?;
-    Ok(args.leave.iter().try_fold(puzzle, |puzzle, label| puzzle.leave(label))?.tiler()?.into())
+    Ok(args.leave.iter().try_fold(puzzle, |puzzle, label| puzzle.leave(label))?)
 }
 
 /// The pieces of `--pieces` on a board.

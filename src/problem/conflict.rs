@@ -27,7 +27,9 @@ impl Problem {
             text.extend([" ", &name]);
             room = room.saturating_sub(1 + name.len());
         }
-        if let Some(picture) = self.conflict_picture(conflict).filter(|_| cells > 0) {
+        if cells > 0
+            && let Some(picture) = self.conflict_picture(conflict)
+        {
             text += &format!("\n\n{picture}");
         }
         text

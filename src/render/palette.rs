@@ -61,7 +61,16 @@ impl Colour {
 
     /// So far on the way to a grey, from 0 to 1.
     pub fn toward(self, grey: u8, share: f64) -> Self {
-        Self(self.0.map(|part| (f64::from(part) * (1.0 - share) + f64::from(grey) * share) as u8))
+        self.mixed(Self([grey; 3]), share)
+    }
+
+    /// The same for any other colour.
+    pub fn mixed(self, other: Self, share: f64) -> Self {
+        Self(
+            [0, 1, 2].map(|part| {
+                (f64::from(self.0[part]) * (1.0 - share) + f64::from(other.0[part]) * share) as u8
+            }),
+        )
     }
 }
 

@@ -64,9 +64,7 @@ fn shade(count: &Count, total: &Count, heat: f64) -> Shade {
     };
     let mark = if count == total { '*' } else { char::from(b'0' + ((10.0 * share) as u8).min(9)) };
     let ([from, to], way) = if heat < 0.5 { ([0, 1], 2.0 * heat) } else { ([1, 2], 2.0 * heat - 1.0) };
-    let part =
-        |part: usize| (f64::from(HEAT[from][part]) * (1.0 - way) + f64::from(HEAT[to][part]) * way) as u8;
-    Shade { colour: Colour([0, 1, 2].map(part)), word, mark }
+    Shade { colour: Colour(HEAT[from]).mixed(Colour(HEAT[to]), way), word, mark }
 }
 
 impl Tiling {

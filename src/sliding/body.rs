@@ -40,6 +40,10 @@ impl Body {
         Self { bricks, bond: None }
     }
 
+    pub(super) fn is_bonded_to(&self, other: &Self) -> bool {
+        self.bond.is_some() && self.bond == other.bond
+    }
+
     pub(super) fn bricks(&self) -> usize {
         self.bricks.len()
     }

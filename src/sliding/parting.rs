@@ -61,8 +61,7 @@ impl<'a> Solid<'a> {
     }
 
     fn is_bonded(&self, group: &[usize]) -> bool {
-        let first = self.bodies[group[0]].bond;
-        first.is_some() && group.iter().all(|&piece| self.bodies[piece].bond == first)
+        group.iter().all(|&piece| self.bodies[piece].is_bonded_to(&self.bodies[group[0]]))
     }
 
     fn make(&mut self, mut pieces: Vec<usize>, by: Offset, is_away: bool) {

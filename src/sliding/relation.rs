@@ -56,15 +56,26 @@ impl Relation {
 
     /// Makes each row the least closed set that has its piece (Warshall). Returns `false` instead if only all are closed.
     pub fn close_unless_locked(&mut self) -> bool {
-        // Most puzzles have so few pieces that a row is a byte, and the whole relation one word.
         if self.pieces <= 8 {
-            let mut all = self.rows.iter().rev().fold(0, |all, row| all << 8 | row) | 0x8040_2010_0804_0201;
-            for via in 0..self.pieces {
-                all |= (all >> via & 0x0101_0101_0101_0101) * (all >> (8 * via) & 0xff);
-            }
-            self.rows.iter_mut().zip(all.to_le_bytes()).for_each(|(row, byte)| *row = byte.into());
+            self.close_in_one_word()
+        } else {
+            self.close_by_rows()
         }
-        for via in 0..if self.pieces <= 8 { 0 } else { self.pieces } {
+        // Rows are all alike only if each has every piece.
+        self.rows[self.words..].iter().zip(&self.rows).any(|(own, before)| own != before)
+    }
+
+    /// Most puzzles have so few pieces that a row is a byte, and the whole relation one word.
+    fn close_in_one_word(&mut self) {
+        let mut all = self.rows.iter().rev().fold(0, |all, row| all << 8 | row) | 0x8040_2010_0804_0201;
+        for via in 0..self.pieces {
+            all |= (all >> via & 0x0101_0101_0101_0101) * (all >> (8 * via) & 0xff);
+        }
+        self.rows.iter_mut().zip(all.to_le_bytes()).for_each(|(row, byte)| *row = byte.into());
+    }
+
+    fn close_by_rows(&mut self) {
+        for via in 0..self.pieces {
             self.put(via, via, true);
             if self.words == 1 {
                 let row = self.rows[via];
@@ -76,8 +87,6 @@ impl Relation {
                 }
             }
         }
-        // Rows are all alike only if each has every piece.
-        self.rows[self.words..].iter().zip(&self.rows).any(|(own, before)| own != before)
     }
 
     /// Once it is closed, each closed set that has no smaller one within it.

@@ -146,8 +146,7 @@ impl Search<'_> {
     fn has_locked_pair(&self, start: &[Offset]) -> Result<bool, Undecided> {
         for &Pair { pieces, .. } in &self.pairs {
             let bodies = pieces.map(|piece| self.bodies[piece]);
-            let is_bonded = bodies[0].bond.is_some() && bodies[0].bond == bodies[1].bond;
-            if !is_bonded
+            if !bodies[0].is_bonded_to(bodies[1])
                 && unlock(&bodies, &pieces.map(|piece| start[piece]), Slides::Least, self.effort)?.is_none()
             {
                 return Ok(true);

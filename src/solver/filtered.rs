@@ -15,12 +15,9 @@ use crate::error::Result;
 use crate::model::Solution;
 
 /// A listing of the model, and the test for its solutions. They have half of the memory each.
-#[derive(Clone)]
 pub(super) struct Filtered {
     all: Request,
     filter: Arc<dyn Filter>,
-    /// Those of the run that tests. The listing does the reporting.
-    settings: Settings,
 }
 
 impl Filtered {
@@ -30,12 +27,13 @@ impl Filtered {
         let mut all = Request { filter: None, ..request.clone() };
         all.settings.memory_limit =
             Some(all.settings.memory_limit.unwrap_or_else(runtime::default_memory_limit) / 2);
-        let settings = Settings { observer: None, on_progress: None, ..all.settings.clone() };
-        Some(Self { all, filter, settings })
+        Some(Self { all, filter })
     }
 
+    /// The run that tests. The listing does the reporting.
     fn tester(&self) -> Request {
-        Request { settings: self.settings.clone(), ..Request::new(&self.all.model) }
+        let settings = Settings { observer: None, on_progress: None, ..self.all.settings.clone() };
+        Request { settings, ..Request::new(&self.all.model) }
     }
 
     fn send(&self, context: &Context, is_count: bool, outlet: Outlet) -> Result<()> {
@@ -64,13 +62,13 @@ impl Filtered {
 
     /// Any one solution is far quicker to find than a listing is to begin, and most pass.
     pub fn solve(mut self) -> Result<Option<Solution>> {
-        let runtime = Runtime::start(&self.settings, &self.all.model);
+        let runtime = Runtime::start(&self.tester().settings, &self.all.model);
         let Some(first) = self.all.solve()? else { return Ok(None) };
         if task::within_limits(&runtime, 1)(&|spend, bytes| self.filter.passes(&first, spend, bytes))? {
             return Ok(Some(first));
         }
-        let time_left = self.settings.time_limit.map(|limit| limit.saturating_sub(runtime.deadline.now()));
-        (self.settings.time_limit, self.all.settings.time_limit) = (time_left, time_left);
+        let limit = &mut self.all.settings.time_limit;
+        *limit = limit.map(|limit| limit.saturating_sub(runtime.deadline.now()));
         self.solutions()?.next().transpose()
     }
 }

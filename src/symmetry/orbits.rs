@@ -186,7 +186,8 @@ fn orbits(group: &Group, stabiliser: &[u32], column: &[u32]) -> Vec<Vec<u32>> {
 /// The subsets of some options, bar the empty one, whose options do not clash; `None` if too many.
 pub(super) fn subsets(matrix: &Matrix, orbit: &[u32], most: usize) -> Option<Vec<Vec<u32>>> {
     let mut subsets = vec![Vec::new()];
-    // For each item of the option that is being added, its place there, from 1.
+    // This is the test of `Matrix::join`, whose sorting would be most of the time of a short search. For each item of the
+    // option that is being added, `places` has its place there, from 1.
     let (mut places, mut marks) = (vec![0u32; matrix.items.len()], Vec::new());
     for &option in orbit {
         let own = matrix.option(option);

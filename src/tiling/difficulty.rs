@@ -6,14 +6,11 @@ const MOST: u64 = 100_000;
 
 /// See [`Challenge::difficulty`](crate::Challenge::difficulty). `given` are options of the model.
 pub(super) fn difficulty(encoding: &Encoding, given: &[usize]) -> u64 {
-    let (matrix, free) = (encoding.model.matrix(), &encoding.layout.free);
+    let (matrix, lattice) = (encoding.model.matrix(), encoding.layout.free.lattice);
     let weights = |option: u32| matrix.option(option).iter().map(|entry| (entry.item(), entry.mark.max(1)));
     let mut covers = vec![0; matrix.items.len()];
     given.iter().flat_map(|&option| weights(option as u32)).for_each(|(item, weight)| covers[item] += weight);
-    let cell_of = |item: usize| {
-        let cell = encoding.orbits.as_ref().map_or(item, |orbits| orbits.items[item]);
-        (cell < free.len()).then(|| (item, free.lattice.reading_order(free.cell(cell as u32))))
-    };
+    let cell_of = |item: usize| Some((item, lattice.reading_order(encoding.item_cell(item)?)));
     let cells = Vec::from_iter((0..covers.len()).map_while(cell_of));
 
     // A level has the options that still fit, and those of its cell that are yet to be tried.

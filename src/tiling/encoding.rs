@@ -61,6 +61,12 @@ impl Encoding {
         free.number(block.shape[index].plus(offset)).expect("a placement lies on free cells")
     }
 
+    /// The cell that an item of the model is. With `symmetry`, the item stands for that cell's images too.
+    pub fn item_cell(&self, item: usize) -> Option<Cell> {
+        let number = self.orbits.as_ref().map_or(item, |orbits| orbits.items[item]);
+        (number < self.layout.free.len()).then(|| self.layout.free.cell(number as u32))
+    }
+
     /// The number of an option's block.
     pub fn block_of(&self, option: u32) -> usize {
         self.blocks.partition_point(|block| block.options.end <= option)

@@ -72,11 +72,9 @@ impl Tiler {
         self.encoding.orbits.is_none().then(|| self.encoding.layout.free.cells().collect())
     }
 
-    /// The cell that an item of the model is. With `symmetry`, the item stands for that cell's images too.
+    /// The cell that an item of the model is, if it is one.
     pub(crate) fn item_cell(&self, item: usize) -> Option<Cell> {
-        let (free, orbits) = (&self.encoding.layout.free, &self.encoding.orbits);
-        let number = orbits.as_ref().map_or(item, |orbits| orbits.items[item]);
-        (number < free.len()).then(|| free.cell(number as u32))
+        self.encoding.item_cell(item)
     }
 
     /// The pieces that were already placed.

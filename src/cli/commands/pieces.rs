@@ -65,10 +65,7 @@ fn list(args::Problem { file, reading, .. }: &args::Problem) -> Option<crate::Re
 
 fn kit(args: &args::Problem) -> Result<Kit> {
     let Some(source) = input::source(args)? else {
-        let puzzle = input::puzzle(args.reading.board.as_deref().unwrap_or_default(), &args.reading)?;
-        return Ok(Kit::of_puzzle(
-            &args.reading.leave.iter().try_fold(puzzle, |puzzle, label| puzzle.leave(label))?,
-        )?);
+        return Ok(Kit::of_puzzle(&input::puzzle_of_flags(&args.reading)?)?);
     };
     Ok(Kit::of_puzzle(&source.puzzle()?).map_err(|error| error.in_file(source.name()))?)
 }

@@ -1,4 +1,4 @@
-"""The answers to questions that only a puzzle has."""
+"""The answers to questions that only a puzzle has, and what all answers with a picture share."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ._solutions import Placement
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class _Drawn:
     _text: str = field(repr=False)
     _svg: str = field(repr=False)

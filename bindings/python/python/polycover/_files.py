@@ -104,7 +104,7 @@ class Puzzle(_Read[Tiling]):
         """How many solutions cover each cell, and with what."""
         with _Run(self, settings) as run:
             total, cells, letters, svg = run.search.cell_odds(run.report)
-        return HeatMap(letters, svg, total, {tuple(cell): dict(pieces) for cell, pieces in cells})
+        return HeatMap(total, {tuple(cell): dict(pieces) for cell, pieces in cells}, _text=letters, _svg=svg)
 
     def hint(self, **settings: Unpack[Settings]) -> Hint | None:
         """A move from the pieces that the board comes with, or None if there is no solution even without them."""
@@ -113,7 +113,7 @@ class Puzzle(_Read[Tiling]):
             return None
         move = json.loads(answer[0])
         lift = [placement(piece) for piece in move["lift"]]
-        return Hint(*answer[1:], lift, move["place"] and placement(move["place"]))
+        return Hint(lift, move["place"] and placement(move["place"]), _text=answer[1], _svg=answer[2])
 
     def challenges(
         self,
@@ -136,7 +136,7 @@ class Puzzle(_Read[Tiling]):
         for record, board, svg in self._ask(settings, _native.Question.challenges, *arguments):
             fields = json.loads(record)
             given, pieces = ([placement(piece) for piece in fields[key]] for key in ("given", "pieces"))
-            made.append(Challenge(board, svg, given, pieces, fields["difficulty"]))
+            made.append(Challenge(given, pieces, fields["difficulty"], _text=board, _svg=svg))
         return sorted(made, key=lambda challenge: challenge.difficulty)
 
     def smallest(

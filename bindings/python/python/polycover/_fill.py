@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from . import _native
+from ._answers import _Drawn
 from ._checks import listed, whole
 
 
@@ -20,22 +21,11 @@ class Match(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Filling:
+class Filling(_Drawn):
     """The most cells that can be filled, and how. It prints as letters, and shows as a picture in a notebook."""
 
     filled: int
     matches: list[Match]
-    _text: str = field(repr=False)
-    _svg: str = field(repr=False)
-
-    def svg(self) -> str:
-        return self._svg
-
-    def _repr_svg_(self) -> str:
-        return self._svg
-
-    def __str__(self) -> str:
-        return self._text
 
 
 def fill(
@@ -50,7 +40,7 @@ def fill(
     matches = [
         Match(*([tuple(cell) for cell in match[key]] for key in Match._fields)) for match in answer["matches"]
     ]
-    return Filling(answer["filled"], matches, text, svg)
+    return Filling(answer["filled"], matches, _text=text, _svg=svg)
 
 
 def _grid(rows: Iterable[Iterable[int]], name: str) -> list[list[int]]:
