@@ -9,7 +9,7 @@ use crate::sync::Once;
 #[derive(Debug)]
 pub(crate) struct Sudoku {
     side: usize,
-    clues: Vec<u8>,
+    pub clues: Vec<u8>,
     pub model: Model,
 }
 

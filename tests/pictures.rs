@@ -165,3 +165,26 @@ fn pieces_that_overlap_are_drawn_in_parts() {
     let solid = picture(&from_toml("board = '3x1x1'\npieces = 'I2:2'\noverlap = true"));
     assert!(solid.to_string().ends_with("part 2, z = 2\nI"), "{solid}");
 }
+
+#[test]
+fn every_copy_has_a_tint_of_its_own_piece() {
+    let tiler = tiler("6x6", "I2:9,L3:6");
+    let svg = polycover::Picture::svg(&[tiler.tiling(&tiler.solver().solve().unwrap().unwrap()).picture()]);
+    // The first piece is red and the second blue, so those parts stay full in any lighter tint.
+    let fills = |name: &'static str| {
+        let paths = svg.lines().filter(move |line| line.contains(&format!("<title>{name}<")));
+        Vec::from_iter(paths.map(|line| &line.split("fill=\"#").nth(1).unwrap()[..6]))
+    };
+    assert_eq!((fills("I2").len(), fills("L3").len()), (9, 6));
+    assert!(fills("I2").iter().all(|fill| &fill[..2] >= "fe" && fill[2..4] == fill[4..]));
+    assert!(fills("L3").iter().all(|fill| &fill[4..] >= "fe" && fill[..2] < fill[2..4]));
+}
+
+#[test]
+fn a_hint_pastes_back_beside_the_labels() {
+    let hint = |board: &str| {
+        let text = format!("board = '{board}'\nlabels = 'a b c d e'\nleave = ['c']\npieces = 'I2:2'");
+        polycover::Puzzle::from_toml(text).unwrap().tiler().unwrap().hint(|solver| solver).unwrap().unwrap()
+    };
+    assert_eq!(hint(&hint(".....").picture().to_string()).picture().to_string(), "II.II");
+}

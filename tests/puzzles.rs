@@ -165,7 +165,7 @@ fn faults_name_their_line_and_cause() {
         ("pieces = 'O4'\nboard = [[0, 0],\n[0]]".into(), 3, "2 numbers"),
         ("pieces = 'O4'\nboard = [[0, 0], [0, 0]]".into(), 2, "twice"),
         ("pieces = 'O4'\nboard = '2x2'\nlabels = 'a b c'".into(), 3, "3 labels"),
-        ("pieces = 'O4'\nboard = '2x2".into(), 2, "bad TOML"),
+        ("pieces = 'O4'\nboard = '2x2".into(), 2, "a quote is not closed"),
         ("lattice = 'hex'\nboard = '../..'".into(), 2, "space between"),
         ("lattice = 'triangle'\nboard = '^^'".into(), 2, "wrong way"),
         (piece("shape = '''\n##\n#%\n'''"), 6, "`%`"),

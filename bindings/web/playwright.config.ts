@@ -1,6 +1,16 @@
 import { execSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
+/** A browser is named by its variable, or else found on the path. */
+function program(variable: string, ...names: string[]): string {
+  return (
+    process.env[variable] ??
+    execSync(names.map((name) => `command -v ${name}`).join(" || "))
+      .toString()
+      .trim()
+  );
+}
+
 const port = process.env.PORT ?? "8137";
 
 export default defineConfig({
@@ -12,10 +22,22 @@ export default defineConfig({
     // A folder that is not the server's root shows that every address is relative.
     baseURL: `http://127.0.0.1:${port}/dist/`,
     viewport: { width: 1280, height: 1400 },
-    launchOptions: {
-      executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
-    },
   },
+  projects: [
+    { name: "chromium", use: { launchOptions: { executablePath: program("CHROMIUM", "chromium") } } },
+    {
+      name: "firefox",
+      // The usual Firefox is driven by WebDriver BiDi, which cannot make up a touch screen or a colour scheme.
+      grepInvert: /@emulated/,
+      use: {
+        browserName: "firefox",
+        channel: "moz-firefox",
+        colorScheme: null,
+        contextOptions: { reducedMotion: null, forcedColors: null, contrast: null },
+        launchOptions: { executablePath: program("FIREFOX", "firefox-esr", "firefox") },
+      },
+    },
+  ],
   webServer: {
     command: `python3 -m http.server --bind 127.0.0.1 ${port}`,
     port: Number(port),

@@ -86,6 +86,22 @@ impl Canvas {
         Ok(())
     }
 
+    /// Sets the marks of some places, or removes their spots. A spot that stays keeps its words.
+    pub fn paint(&mut self, places: &[[i32; 3]], mark: Option<char>) {
+        for place in places
+            .iter()
+            .filter(|place| place.iter().all(|&axis| (0..1000).contains(&axis)))
+            .map(|&place| Cell::from(place))
+        {
+            match mark {
+                Some(mark) => {
+                    self.spots.entry(place).or_insert(Spot { mark, words: [None, None] }).mark = mark
+                }
+                None => drop(self.spots.remove(&place)),
+            }
+        }
+    }
+
     /// The size that just holds its spots.
     pub fn extent(&self) -> [i32; 3] {
         bounding_box(self.spots.keys().copied()).1.axes().map(|last| last + 1)

@@ -67,8 +67,13 @@ impl Document {
         self.puzzle.pieces.get(piece).ok_or_else(|| Error::input("there is no such piece"))
     }
 
+    /// The number after the last piece's gives an empty canvas.
     pub fn shape(&self, piece: usize) -> Result<Canvas> {
-        let (piece, lattice) = (self.piece(piece)?, self.puzzle.board.lattice);
+        let lattice = self.puzzle.board.lattice;
+        if piece == self.puzzle.pieces.len() {
+            return Ok(Canvas { lattice, size: [1; 3], spots: Default::default() });
+        }
+        let piece = self.piece(piece)?;
         let cells = piece.cells_on(lattice);
         let faces = [&piece.pattern, &piece.back].map(|face| {
             face.as_ref().map(|face| pattern::letters(face, cells.len(), "its pattern")).transpose()
@@ -184,7 +189,7 @@ impl Document {
     }
 }
 
-fn tables_of<'a>(toml: &'a mut Table, key: &str) -> &'a mut ArrayOfTables {
+pub(super) fn tables_of<'a>(toml: &'a mut Table, key: &str) -> &'a mut ArrayOfTables {
     // What stood around the key of an inline list would end up within the brackets of a header.
     let decor = toml.get_key_value_mut(key).filter(|entry| entry.1.is_value());
     let decor = decor.map(|(mut key, _)| std::mem::take(key.leaf_decor_mut()));

@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::{edit, migrated, view};
+use super::{Reading, edit, game, has_costs, hint, migrated, untitled, view};
+use crate::problem::Example;
 use crate::tiling::Puzzle;
 
 fn after(text: &str, edits: &[Value]) -> String {
-    edits.iter().fold(text.into(), |text, change| edit(&text, &change.to_string()).unwrap())
+    edits.iter().fold(text.into(), |text, change| edit(&text, change).unwrap())
 }
 
 fn count(text: &str) -> u64 {
@@ -14,7 +15,7 @@ fn count(text: &str) -> u64 {
 }
 
 fn marks(text: &str, grid: &str) -> Vec<(Value, Value)> {
-    let places = view(text, 0, 0).unwrap()[grid]["places"].take();
+    let places = view(text, 0).unwrap()[grid]["places"].take();
     places
         .as_array()
         .unwrap()
@@ -38,12 +39,11 @@ fn what_is_painted_is_read_back_in_its_place_on_every_lattice() {
         let text = after(
             &format!("lattice = '{lattice}'\nboard = '.'"),
             &[
-                json!({"resize": {"size": [4, 3, layers]}}),
-                json!({"paintBoard": {"places": dropped, "mark": "#"}}),
-                json!({"addPiece": {}}),
-                json!({"paintPiece": {"piece": 0, "places": kept, "fills": true}}),
-                json!({"paintPiece": {"piece": 0, "places": dropped, "fills": false}}),
-                json!({"setRotate": {"piece": 0, "rotate": false}}),
+                json!({"action": "resize", "size": [4, 3, layers]}),
+                json!({"action": "paintBoard", "places": dropped, "mark": "#"}),
+                json!({"action": "paintPiece", "piece": 0, "places": kept, "fills": true}),
+                json!({"action": "paintPiece", "piece": 0, "places": dropped, "fills": false}),
+                json!({"action": "setPieceKey", "piece": 0, "key": "rotate", "value": false}),
             ],
         );
         for grid in ["board", "shape"] {
@@ -56,7 +56,7 @@ fn what_is_painted_is_read_back_in_its_place_on_every_lattice() {
             );
         }
         assert_eq!(count(&text), 1, "{text}");
-        let placed = after(&text, &[json!({"put": {"piece": 0, "orientation": 0, "place": [2, 1, 0]}})]);
+        let placed = after(&text, &[put(0, 0, [2, 1, 0])]);
         assert!(marks(&placed, "board").iter().all(|mark| mark.1 == "A") && count(&placed) == 1, "{placed}");
     }
 }
@@ -73,8 +73,8 @@ fn rewriting_a_bundled_puzzle_keeps_its_answer() {
         "board = [[-3, 70], [-2, 70], [-2, 71], [-3, 71], [-1, 70], [-1, 71]]\n# above\npieces = 'one-sided-trominoes:any' # beside\npiece = [{ name = 'dot', shape = '#', count = 3, cost = 4 }]",
     ] {
         let edits = [
-            json!({"paintBoard": {"places": [], "mark": "."}}),
-            json!({"paintPiece": {"piece": 0, "places": [], "fills": true}}),
+            json!({"action": "paintBoard", "places": [], "mark": "."}),
+            json!({"action": "paintPiece", "piece": 0, "places": [], "fills": true}),
         ];
         let rewritten = after(text, &edits);
         assert_eq!(count(&rewritten), count(text), "{rewritten}");
@@ -93,9 +93,11 @@ fn rewriting_a_bundled_puzzle_keeps_its_answer() {
 #[test]
 fn labels_and_letters_stay_with_their_cells() {
     let text = "board = '2x2'\nlabels = 'a b c d'\npattern = 'BW/WB'\npieces = 'I1:any'";
-    let edits =
-        [json!({"paintBoard": {"places": [[0, 0, 0]], "mark": "#"}}), json!({"resize": {"size": [3, 2, 1]}})];
-    let places = view(&after(text, &edits), 0, 0).unwrap()["board"]["places"].take();
+    let edits = [
+        json!({"action": "paintBoard", "places": [[0, 0, 0]], "mark": "#"}),
+        json!({"action": "resize", "size": [3, 2, 1]}),
+    ];
+    let places = view(&after(text, &edits), 0).unwrap()["board"]["places"].take();
     assert_eq!(
         [1, 2, 4].map(|index| places[index]["words"].clone()),
         [json!(["b", "W"]), json!(["-", null]), json!(["d", "B"])]
@@ -104,26 +106,25 @@ fn labels_and_letters_stay_with_their_cells() {
 
 #[test]
 fn placed_copies_outlast_changes_of_the_letters() {
-    let put =
-        |piece: usize, place: [i32; 3]| json!({"put": {"piece": piece, "orientation": 0, "place": place}});
+    let put = |piece, place| put(piece, 0, place);
     let board =
         |text: &str| String::from_iter(marks(text, "board").iter().map(|mark| mark.1.as_str().unwrap()));
     let text = after("board = '2x4'\npieces = 'I1:any,I2:any'", &[put(1, [0, 0, 0]), put(1, [0, 1, 0])]);
     assert_eq!(board(&text), "AA..bb..");
-    assert_eq!(board(&after(&text, &[json!({"removePiece": {"piece": 0}})])), "II..aa..");
-    assert_eq!(board(&after(&text, &[json!({"setCount": {"piece": 1, "count": "1"}})])), "AA......");
+    assert_eq!(board(&after(&text, &[json!({"action": "removePiece", "piece": 0})])), "II..aa..");
+    assert_eq!(board(&after(&text, &[json!({"action": "setCount", "piece": 1, "count": "1"})])), "AA......");
     assert_eq!(board(&after(&text, &[put(0, [1, 0, 0])])), "....AA..");
     assert_eq!(
-        board(&after(&text, &[json!({"paintBoard": {"places": [[1, 1, 0]], "mark": "?"}})])),
+        board(&after(&text, &[json!({"action": "paintBoard", "places": [[1, 1, 0]], "mark": "?"})])),
         "AA...?.."
     );
-    assert!(edit(&text, &json!({"setCount": {"piece": 1, "count": "many"}}).to_string()).is_err());
+    assert!(edit(&text, &json!({"action": "setCount", "piece": 1, "count": "many"})).is_err());
 }
 
 #[test]
 fn a_name_that_is_blank_or_taken_is_refused() {
     for name in [" ", "I5"] {
-        let rename = json!({"setName": {"piece": 0, "name": name}}).to_string();
+        let rename = json!({"action": "setName", "piece": 0, "name": name});
         assert!(edit("board = '6x10'\npieces = 'pentominoes'", &rename).is_err(), "{name}");
     }
 }
@@ -131,14 +132,15 @@ fn a_name_that_is_blank_or_taken_is_refused() {
 #[test]
 fn the_text_holds_the_cells_that_stay_uncovered() {
     let text = "board = '2x3'\nlabels = 'a b c d e f'\n[[piece]]\nname = 'D'\nshape = '##'\ncount = 'any'\n";
-    let toggles =
-        |labels: &str| Vec::from_iter(labels.chars().map(|label| json!({"toggleLeft": {"label": label}})));
+    let toggles = |labels: &str| {
+        Vec::from_iter(labels.chars().map(|label| json!({"action": "toggleLeft", "label": label})))
+    };
     assert_eq!(count(&after(text, &toggles("abdb"))), 2);
     assert_eq!(after(text, &toggles("aa")), text);
     let stored = migrated(&text.replace("'##'", "[[1, 1], [1, 0]]"), &["a".into(), "d".into()]);
-    assert_eq!((count(&stored), &view(&stored, 0, 0).unwrap()["leave"]), (2, &json!(["a", "d"])));
+    assert_eq!((count(&stored), &view(&stored, 0).unwrap()["leave"]), (2, &json!(["a", "d"])));
     let redrawn =
-        after(&stored, &[json!({"paintPiece": {"piece": 0, "places": [[1, 0, 0]], "fills": true}})]);
+        after(&stored, &[json!({"action": "paintPiece", "piece": 0, "places": [[1, 0, 0]], "fills": true})]);
     assert!(stored.contains("cells") && !redrawn.contains("cells"));
 }
 
@@ -147,15 +149,134 @@ fn totals_follow_the_board_and_groups_follow_the_pieces() {
     let text = "board = [[1, 1], [2, 1]]\ngaps = true\nspacing = 'sides'\npieces = 'I1:any,I2:any'\nrow_totals = [2]\n\
                 group = [{ pieces = ['I1', 'I2'], count = 1 }, { pieces = ['I2'], count = '0..1' }]";
     assert_eq!(count(text), 1);
-    let grown = after(text, &[json!({"resize": {"size": [3, 3, 1]}})]);
+    let grown = after(text, &[json!({"action": "resize", "size": [3, 3, 1]})]);
     assert!(grown.contains(r#"row_totals = ["?", 2, "?"]"#) && count(&grown) == 1, "{grown}");
-    let renamed = after(&grown, &[json!({"setName": {"piece": 1, "name": "long"}})]);
+    let renamed = after(&grown, &[json!({"action": "setName", "piece": 1, "name": "long"})]);
     assert!(renamed.matches("long").count() == 3 && count(&renamed) == 1, "{renamed}");
-    let removed = after(&renamed, &[json!({"removePiece": {"piece": 1}})]);
+    let removed = after(&renamed, &[json!({"action": "removePiece", "piece": 1})]);
     assert!(removed.matches("[[group]]").count() == 1 && removed.contains("spacing"), "{removed}");
     assert_eq!(count(&removed), 0);
-    let put = |x: i32| json!({"put": {"piece": 0, "orientation": 0, "place": [x, 1, 0]}});
-    let refusal = edit(&after(text, &[put(1)]), &put(2).to_string()).unwrap_err();
+    let put = |x: i32| put(0, 0, [x, 1, 0]);
+    let refusal = edit(&after(text, &[put(1)]), &put(2)).unwrap_err();
     assert!(refusal.to_string().contains("`spacing` forbids"), "{refusal}");
-    assert!(edit("board = '2x2'\noverlap = true", r#"{"setGaps": {"gaps": true}}"#).is_err());
+    assert!(
+        edit("board = '2x2'\noverlap = true", &json!({"action": "setKey", "key": "gaps", "value": true}))
+            .is_err()
+    );
+}
+
+fn example(name: &str) -> String {
+    untitled(Example::find(name).unwrap().text())
+}
+
+fn put(piece: usize, orientation: usize, place: [i32; 3]) -> Value {
+    json!({"action": "put", "piece": piece, "orientation": orientation, "place": place})
+}
+
+#[test]
+fn a_new_date_replaces_the_old_one_and_no_piece_covers_it() {
+    let toggles =
+        ["25", "Dec", "Fri", "Jan", "1", "Sat"].map(|label| json!({"action": "toggleLeft", "label": label}));
+    let text = after(&example("weekdays"), &toggles);
+    assert_eq!(view(&text, 0).unwrap()["leave"], json!(["Jan", "1", "Sat"]));
+    assert!(edit(&text, &put(0, 0, [0, 0, 0])).unwrap_err().to_string().contains("stay uncovered"));
+    for orientation in 0..2 {
+        let previews = game(&text, 0, orientation).unwrap()["previews"].take();
+        let mut covered =
+            previews.as_array().unwrap().iter().filter_map(Value::as_array).flatten().peekable();
+        assert!(covered.peek().is_some() && covered.all(|place| place != 0 && place != 14));
+    }
+    let covered = after(&text, &[put(0, 0, [1, 0, 0]), json!({"action": "toggleLeft", "label": "Feb"})]);
+    assert_eq!(game(&covered, 0, 0).unwrap()["placed"], json!([]));
+}
+
+#[test]
+fn hints_lead_from_random_moves_to_a_solution_and_lift_no_given_piece() {
+    let far = "board = [[-3, 70], [-2, 70], [-2, 71], [-3, 71], [-1, 70], [-1, 71]]\npieces = 'I2:3'";
+    let symmetric = "board = '4x4'\npieces = 'I2:any'\nsymmetry = 'half-turn'";
+    let named = ["battleship", "chequered", "torus", "tetrahexes", "hexiamonds", "soma", "tatami", "packing"];
+    let dated = format!("leave = ['Dec', '25']\n{}", example("calendar"));
+    for (text, seed) in named.map(example).into_iter().chain([dated, far.into(), symmetric.into()]).zip(0..) {
+        let (rng, drawing) = (&mut fastrand::Rng::with_seed(seed), view(&text, 0).unwrap());
+        let given = game(&text, 0, 0).unwrap()["placed"].take();
+        let places = drawing["board"]["places"].as_array().unwrap();
+        let mut position = text.clone();
+        for _ in 0..8 {
+            let (place, piece) =
+                (rng.choice(places).unwrap(), rng.usize(..drawing["pieces"].as_array().unwrap().len()));
+            let step =
+                json!({"action": "put", "piece": piece, "orientation": rng.usize(..8), "place": place["at"]});
+            if place["mark"] == "." {
+                position = edit(&position, &step).unwrap_or(position);
+            }
+        }
+        for step in 0.. {
+            if game(&position, 0, 0).unwrap()["isSolved"] == true {
+                break;
+            }
+            let hint = hint(&text, &position, &|solver| solver.threads(1)).unwrap();
+            let lifted = hint["lift"].as_array().unwrap();
+            assert!(step < 40 && (step == 0 || lifted.is_empty()), "{position}");
+            assert!(lifted.iter().all(|copy| !given.as_array().unwrap().contains(copy)), "{position}");
+            position = hint["position"].as_str().unwrap().into();
+        }
+        assert!(count(&position) >= 1, "{position}");
+    }
+}
+
+#[test]
+fn a_given_piece_that_spoils_a_puzzle_gets_no_hint() {
+    let text = "board = '.II.'\npieces = 'I2:2'";
+    assert_eq!(hint(text, text, &|solver| solver).unwrap(), Value::Null);
+}
+
+#[test]
+fn rules_and_groups_are_set_and_removed() {
+    let text = "board = '2x2'\npieces = 'I1:any,I2:any'\n";
+    let key = |key: &str, value: Value| json!({"action": "setKey", "key": key, "value": value});
+    let group = |pieces: Value| json!({"action": "setGroup", "group": 0, "pieces": pieces, "count": "1"});
+    assert_eq!(count(&after(text, &[key("symmetry", json!(["half-turn"]))])), 3);
+    assert_eq!(count(&after(text, &[key("gaps", json!(true)), key("row_totals", json!([0, "?"]))])), 5);
+    assert_eq!(count(&after(text, &[group(json!(["I2"]))])), 4);
+    let undone =
+        [key("spacing", json!("sides")), group(json!(["I2"])), key("spacing", Value::Null), group(json!([]))];
+    assert_eq!(after(text, &undone), text);
+}
+
+#[test]
+fn a_title_tells_of_the_board_and_the_pieces() {
+    let title = |text: &str| view(text, 0).unwrap()["title"].take();
+    assert_eq!(title(&example("pentominoes")), "6×10 board, pentominoes");
+    assert_eq!(title("board = '..#/...'\npieces = 'I1,I2:2'"), "5 squares, I1, I2 ×2");
+    assert_eq!(title("board = '2x3x4'"), "2×3×4 box, 0 pieces");
+    assert!(
+        Example::ALL.iter().all(|own| view(&example(own.name()), 0).map_or(true, |view| view["name"] == ""))
+    );
+}
+
+#[test]
+fn costs_are_offered_only_where_they_can_differ() {
+    let has = |name| has_costs(&Puzzle::from_toml(example(name)).unwrap());
+    assert_eq!(["inventory", "battleship", "lock", "tatami"].map(has), [true, false, false, false]);
+}
+
+#[test]
+fn a_text_is_read_by_its_file_name_and_by_the_choices_of_its_reader() {
+    let count = |reading: Reading, text: &str| {
+        reading.load(text).map(|own| own.0.solver().count().unwrap().to_string())
+    };
+    let named = |file: &str| Reading { file: file.into(), ..Reading::default() };
+    assert_eq!(count(named("a.dlx"), "1 0\n1\n0\n1 0\n").unwrap(), "2");
+    assert!(count(named("a.csv"), "0,1\n1,0\n").is_err());
+    assert_eq!(count(Reading { header: Some(false), ..named("a.csv") }, "0,1\n1,0\n").unwrap(), "1");
+    assert_eq!(count(named(""), "1234\n....\n....\n....\n").unwrap(), "12");
+    let two = format!(
+        "55{0}\n{1}\n",
+        ".".repeat(79),
+        "123456789456789123789123456231564897564897231897231564312645978645978312978312..."
+    );
+    assert_eq!(
+        [1, 2].map(|own| count(Reading { problem: Some(own), ..named("") }, &two).unwrap()),
+        ["0", "1"]
+    );
 }

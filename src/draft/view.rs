@@ -4,44 +4,31 @@ use serde_json::{Value, json};
 
 use super::canvas::Canvas;
 use super::document::{Document, count_text};
+use super::title::title;
 use crate::error::{Error, Result};
-use crate::format::{Format, candidates};
 use crate::geometry::{Cell, Lattice};
 use crate::render::svg::parts::{icon, polygon};
-use crate::tiling::{ANY, Kind, Mark, Puzzle, catalogue};
+use crate::tiling::{ANY, Apart, Kind, Mark, Piece, Puzzle, Symmetry, catalogue};
 
 /// The most pieces that are listed, and the most cells in one that gets a picture.
 const MOST_PIECES: usize = 400;
 const MOST_ICON_CELLS: usize = 400;
+/// The chosen piece is shown in at most so many orientations. Cubes that may flip have 48.
+const MOST_POSES: usize = 48;
 /// A shape is drawn on at least so many columns and rows.
 const LEAST_SIDE: i32 = 5;
-/// The most cells in all placements, which take about 8 bytes each in every copy of the model.
-const MOST_ENTRIES: usize = 30_000_000;
-
-/// Whether a text is meant for a puzzle, and not for a bare model or a sudoku.
-pub fn is_puzzle(text: &str) -> bool {
-    text.trim().is_empty() || candidates(text, None).first() == Some(&Format::Puzzle)
-}
-
-/// Refuses a puzzle whose model would take too much of a browser's memory.
-pub fn check_size(puzzle: &Puzzle) -> Result<()> {
-    let kinds = puzzle.checked_kinds().map_err(|(.., error)| error)?;
-    let per_cell: usize = kinds.iter().map(|kind| kind.orientations.len() * (kind.size() + 8)).sum();
-    if !puzzle.is_oversized() && per_cell.saturating_mul(puzzle.board.cells.len()) > MOST_ENTRIES {
-        return Err(Error::input(
-            "this puzzle is too large for a browser; save it, and give the file to the `polycover` command",
-        ));
-    }
-    Ok(())
-}
 
 /// Whether solutions can differ in cost.
 pub fn has_costs(puzzle: &Puzzle) -> bool {
-    puzzle.gaps || puzzle.pieces.iter().any(|piece| piece.cost != 0)
+    let varies = |piece: &&Piece| piece.count.is_some_and(|(least, most)| least < most);
+    let has_optional = || puzzle.board.cells.iter().any(|cell| cell.1 == Mark::Optional);
+    puzzle.pieces.iter().filter(varies).any(|piece| puzzle.gaps || piece.cost != 0)
+        || puzzle.gaps && !puzzle.is_oversized() && has_optional()
 }
 
-/// JSON for the board and the pieces. `piece` is the one that is being drawn or put in place, in that orientation.
-pub fn view(text: &str, piece: usize, orientation: usize) -> Result<Value> {
+/// JSON for the board and the pieces. `piece` is the one that is being drawn or put in place. The number after the last stands for a
+/// new piece, which has no cell yet.
+pub fn view(text: &str, piece: usize) -> Result<Value> {
     let document = Document::read(text)?;
     let (puzzle, board) = (&document.puzzle, &document.puzzle.board);
     if puzzle.pieces.len() > MOST_PIECES {
@@ -52,13 +39,14 @@ pub fn view(text: &str, piece: usize, orientation: usize) -> Result<Value> {
     let kinds = if puzzle.pieces.is_empty() { Vec::new() } else { document.kinds()? };
     let icon = |number: usize, orientation: usize| {
         let kind: &Kind = kinds.get(number).filter(|kind| kind.size() <= MOST_ICON_CELLS)?;
-        Some(icon(puzzle, number, kind, orientation % kind.orientations.len()))
+        Some(icon(puzzle, number, kind, orientation))
     };
     let icons = Vec::from_iter((0..kinds.len()).map(|number| icon(number, 0)));
     let pieces = kinds.iter().zip(&icons).map(|(kind, icon)| {
         json!({
             "name": kind.name,
             "count": count_text(kind.count),
+            "most": kind.count.1,
             "rotate": kind.rotates,
             "flip": kind.flips,
             "letters": String::from_iter(&kind.letters),
@@ -75,16 +63,27 @@ pub fn view(text: &str, piece: usize, orientation: usize) -> Result<Value> {
     let area = |copies: fn(&Kind) -> u32| {
         kinds.iter().map(|kind| kind.size() as u64 * u64::from(copies(kind))).sum::<u64>()
     };
+    let poses = kinds.get(piece).map_or(0, |kind| kind.orientations.len().min(MOST_POSES));
+    let group = |(names, count): &(Vec<String>, Option<_>)| json!({ "pieces": names, "count": count.map_or_else(String::new, count_text) });
+    let symmetries = Symmetry::NAMED.iter().filter(|named| named.0.motion(board.lattice).is_some());
     Ok(json!({
         "name": puzzle.name,
+        "title": title(&document, &kinds),
+        "lattice": board.lattice.to_string(),
         "isSolid": board.lattice.is_solid(),
         "board": document.board.as_ref().ok().map(grid),
         "shape": shape.ok(),
-        "pose": icon(piece, orientation).map(|icon| icon.0),
+        "poses": Vec::from_iter((0..poses).filter_map(|orientation| Some(icon(piece, orientation)?.0))),
         "pieces": Vec::from_iter(pieces),
         "builtIn": catalogue::names(board.lattice),
         "leave": document.leave,
+        "choices": document.choices(),
         "gaps": puzzle.gaps,
+        "spacing": puzzle.spacing.map(|spacing| if spacing == Apart::Sides { "sides" } else { "corners" }),
+        "symmetry": Vec::from_iter(puzzle.symmetry.iter().map(ToString::to_string)),
+        "symmetries": Vec::from_iter(symmetries.map(|named| named.1)),
+        "totals": puzzle.totals,
+        "groups": Vec::from_iter(puzzle.groups.iter().map(group)),
         "overlap": puzzle.overlap,
         "boardCells": cells(|mark| mark != Mark::Wall),
         "optionalCells": cells(|mark| mark == Mark::Optional),
@@ -109,4 +108,9 @@ fn grid(canvas: &Canvas) -> Value {
         })
     };
     json!({ "size": canvas.size, "places": Vec::from_iter(canvas.places().map(place)) })
+}
+
+/// The name of a puzzle's lattice.
+pub fn lattice(puzzle: &Puzzle) -> String {
+    puzzle.board.lattice.to_string()
 }

@@ -30,24 +30,24 @@ pub enum Format {
     Xmpuzzle,
 }
 
-const NAMES: [(Format, &str); 9] = [
-    (Format::Dlx, "dlx"),
-    (Format::Puzzle, "puzzle"),
-    (Format::Matrix, "matrix"),
-    (Format::Options, "options"),
-    (Format::Orlib, "orlib"),
-    (Format::OrlibCover, "orlib-cover"),
-    (Format::Sudoku, "sudoku"),
-    (Format::Miniexact, "miniexact"),
-    (Format::Xmpuzzle, "xmpuzzle"),
-];
-
 /// All names, for a message.
 pub(super) fn names() -> String {
-    NAMES.map(|named| named.1).join(", ")
+    Format::NAMED.map(|named| named.1).join(", ")
 }
 
 impl Format {
+    pub(crate) const NAMED: [(Self, &str); 9] = [
+        (Self::Dlx, "dlx"),
+        (Self::Puzzle, "puzzle"),
+        (Self::Matrix, "matrix"),
+        (Self::Options, "options"),
+        (Self::Orlib, "orlib"),
+        (Self::OrlibCover, "orlib-cover"),
+        (Self::Sudoku, "sudoku"),
+        (Self::Miniexact, "miniexact"),
+        (Self::Xmpuzzle, "xmpuzzle"),
+    ];
+
     /// The format that a file's extension stands for.
     pub(crate) fn of_file(name: &str) -> Option<Self> {
         match Path::new(name).extension()?.to_ascii_lowercase().to_str()? {
@@ -62,7 +62,7 @@ impl Format {
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(NAMES.iter().find(|named| named.0 == *self).map_or("", |named| named.1))
+        f.pad(Self::NAMED.iter().find(|named| named.0 == *self).map_or("", |named| named.1))
     }
 }
 
@@ -70,7 +70,7 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let named = NAMES.iter().find(|named| named.1.eq_ignore_ascii_case(name));
+        let named = Self::NAMED.iter().find(|named| named.1.eq_ignore_ascii_case(name));
         named.map(|named| named.0).ok_or_else(|| {
             Error::input(format!("there is no format {}; use one of {}", quoted(name), names()))
         })

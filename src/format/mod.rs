@@ -19,6 +19,7 @@ pub(crate) mod puzzle;
 mod shape;
 mod sudoku;
 pub(crate) mod text;
+mod toml_syntax;
 mod xmpuzzle;
 
 pub(crate) use any::{Content, Reader};

@@ -4,9 +4,8 @@ use toml::de::{DeTable, DeValue};
 
 use super::fields::{Field, Table};
 use super::text::decode;
-use super::{drawing, shape};
+use super::{drawing, shape, toml_syntax};
 use crate::error::{Error, Result, quoted};
-use crate::escape::printable;
 use crate::geometry::Lattice;
 use crate::tiling::{Board, Piece, Puzzle, placed_copies};
 
@@ -87,10 +86,7 @@ type Label = (String, std::ops::Range<usize>);
 /// The puzzle with all its cells, and the labels to leave. Unless it must be whole, it may have no pieces, or pieces that
 /// do not go with its board.
 pub(crate) fn read(text: &str, must_be_whole: bool) -> Result<(Puzzle, Vec<Label>)> {
-    let document = DeTable::parse(text).map_err(|fault| {
-        Error::input(format!("bad TOML: {}", printable(fault.message())))
-            .at(text, fault.span().unwrap_or(0..0))
-    })?;
+    let document = toml_syntax::parse(text)?;
     let top = Table { text, entries: document.get_ref() };
     if let Some(version) = top.get("version")
         && version.integer()? != VERSION

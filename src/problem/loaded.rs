@@ -103,6 +103,14 @@ impl Problem {
         }
     }
 
+    /// If this is a sudoku, each cell's symbol in a solution or, with none, its clue. A blank is empty.
+    #[cfg(any(test, feature = "draft"))]
+    pub(crate) fn sudoku_cells(&self, solution: Option<&crate::model::Solution>) -> Option<Vec<String>> {
+        let Adapter::Sudoku(sudoku, form) = &self.adapter else { return None };
+        let numbers = solution.map_or_else(|| sudoku.clues.clone(), |own| sudoku.grid(own).collect());
+        Some(numbers.into_iter().map(|own| if own == 0 { String::new() } else { form.symbol(own) }).collect())
+    }
+
     pub(super) fn needs_puzzle(setting: &'static str) -> Error {
         Error::input(format!("`{setting}` needs a puzzle with a board, and this problem has none"))
             .with_remedy(Remedy::Omit(setting))

@@ -49,9 +49,7 @@ impl Tiling {
         });
         let title = layout.puzzle.name.clone();
         if scene.is_some() && (!self.has_cells() || board.cells.volume() > MOST_LETTERS) {
-            let figures = self
-                .copies()
-                .map(|(kind, _)| figure(&layout.kinds[kind], palette::pick(kind, std::iter::empty())));
+            let figures = self.copies().map(|(kind, _)| figure(&layout.kinds[kind], kind));
             return Picture {
                 title,
                 subject: Subject::Tiling,
@@ -62,7 +60,7 @@ impl Tiling {
         }
         // Pieces that overlap go in different parts. Each part has the figure on each of its cells.
         let mut parts = vec![HashMap::<Cell, usize>::default()];
-        let (mut figures, mut colours) = (Vec::<Figure>::new(), Vec::new());
+        let (mut figures, mut contrasts, mut tints) = (Vec::<Figure>::new(), Vec::new(), Vec::new());
         for (number, cells) in self.copies() {
             let has_room = |part: &HashMap<Cell, usize>| {
                 !layout.puzzle.overlap || cells.iter().all(|cell| !part.contains_key(cell))
@@ -73,12 +71,17 @@ impl Tiling {
             parts[part].extend(cells.iter().map(|&cell| (cell, figures.len())));
             let kind = &layout.kinds[number];
             let is_free = |mark: &&char| earlier.iter().all(|&other| figures[other].mark != **mark);
-            let colour = palette::pick(number, earlier.iter().map(|&other| colours[other]));
-            colours.push(colour);
-            figures.push(Figure {
-                mark: *kind.letters.iter().find(is_free).unwrap_or(&kind.letters[0]),
-                ..figure(kind, colour)
-            });
+            let mut own = figure(kind, number);
+            own.mark = *kind.letters.iter().find(is_free).unwrap_or(&kind.letters[0]);
+            let contrast = palette::pick(number, earlier.iter().map(|&other| contrasts[other]));
+            let is_unused = |tint: &usize| earlier.iter().all(|&other| tints[other] != (number, *tint));
+            let tint = (0..earlier.len()).find(is_unused).unwrap_or(earlier.len());
+            if kind.colour.is_none() {
+                (own.colour, own.contrast) = (own.colour.tint(tint), Colour::of_palette(contrast));
+            }
+            contrasts.push(contrast);
+            tints.push((number, tint));
+            figures.push(own);
         }
 
         let labels: HashMap<usize, &str> = board.labelled().collect();
@@ -144,9 +147,9 @@ impl Challenge {
 }
 
 impl Hint {
-    /// The board after the move. As plain letters, it pastes back as a board.
+    /// The board after the move. As plain letters, it pastes back as the board of the same puzzle.
     pub fn picture(&self) -> Picture {
-        Picture { subject: Subject::Challenge, ..self.after.picture() }
+        Picture { subject: Subject::Challenge, keeps_labels: true, ..self.after.picture() }
     }
 }
 
@@ -168,10 +171,10 @@ impl Picture {
             .map_err(|(_, error)| error)?;
         let picture = |(number, piece): (usize, &Piece)| {
             let letter = letters[number][0];
-            let colour =
-                piece.colour.map_or(Colour::of_palette(palette::pick(number, std::iter::empty())), Colour);
+            let colour = piece.colour.map_or(Colour::of_palette(number), Colour);
             let tiles = piece.cells.iter().map(|&cell| (cell, Tile::Figure(0), WILD));
-            let figures = vec![Figure { name: piece.name.clone(), letter, mark: '#', colour }];
+            let figures =
+                vec![Figure { name: piece.name.clone(), letter, mark: '#', colour, contrast: colour }];
             Self {
                 title: format!("{} ({letter})", piece.name),
                 subject: Subject::Piece,
@@ -191,13 +194,19 @@ pub(super) fn posed(puzzle: &Puzzle, number: usize, kind: &Kind, orientation: us
         .iter()
         .zip(letters)
         .map(|(&cell, letter)| (as_seen(puzzle, cell), Tile::Figure(0), letter));
-    let figures = vec![figure(kind, palette::pick(number, std::iter::empty()))];
+    let figures = vec![figure(kind, number)];
     Picture { subject: Subject::Piece, figures, ..in_layers(puzzle.board.lattice, tiles, '.') }
 }
 
-fn figure(kind: &Kind, colour: usize) -> Figure {
-    let colour = kind.colour.map_or(Colour::of_palette(colour), Colour);
-    Figure { name: kind.name.clone(), letter: kind.letters[0], mark: kind.letters[0], colour }
+fn figure(kind: &Kind, number: usize) -> Figure {
+    let colour = kind.colour.map_or(Colour::of_palette(number), Colour);
+    Figure {
+        name: kind.name.clone(),
+        letter: kind.letters[0],
+        mark: kind.letters[0],
+        colour,
+        contrast: colour,
+    }
 }
 
 pub(super) fn as_seen(puzzle: &Puzzle, cell: Cell) -> Cell {
@@ -246,7 +255,8 @@ impl Filling {
             name: letter.into(),
             letter,
             mark: letter,
-            colour: Colour::of_palette(palette::pick(index, std::iter::empty())),
+            colour: Colour::of_palette(index),
+            contrast: Colour::of_palette(index),
         };
         let figures = (0..self.matches().len()).zip(&mut letters).map(figure).collect();
         let [holes, pieces] = self.grids();

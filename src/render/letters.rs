@@ -52,6 +52,7 @@ impl Picture {
             }
             Tile::Figure(figure) => self.figures[figure].mark,
             Tile::Empty(mark) => mark,
+            Tile::Left(_) if self.keeps_labels => '.',
             Tile::Left(_) => '#',
             Tile::Elsewhere => '+',
             Tile::Shaded(ref shade) => shade.mark,

@@ -119,7 +119,7 @@ impl Picture {
         tiles.chunk_by(|a, b| a.1.owner() == b.1.owner()).map(<[_]>::to_vec).collect()
     }
 
-    /// The words on a panel: a letter on the middle cell of each figure, the labels and the totals. Each says whether it is on a dark colour.
+    /// The words on a panel: a letter on the middle cell of each figure, and the labels. Each says whether it is on a dark colour.
     pub(super) fn words(&self, panel: &Panel) -> Vec<(Point, String, bool)> {
         let mut words = Vec::new();
         for group in Self::groups(panel) {
@@ -143,6 +143,12 @@ impl Picture {
                 }
             }
         }
+        words
+    }
+
+    /// The totals beside the board, each with its centre.
+    pub(super) fn totals(&self) -> Vec<(Point, String)> {
+        let mut words = Vec::new();
         if let Some(Margins { bounds: [first, last], totals }) = &self.margins {
             for (axis, totals) in totals.iter().enumerate() {
                 // A seam's arrow comes first.
@@ -150,7 +156,7 @@ impl Picture {
                 for (along, total) in (first.axes()[axis]..).zip(totals) {
                     let mut at = [f64::from(last.axes()[1 - axis]) + beyond; 2];
                     at[axis] = f64::from(along) + 0.5;
-                    words.push((at, total.clone(), false));
+                    words.push((at, total.clone()));
                 }
             }
         }

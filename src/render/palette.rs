@@ -20,18 +20,21 @@ const FIRST: [[u8; 3]; 16] = [
     [2, 2, 3],
 ];
 
+/// After so many, the colours repeat.
+const COLOURS: usize = 120;
+
 /// The levels of a colour. Past the chosen ones come the other light colours of the cube, but for
 /// the greys, which are for cells that no piece covers.
 fn levels(colour: usize) -> [u8; 3] {
     let cube = (0..125)
         .map(|n| [1 + n % 5, 1 + n / 5 % 5, 1 + n / 25])
         .filter(|levels| !FIRST.contains(levels) && *levels != [levels[0]; 3]);
-    FIRST.into_iter().chain(cube).cycle().nth(colour).unwrap_or(FIRST[0])
+    FIRST.into_iter().chain(cube).nth(colour % COLOURS).unwrap_or(FIRST[0])
 }
 
-/// A kind's own colour, or else the next that is not taken.
+/// The first colour from a kind's own that is not taken.
 pub(super) fn pick(kind: usize, taken: impl Iterator<Item = usize> + Clone) -> usize {
-    let choices = (kind..kind + FIRST.len()).map(|colour| colour % FIRST.len()).chain(FIRST.len()..120);
+    let choices = (kind..kind + FIRST.len()).map(|colour| colour % FIRST.len()).chain(FIRST.len()..COLOURS);
     choices
         .into_iter()
         .find(|&colour| !taken.clone().any(|other| other == colour))
@@ -44,6 +47,12 @@ pub(super) struct Colour(pub [u8; 3]);
 impl Colour {
     pub fn of_palette(colour: usize) -> Self {
         Self(levels(colour).map(|level| if level == 0 { 0 } else { 55 + 40 * level }))
+    }
+
+    /// The colour itself for 0, and otherwise a lighter one.
+    pub fn tint(self, number: usize) -> Self {
+        // Multiples of the golden ratio stay far apart.
+        self.toward(0xff, 0.5 * (0.618 * number as f64).fract())
     }
 
     /// The nearest in the terminal's colour cube.

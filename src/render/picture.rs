@@ -12,6 +12,8 @@ use crate::sliding::Move;
 pub struct Picture {
     pub(super) title: String,
     pub(super) subject: Subject,
+    /// Whether a cell that is left out stays a cell in plain letters, so that they paste back beside the board's `labels`.
+    pub(super) keeps_labels: bool,
     /// A flat lattice: a solid is shown as panels of squares.
     pub(super) lattice: Lattice,
     pub(super) panels: Vec<Panel>,
@@ -74,8 +76,11 @@ pub(super) struct Figure {
     pub letter: char,
     /// Its letter or, beside a copy that has that, a spare one.
     pub mark: char,
-    /// No touching figure has it, unless it is the user's.
+    /// Its piece's colour, which a legend shows. Beside another copy it is a lighter tint of that.
     pub colour: Colour,
+    /// Its colour in a terminal, which has few tints and may have no room for outlines. No touching figure has it, unless
+    /// it is the user's.
+    pub contrast: Colour,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -20,6 +20,15 @@ impl Picture {
     /// one for each piece. Each map is darkest where its own share is greatest. As plain letters, a cell is its
     /// whole tenths, `.` for never or `*` for always.
     pub fn heat_map(puzzle: &Puzzle, cells: &[CellOdds], total: &Count) -> Self {
+        Self::of_heat_maps(Self::heat_maps(puzzle, cells, total), total)
+    }
+
+    /// The maps of [`Self::heat_map`] one by one, each with its piece's name.
+    pub(crate) fn heat_maps<'a>(
+        puzzle: &Puzzle,
+        cells: &[CellOdds<'a>],
+        total: &Count,
+    ) -> Vec<(&'a str, Self)> {
         let pieces = cells.first().map_or(&[][..], |first| &first.pieces);
         let has_gaps = cells.iter().any(|own| own.count != *total);
         let any = (has_gaps && pieces.len() > 1)
@@ -28,7 +37,7 @@ impl Picture {
             .iter()
             .enumerate()
             .map(|(kind, piece)| (piece.0, cells.iter().map(|own| &own.pieces[kind].1).collect()));
-        let mut picture = Self::default();
+        let mut maps = Vec::new();
         for (name, counts) in any.into_iter().chain(each) {
             let counts: Vec<&Count> = counts;
             let shares = Vec::from_iter(counts.iter().map(|count| count.share_of(total)));
@@ -38,8 +47,15 @@ impl Picture {
                 let heat = if most > least { (share - least) / (most - least) } else { share };
                 (as_seen(puzzle, own.cell), Tile::Shaded(shade(count, total, heat).into()), WILD)
             });
-            picture.append(in_layers(puzzle.board.lattice, tiles, '#'), name);
+            let map = in_layers(puzzle.board.lattice, tiles, '#');
+            maps.push((name, Self { subject: Subject::HeatMap, solid: None, ..map }));
         }
+        maps
+    }
+
+    pub(crate) fn of_heat_maps(maps: Vec<(&str, Self)>, total: &Count) -> Self {
+        let mut picture = Self::default();
+        maps.into_iter().for_each(|(name, map)| picture.append(map, name));
         let digits = total.to_string();
         let all = if digits.len() > 20 {
             format!("{}.{}e{}", &digits[..1], &digits[1..3], digits.len() - 1)

@@ -118,14 +118,19 @@ impl Canvas {
                 return Some(OUTLINE);
             }
             at(x, y).map(|tile| match *tile {
-                Tile::Figure(figure) => picture.figures[figure].colour.terminal(),
+                Tile::Figure(figure) => picture.figures[figure].contrast.terminal(),
                 Tile::Empty(_) => EMPTY,
                 Tile::Shaded(ref shade) => shade.colour.terminal(),
                 Tile::Left(_) | Tile::Elsewhere => PAPER,
             })
         };
         let mut text = vec![None; self.width * self.height / 2];
-        for (centre, word, is_on_dark) in if self.detailed { picture.words(panel) } else { Vec::new() } {
+        let mut words = Vec::new();
+        if self.detailed {
+            words = picture.words(panel);
+            words.extend(picture.totals().into_iter().map(|(centre, word)| (centre, word, false)));
+        }
+        for (centre, word, is_on_dark) in words {
             let columns =
                 word.chars().flat_map(|c| [c, SECOND_HALF].into_iter().take(c.width().unwrap_or(0)));
             let mut word = Vec::from_iter(columns.take(4));

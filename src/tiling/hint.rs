@@ -54,6 +54,15 @@ impl Tiler {
     /// # Ok::<(), polycover::Error>(())
     /// ```
     pub fn hint(&self, configure: impl Fn(Solver) -> Solver) -> Result<Option<Hint>> {
+        self.hint_within(&|| self.puzzle().clone().cleared().tiler(), &configure)
+    }
+
+    /// The same, but it lifts no piece that is also on the board of `cleared`, which is otherwise the same puzzle.
+    pub(crate) fn hint_within(
+        &self,
+        cleared: &dyn Fn() -> Result<Self>,
+        configure: &dyn Fn(Solver) -> Solver,
+    ) -> Result<Option<Hint>> {
         let placed = self.start();
         if self.puzzle().is_separable {
             return Err(Error::new(
@@ -67,7 +76,7 @@ impl Tiler {
         } else if self.encoding.layout.placed.is_empty() {
             return Ok(None);
         }
-        let cleared = self.puzzle().clone().cleared().tiler()?;
+        let cleared = cleared()?;
         // The adapter's own checks and searches are the quickest to see that there is no tiling at all.
         if configure(cleared.solver()).solve()?.is_none() {
             return Ok(None);
@@ -80,7 +89,7 @@ impl Tiler {
         }))
     }
 
-    fn is_tiling(&self, pieces: &Tiling) -> bool {
+    pub(crate) fn is_tiling(&self, pieces: &Tiling) -> bool {
         self.solution(pieces.pieces().map(|piece| (piece.name, piece.cells))).is_ok()
     }
 

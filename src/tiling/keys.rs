@@ -78,7 +78,7 @@ pub enum Symmetry {
 }
 
 impl Symmetry {
-    const NAMED: [(Self, &str); 7] = [
+    pub(crate) const NAMED: [(Self, &str); 7] = [
         (Self::HalfTurn, "half-turn"),
         (Self::QuarterTurn, "quarter-turn"),
         (Self::LeftRight, "left-right"),
@@ -89,7 +89,7 @@ impl Symmetry {
     ];
 
     /// `None` if the lattice lacks it.
-    pub(super) fn motion(self, lattice: Lattice) -> Option<Motion> {
+    pub(crate) fn motion(self, lattice: Lattice) -> Option<Motion> {
         let is_slanted = matches!(lattice, Lattice::Hex | Lattice::Triangle);
         // The rows of balls run along the diagonals of their coordinates.
         let is_balls = lattice == Lattice::Sphere;

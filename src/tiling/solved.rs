@@ -76,7 +76,7 @@ impl Tiling {
     }
 
     /// Only the copies with the wanted numbers.
-    pub(super) fn select(&self, is_wanted: impl Fn(usize) -> bool) -> Self {
+    pub(crate) fn select(&self, is_wanted: impl Fn(usize) -> bool) -> Self {
         let copies = || (0..self.pieces.len()).filter(|&copy| is_wanted(copy));
         Self {
             pieces: copies().map(|copy| self.pieces[copy].clone()).collect(),

@@ -1,5 +1,7 @@
 /** Helpers for the page. Text goes in as text nodes only, and pictures as images, in which no script runs. */
 
+import { sentences } from "./words";
+
 export function byId<Kind extends HTMLElement>(id: string, kind: new () => Kind): Kind {
   const found = document.getElementById(id);
   if (!(found instanceof kind)) throw new Error(`the page has no ${id}`);
@@ -9,6 +11,7 @@ export function byId<Kind extends HTMLElement>(id: string, kind: new () => Kind)
 export const block = (id: string): HTMLElement => byId(id, HTMLElement);
 export const button = (id: string): HTMLButtonElement => byId(id, HTMLButtonElement);
 export const input = (id: string): HTMLInputElement => byId(id, HTMLInputElement);
+export const dialog = (id: string): HTMLDialogElement => byId(id, HTMLDialogElement);
 export const select = (id: string): HTMLSelectElement => byId(id, HTMLSelectElement);
 
 export function make<Tag extends keyof HTMLElementTagNameMap>(
@@ -42,27 +45,20 @@ export function menu(list: HTMLSelectElement, choose: (value: string) => void): 
   };
 }
 
-/** Each entry is a label and a value. */
-export function fillMenu(list: HTMLSelectElement, entries: [string, string][]): void {
-  list.length = 1;
-  list.append(...entries.map(([label, value]) => new Option(label, value)));
-  list.disabled = entries.length === 0;
+/** Makes a button ask for a file, through the hidden input that follows it. */
+export function pickFile(id: string, take: (file: File) => void): void {
+  const picker = input(`${id}-file`);
+  button(id).onclick = (): void => picker.click();
+  picker.onchange = (): void => {
+    if (picker.files?.[0]) take(picker.files[0]);
+    picker.value = "";
+  };
 }
 
 export function download(name: string, type: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type }));
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/** The library's messages are clauses, with names in backticks. */
-export function sentence(clause: string): string {
-  const text = clause.replace(/`([^`]*)`/g, "“$1”");
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
-}
-
-export function counted(count: number | bigint, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${Number(count) === 1 ? "" : "s"}`;
 }
 
 /** Shows a message until it is dismissed or replaced; none hides it. */
@@ -72,5 +68,5 @@ export function notify(message = ""): void {
 }
 
 export function report(error: unknown): void {
-  notify(sentence(error instanceof Error ? error.message : String(error)));
+  notify(sentences(error instanceof Error ? error.message : String(error)));
 }

@@ -1,25 +1,37 @@
-/** The puzzle on the page: its text, its history, and the view that the library makes of it. */
+/** The puzzle on the page: its text, the player's position, their history, and the view that the library makes of them. */
 
 import { report } from "./dom";
 import { type Engine, Failure } from "./engine";
-import type { Edit, View } from "./protocol";
+import type { Edit, Game, Reading, View } from "./protocol";
 
 /** Keys that follow each other within so many milliseconds are undone together. */
 const TYPING_PAUSE = 1000;
 const MOST_UNDOS = 500;
 
-/** `open` brings another puzzle; `change` is an edit, an undo or a redo; `view` follows either, and a choice of piece. */
+/**
+ * `open` brings another puzzle. `change` is an edit or a move, or the undoing or redoing of one. `view` follows either,
+ * and a choice of piece.
+ */
 type Occasion = "open" | "change" | "view";
 
-export interface Work {
+export interface Content {
   text: string;
+  reading: Reading;
+  /** The text with the player's pieces on its board, if any was placed. A change of the text clears it. */
+  position?: string;
+}
+
+export interface Work extends Content {
   /** The versions of one puzzle share this number. A text that replaces the puzzle gets a new one. */
   lineage: number;
 }
 
 export class Editor {
-  work: Work = { text: "", lineage: 0 };
-  view: View = { isPuzzle: true, hasCosts: false, drawing: null, obstacle: null, mistake: null };
+  work: Work = { text: "", reading: {}, lineage: 0 };
+  view: View = {};
+  /** There is none if the puzzle cannot be played. */
+  game: Game | undefined;
+  /** The number after the last piece's stands for a new piece, which has no cell yet. */
   piece = 0;
   orientation = 0;
   private past: Work[] = [];
@@ -27,7 +39,7 @@ export class Editor {
   private lineages = 0;
   private lastTyped = 0;
   private edits: Promise<unknown> = Promise.resolve();
-  private isViewing = false;
+  private viewing: Promise<void> | undefined;
   private isViewOld = false;
   private readonly events = new EventTarget();
 
@@ -45,52 +57,73 @@ export class Editor {
     return this.future.length > 0;
   }
 
-  /** Whether the view is that of the present text. */
+  /** Whether the view is that of the present work. */
   get isSettled(): boolean {
-    return !this.isViewing;
+    return !this.viewing;
   }
 
-  open(text: string): void {
+  get position(): string {
+    return this.work.position ?? this.work.text;
+  }
+
+  open(content: Content): void {
     this.past = [];
     this.future = [];
     this.piece = this.orientation = this.lastTyped = 0;
-    this.show({ text, lineage: ++this.lineages }, "open");
+    this.show({ ...content, lineage: ++this.lineages }, "open");
   }
 
-  private change(work: Work): void {
-    if (work.text === this.work.text) return;
-    this.past = [...this.past.slice(1 - MOST_UNDOS), this.work];
-    this.future = [];
-    this.lastTyped = 0;
-    this.show(work, "change");
-  }
-
+  /** Another puzzle is read by its content, whatever file the last one came from. */
   type(text: string, isAnother: boolean): void {
-    const work = { text, lineage: isAnother ? ++this.lineages : this.work.lineage };
+    const { reading, lineage } = isAnother ? { reading: {}, lineage: ++this.lineages } : this.work;
+    const work = { text, reading, lineage };
     if (!isAnother && Date.now() - this.lastTyped < TYPING_PAUSE) this.show(work, "change");
     else this.change(work);
     this.lastTyped = Date.now();
   }
 
-  /** Edits are made in order. One is dropped if the text has changed in another way meanwhile. */
-  edit(edit: Edit): Promise<void> {
-    const apply = async (): Promise<void> => {
-      const before = this.work;
-      const { text } = await this.engine.call("edit", before.text, edit);
-      if (this.work === before) this.change({ ...before, text });
-    };
-    const refuse = (error: Error): void => {
-      // Its line would be of a text that the visitor has not seen.
-      report(error.message.replace(/^line \d+: /, ""));
-      // A control may show what the text does not say.
-      void this.refresh();
-    };
-    return (this.edits = this.edits.then(apply).catch(refuse));
+  readAs(reading: Reading): void {
+    this.change({ text: this.work.text, reading, lineage: this.work.lineage });
   }
 
-  /** Waits for the edits that are under way. */
-  async edited(): Promise<void> {
+  /** Edits the puzzle, and reports a refusal. Says whether the edit was made. */
+  async edit(edit: Edit): Promise<boolean> {
+    const refusal = await this.attempt(edit);
+    if (refusal) report(refusal);
+    return !refusal;
+  }
+
+  /**
+   * Edits the text or the position, and gives the cause of a refusal. Edits are made in order, and one is dropped if
+   * the work has changed in another way meanwhile.
+   */
+  attempt(edit: Edit, target: "text" | "position" = "text"): Promise<string | undefined> {
+    const apply = async (): Promise<undefined> => {
+      const before = this.work;
+      const after = await this.engine.call("edit", this[target], edit);
+      if (this.work !== before || after === this[target]) return;
+      this.change({ ...before, position: undefined, [target]: after });
+    };
+    const refuse = (error: Error): string => {
+      // A control may show what the text does not say.
+      this.refresh();
+      // Its line would be of a text that the visitor has not seen.
+      return error.message.replace(/^line \d+: /, "");
+    };
+    const outcome = this.edits.then(apply).catch(refuse);
+    this.edits = outcome;
+    return outcome;
+  }
+
+  /** With no position, the player's pieces are all lifted. */
+  moveTo(position?: string): void {
+    this.change({ ...this.work, position });
+  }
+
+  /** Waits for the edits that are under way, and for their view. */
+  async settled(): Promise<void> {
     await this.edits;
+    await this.viewing;
   }
 
   undo(): void {
@@ -104,7 +137,25 @@ export class Editor {
   choose(piece: number, orientation = 0): void {
     this.piece = piece;
     this.orientation = orientation;
-    void this.refresh();
+    this.refresh();
+  }
+
+  turn(steps = 1): void {
+    const poses = this.view.drawing?.poses.length || 1;
+    this.choose(this.piece, (this.orientation + poses + steps) % poses);
+  }
+
+  private get text(): string {
+    return this.work.text;
+  }
+
+  private change(work: Work): void {
+    const { text, reading, position } = this.work;
+    if (work.text === text && work.position === position && work.reading === reading) return;
+    this.past = [...this.past.slice(1 - MOST_UNDOS), this.work];
+    this.future = [];
+    this.lastTyped = 0;
+    this.show(work, "change");
   }
 
   private travel(from: Work[], to: Work[]): void {
@@ -117,29 +168,34 @@ export class Editor {
 
   private show(work: Work, occasion: Occasion): void {
     this.work = work;
-    void this.refresh();
+    this.refresh();
     this.events.dispatchEvent(new Event(occasion));
   }
 
-  /** Only the view of the latest text and choice is shown. */
-  private async refresh(): Promise<void> {
+  private refresh(): void {
     this.isViewOld = true;
-    if (this.isViewing) return;
-    this.isViewing = true;
-    let view = this.view;
+    this.viewing ??= this.makeView();
+  }
+
+  /** Only the view of the latest work and choice is shown. */
+  private async makeView(): Promise<void> {
+    let [view, game] = [this.view, this.game];
     while (this.isViewOld) {
       this.isViewOld = false;
-      view = await this.engine.call("view", this.work.text, this.piece, this.orientation).catch(failedView);
-      const last = Math.max((view.drawing?.pieces.length ?? Infinity) - 1, 0);
-      if (this.piece > last) this.choose(last);
+      view = await this.engine.call("view", this.text, this.work.reading, this.piece).catch(failedView);
+      const { drawing, mistake } = view;
+      if (drawing && this.piece > drawing.pieces.length) this.choose(0);
+      const isPlayable = drawing?.board && !drawing.overlap && !mistake;
+      game = isPlayable
+        ? await this.engine.call("game", this.position, this.piece, this.orientation).catch(() => undefined)
+        : undefined;
     }
-    this.view = view;
-    this.isViewing = false;
+    [this.view, this.game, this.viewing] = [view, game, undefined];
     this.events.dispatchEvent(new Event("view"));
   }
 }
 
 function failedView(error: unknown): View {
   const fault = error instanceof Failure ? error : new Failure(String(error));
-  return { isPuzzle: true, hasCosts: false, drawing: null, obstacle: fault, mistake: fault, hasFailed: true };
+  return { obstacle: fault, mistake: fault, hasFailed: true };
 }

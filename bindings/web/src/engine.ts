@@ -1,9 +1,21 @@
 /** The page's side of a worker. */
 
+import wasm from "../generated/engine.bin";
+import script from "../generated/worker.txt";
 import type { Calls, Fault, Progress, Reply, Request } from "./protocol";
 
 const TOO_LARGE =
   "this puzzle is too large for a browser; save it, and give the file to the polycover command";
+
+const WORKER = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+
+/** Fetches the engine, which is gzipped. Workers are then made with no network. */
+export async function compile(): Promise<WebAssembly.Module> {
+  const response = await fetch(new URL(wasm, import.meta.url));
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  const bytes = response.body?.pipeThrough(new DecompressionStream("gzip"));
+  return WebAssembly.compile(await new Response(bytes).arrayBuffer());
+}
 
 /** Something that the visitor should be told. */
 export class Failure extends Error implements Fault {
@@ -31,13 +43,11 @@ export class Engine {
   private queue: Pending[] = [];
   private timer: number | undefined;
 
-  /** A call that takes more than `patience` milliseconds fails. */
+  /** The worker starts with the first call. A call that takes more than `patience` milliseconds fails. */
   constructor(
     private readonly module: WebAssembly.Module,
     private readonly patience?: number,
-  ) {
-    this.start();
-  }
+  ) {}
 
   call<Name extends keyof Calls>(
     call: Name,
@@ -56,7 +66,7 @@ export class Engine {
   }
 
   private start(): Worker {
-    const worker = new Worker("worker.js", { type: "module" });
+    const worker = new Worker(WORKER, { type: "module" });
     worker.onmessage = ({ data }: MessageEvent<Reply>): void => this.hear(data);
     worker.onerror = (): void => this.fail("the solver could not be started; reload the page");
     worker.postMessage({ module: this.module } satisfies Request);
@@ -80,16 +90,16 @@ export class Engine {
 
   private hear(reply: Reply): void {
     if ("progress" in reply) {
-      this.onProgress(JSON.parse(reply.progress) as Progress);
+      this.onProgress(reply.progress);
     } else if ("crash" in reply) {
       // WebAssembly traps when it cannot get memory.
       console.error(reply.crash);
       this.fail(TOO_LARGE);
     } else {
-      const answer = JSON.parse(reply.answer) as { fault?: Fault };
+      const answer = JSON.parse(reply.answer) as { value?: never; fault?: Fault };
       const pending = this.queue.shift();
       if (answer.fault) pending?.reject(new Failure(answer.fault.message, answer.fault.line));
-      else pending?.resolve(answer as never);
+      else pending?.resolve(answer.value as never);
       this.send();
     }
   }

@@ -1,97 +1,87 @@
-/** A grid to draw on with a mouse, a finger or the keyboard. Layers stand side by side. */
+/** A grid to draw or play on with a mouse, a finger or the keyboard. */
 
 import { make } from "./dom";
-import type { Grid, Place } from "./protocol";
+import { drawGrid, type Look, makeSvg } from "./grid-picture";
+import type { Grid, Place, Totals } from "./protocol";
 
-/** A cell's side in pixels, where there is room, and at the least. */
-const CELL_SIZE = 40;
-const LEAST_CELL_SIZE = 20;
-
-export interface Look {
-  /** A class of `style.css`. */
-  kind: string;
-  colour?: string;
-  caption: string;
-  /** For a screen reader. */
-  description: string;
-}
-
-function makeSvg<Tag extends keyof SVGElementTagNameMap>(
-  tag: Tag,
-  attributes: Record<string, string | number>,
-): SVGElementTagNameMap[Tag] {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  return made;
-}
+/** A finger that moves further, in pixels, is scrolling. */
+const TAP_RADIUS = 10;
 
 export class GridView {
+  /** Turns the piece that is being placed. */
+  onTurn: ((steps: number) => void) | undefined;
   private grid: Grid = { size: [1, 1, 1], places: [] };
   private looks: Look[] = [];
   private polygons: SVGPolygonElement[] = [];
   private readonly ring = makeSvg("polygon", { class: "cursor" });
   private readonly speech = make("span", { className: "unseen", ariaLive: "polite" });
   private cursor = 0;
+  /** The place under the mouse, or under the cursor while keys move that. */
+  private pointed: number | undefined;
+  private previews: (number[] | null)[] = [];
   /** The places under the stroke that is being drawn, in order, and where the pointer last was. */
   private stroke: { places: Set<number>; x: number; y: number } | undefined;
 
+  /** Unless the grid `hasLines`, a stroke is only its last place. A finger's is always one place. */
   constructor(
     private readonly area: HTMLElement,
     private readonly onStroke: (places: [Place, ...Place[]]) => void,
+    private readonly hasLines = true,
   ) {
     area.after(this.speech);
     area.onpointerdown = (event): void => this.press(event);
     area.onpointermove = (event): void => this.drag(event);
     area.onpointerup = (): void => this.finish();
     area.onpointercancel = (): void => void this.lift();
+    area.onpointerleave = (): void => this.point(undefined);
     area.onkeydown = (event): void => this.key(event);
     area.onkeyup = (event): void => void (event.key === "Shift" && this.finish());
     area.onblur = (): void => this.finish();
+    area.oncontextmenu = (event): void => {
+      if (!this.onTurn) return;
+      event.preventDefault();
+      this.onTurn(1);
+    };
   }
 
-  show(grid: Grid, look: (place: Place) => Look): void {
+  show(grid: Grid, looks: Look[], totals: Totals = [null, null]): void {
     // The size may change under a stroke, as when a click ends the typing of one.
     const moved = (index: number): number => indexOf(grid, ...(this.grid.places[index]?.at ?? [0, 0, 0]));
     const isKept = (index: number): boolean =>
       String(grid.places[moved(index)]?.at) === String(this.grid.places[index]?.at);
-    const scrolled = this.area.firstElementChild?.scrollLeft ?? 0;
     this.cursor = moved(this.cursor);
     if (this.stroke) this.stroke.places = new Set([...this.stroke.places].filter(isKept).map(moved));
-    this.grid = grid;
-    this.looks = grid.places.map(look);
-    this.polygons = [];
-    const [columns, rows, layers] = grid.size;
-    const figures = Array.from({ length: layers }, (_, layer) => {
-      const picture = this.layer(layer * columns * rows, (layer + 1) * columns * rows);
-      return make("figure", {}, picture, layers > 1 ? make("figcaption", {}, `z = ${layer}`) : "");
-    });
-    this.area.replaceChildren(...figures);
-    for (const figure of figures) figure.scrollLeft = scrolled;
-    for (const index of this.stroke?.places ?? []) this.extend(index);
+    [this.grid, this.looks] = [grid, looks];
+    this.area.replaceChildren(...drawGrid(grid, looks, totals));
+    this.polygons = [...this.area.querySelectorAll("polygon")];
+    for (const index of [...(this.stroke?.places ?? [])]) this.extend(index);
     this.moveCursor(this.cursor);
   }
 
-  private layer(start: number, end: number): SVGSVGElement {
-    const places = this.grid.places.slice(start, end);
-    const [[left, width], [top, height]] = [span(places, 0), span(places, 1)];
-    const picture = makeSvg("svg", { viewBox: `${left} ${top} ${width} ${height}`, "aria-hidden": "true" });
-    picture.style.width = `${width * CELL_SIZE}px`;
-    picture.style.minWidth = `${width * LEAST_CELL_SIZE}px`;
-    places.forEach(({ corners, centre: [x, y] }, offset) => {
-      const { kind, colour, caption } = this.looks[start + offset] ?? {};
-      const polygon = makeSvg("polygon", {
-        points: corners.join(" "),
-        class: kind ?? "",
-        "data-place": start + offset,
-      });
-      polygon.style.fill = colour ?? "";
-      this.polygons.push(polygon);
-      picture.append(polygon);
-      if (!caption) return;
-      const size = Math.min(corners.length === 3 ? 0.3 : 0.4, 1.3 / caption.length);
-      picture.appendChild(makeSvg("text", { x, y, "font-size": size, class: kind ?? "" })).append(caption);
-    });
-    return picture;
+  /** For each place, those that are tinted while it is pointed at. */
+  preview(previews: (number[] | null)[], colour = ""): void {
+    this.previews = previews;
+    this.area.style.setProperty("--held", colour);
+    this.point(this.pointed);
+  }
+
+  /** Lets the mouse carry a piece from a list of buttons, and drop it on the grid. */
+  carryFrom(list: HTMLElement): void {
+    list.onpointerdown = ({ target, pointerType, button }): void => {
+      if (pointerType === "touch" || button !== 0 || !(target instanceof HTMLButtonElement)) return;
+      target.click();
+      const drop = ({ clientX, clientY }: PointerEvent): void => {
+        const place = this.grid.places[this.placeAt(clientX, clientY) ?? -1];
+        if (place) this.onStroke([place]);
+      };
+      addEventListener("pointerup", drop, { once: true });
+    };
+  }
+
+  private point(index: number | undefined): void {
+    this.pointed = index;
+    for (const polygon of this.area.querySelectorAll(".previewed")) polygon.classList.remove("previewed");
+    for (const own of this.previews[index ?? -1] ?? []) this.polygons[own]?.classList.add("previewed");
   }
 
   private moveCursor(index: number): void {
@@ -107,19 +97,28 @@ export class GridView {
   }
 
   private extend(index: number): void {
+    if (this.hasLines) this.polygons[index]?.classList.add("stroked");
+    else this.stroke?.places.clear();
     this.stroke?.places.add(index);
-    this.polygons[index]?.classList.add("stroked");
+  }
+
+  private placeAt(x: number, y: number): number | undefined {
+    const under = document.elementFromPoint(x, y);
+    const isPlace = under instanceof SVGElement && this.area.contains(under) && under.dataset.place;
+    return isPlace ? Number(under.dataset.place) : undefined;
   }
 
   private touch(x: number, y: number): void {
-    const under = document.elementFromPoint(x, y);
-    if (!(under instanceof SVGElement && this.area.contains(under) && under.dataset.place)) return;
-    this.extend(Number(under.dataset.place));
-    this.moveCursor(Number(under.dataset.place));
+    const index = this.placeAt(x, y);
+    if (index === undefined) return;
+    this.extend(index);
+    this.moveCursor(index);
   }
 
   private press(event: PointerEvent): void {
-    if (event.button !== 0 || !event.isPrimary || !(event.target instanceof SVGPolygonElement)) return;
+    // A second finger begins a pinch.
+    if (!event.isPrimary) return void this.lift();
+    if (event.button !== 0 || !(event.target instanceof SVGPolygonElement)) return;
     this.area.setPointerCapture(event.pointerId);
     this.stroke = { places: new Set(), x: event.clientX, y: event.clientY };
     this.extend(Number(event.target.dataset.place));
@@ -128,9 +127,12 @@ export class GridView {
 
   /** A quick pointer skips cells, so the line between its positions is followed. */
   private drag(event: PointerEvent): void {
+    const isFinger = event.pointerType === "touch";
+    if (!isFinger) this.point(this.placeAt(event.clientX, event.clientY));
     if (!this.stroke || !this.area.hasPointerCapture(event.pointerId)) return;
     const { x, y } = this.stroke;
     const [across, down] = [event.clientX - x, event.clientY - y];
+    if (isFinger) return void (Math.hypot(across, down) > TAP_RADIUS && this.lift());
     const steps = Math.ceil(Math.hypot(across, down) / 4);
     for (let step = 1; step <= steps; step++)
       this.touch(x + (across * step) / steps, y + (down * step) / steps);
@@ -159,6 +161,9 @@ export class GridView {
       const [column, row, layer] = place.at;
       this.moveCursor(indexOf(this.grid, column + step[0], row + step[1], layer + step[2]));
       if (event.shiftKey) this.extend(this.cursor);
+      this.point(this.cursor);
+    } else if (event.key.toLowerCase() === "r" && this.onTurn) {
+      this.onTurn(event.shiftKey ? -1 : 1);
     } else if (event.key === " " || event.key === "Enter") {
       this.onStroke([place]);
     } else {
@@ -186,11 +191,4 @@ function indexOf(
 ): number {
   const within = (value: number, size: number): number => Math.min(Math.max(value, 0), size - 1);
   return (within(layer, layers) * rows + within(row, rows)) * columns + within(column, columns);
-}
-
-/** Where some places begin along an axis, and their length, with room for the outline. */
-function span(places: Place[], axis: 0 | 1): [number, number] {
-  const values = places.flatMap((place) => place.corners.map((corner) => corner[axis]));
-  const [low, high] = [Math.min(...values), Math.max(...values)];
-  return [low - 0.08, high - low + 0.16];
 }

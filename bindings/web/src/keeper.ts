@@ -1,15 +1,21 @@
-/** Keeps the editor's work in storage, and lists what is kept. */
+/** Keeps the editor's work in storage. */
 
 import { Claim } from "./claim";
-import { button, counted, fillMenu, menu, notify, report, select } from "./dom";
-import type { Editor } from "./editor";
+import { notify } from "./dom";
+import type { Content, Editor } from "./editor";
 import type { Engine } from "./engine";
+import { exampleOf } from "./examples";
 import * as storage from "./storage";
-import { textOf, VERSION } from "./stored";
+import { contentOf, MOST_CHARACTERS, toStored } from "./stored";
+import { titleOf } from "./title";
+
+const LONGEST_TITLE = 80;
 
 export class Keeper {
   /** The kept puzzle of each of the editor's lineages that has one. */
   private readonly claims = new Map<number, Claim>();
+  /** The puzzle as it was after the last change, in JSON. A player's move leaves it the same. */
+  private latest = "";
 
   constructor(
     private readonly editor: Editor,
@@ -17,12 +23,6 @@ export class Keeper {
   ) {
     editor.on(["change"], () => this.save());
     editor.on(["view"], () => this.retitle());
-    addEventListener("storage", () => this.showList());
-    menu(select("kept"), (id) => {
-      const kept = storage.kept(id);
-      if (kept) this.reopen(kept).catch(report);
-    });
-    button("forget").onclick = (): void => this.forget();
   }
 
   /** Opens what the tab had, or else the latest kept puzzle. Says whether there was either. */
@@ -32,28 +32,28 @@ export class Keeper {
     return !!opened;
   }
 
-  open(text: string): void {
-    this.visit(text);
-    this.write(() => undefined);
+  open(content: Content): void {
+    this.visit(content);
+    this.write();
   }
 
   /** Opens a link's puzzle. The address holds it, so nothing is stored until it is changed. */
-  visit(text: string, claim?: Claim): void {
+  visit(content: Content, claim?: Claim): void {
     for (const own of this.claims.values()) if (own !== claim) own.release();
     this.claims.clear();
     notify();
-    this.editor.open(text);
+    this.editor.open(content);
+    this.latest = JSON.stringify(toStored(content));
     if (claim) this.claims.set(this.editor.work.lineage, claim);
-    this.showList();
   }
 
-  private async reopen({ id, stored }: storage.Opened): Promise<void> {
-    const text = await textOf(stored, this.engine);
+  async reopen({ id, stored, position }: storage.Opened): Promise<void> {
+    const content = { ...(await contentOf(stored, this.engine)), position };
     const held = [...this.claims.values()].find(
       (own) => own.isHeld && own.id === id && own.seen === stored.text,
     );
-    this.visit(text, id === null ? undefined : (held ?? new Claim(id, stored.text)));
-    this.write(() => undefined);
+    this.visit(content, id === null ? undefined : (held ?? new Claim(id, stored.text)));
+    this.write();
   }
 
   private get claim(): Claim | undefined {
@@ -67,58 +67,46 @@ export class Keeper {
   }
 
   private save(): void {
-    const { text, lineage } = this.editor.work;
+    const { work } = this.editor;
+    const [stored, before] = [toStored(work), this.latest];
     let [claim, kept] = [this.claim, this.record()];
+    this.latest = JSON.stringify(stored);
     notify();
-    if (text.trim() === "" || text === kept?.stored.text) return this.write(() => undefined);
+    const isKnown = [before, JSON.stringify(kept?.stored)].includes(this.latest);
+    if (isKnown || work.text.trim() === "" || (!kept && exampleOf(work.text))) return this.write();
     if (!claim?.isHeld || !kept) {
       claim?.release();
-      [claim, kept] = [new Claim(crypto.getRandomValues(new Uint32Array(2)).join("-"), null), undefined];
-      this.claims.set(lineage, claim);
+      [claim, kept] = [new Claim(storage.newId(), null), undefined];
+      this.claims.set(work.lineage, claim);
     }
-    const [own, title] = [claim, kept?.title ?? "Puzzle"];
+    const [own, title] = [claim, kept?.title ?? titleOf(work, {})];
     this.write(() => {
-      storage.keep({ id: own.id, stored: { version: VERSION, text }, title, changed: Date.now() });
-      own.seen = text;
+      storage.keep({ id: own.id, stored, title, changed: Date.now() });
+      own.seen = work.text;
     });
   }
 
   private retitle(): void {
-    const [kept, { drawing }] = [this.record(), this.editor.view];
-    if (!kept || !drawing || !this.claim?.isHeld) return;
-    const title =
-      drawing.name || `${counted(drawing.boardCells, "cell")}, ${counted(drawing.pieces.length, "piece")}`;
-    if (title !== kept.title) this.write(() => storage.keep({ ...kept, title }));
-  }
-
-  private forget(): void {
     const kept = this.record();
-    if (!kept || !confirm(`Remove “${kept.title}” from your puzzles?`)) return;
-    this.write(() => storage.forget(kept.id));
+    const title = titleOf(this.editor.work, this.editor.view).slice(0, LONGEST_TITLE);
+    if (kept && this.claim?.isHeld && title !== kept.title)
+      this.write(() => storage.keep({ ...kept, title }));
   }
 
-  private write(change: () => void): void {
+  /** Stores the tab's work, and makes a change to the kept puzzles. */
+  private write(change?: () => void): void {
     // A link in the address would win over the stored work at the next reload.
     if (location.hash) history.replaceState(null, "", location.pathname + location.search);
-    const stored = { version: VERSION, text: this.editor.work.text };
-    for (const step of [(): void => storage.keepInTab({ id: this.claim?.id ?? null, stored }), change]) {
+    const { work } = this.editor;
+    // So large a text cannot be edited, so its file still has all of it.
+    if (work.text.length > MOST_CHARACTERS) return;
+    const opened = { id: this.claim?.id ?? null, stored: toStored(work), position: work.position };
+    for (const step of [(): void => storage.keepInTab(opened), change]) {
       try {
-        step();
+        step?.();
       } catch {
         notify("This browser's storage is full or turned off. Save the puzzle as a file to keep it.");
       }
     }
-    this.showList();
-  }
-
-  private showList(): void {
-    const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const label = (kept: storage.Kept): string =>
-      `${kept.title.slice(0, 60)} (${when.format(kept.changed || 0)})`;
-    fillMenu(
-      select("kept"),
-      storage.allKept().map((kept) => [label(kept), kept.id]),
-    );
-    button("forget").hidden = !this.record();
   }
 }

@@ -1,16 +1,20 @@
-/** A link's fragment is `#v2.` and `{"text": …}` as JSON, in zlib's format, in base64url. The checksum shows damage. */
+/** A link's fragment is `#v3.` and `{"text": …, "reading": …}` as JSON, in zlib's format, in base64url. The checksum shows damage. */
 
+import type { Content } from "./editor";
 import { Failure } from "./engine";
+import { unpacked } from "./files";
 import { asStored, MOST_CHARACTERS, type Stored, VERSION } from "./stored";
 
 /** Longer addresses are cut by some browsers and mail programs. */
 const LONGEST_LINK = 60_000;
 
-export async function toFragment(text: string): Promise<string> {
-  const packed = new Blob([JSON.stringify({ text })]).stream().pipeThrough(new CompressionStream("deflate"));
+export async function toFragment({ text, reading }: Content): Promise<string> {
+  const packed = new Blob([JSON.stringify({ text, reading })])
+    .stream()
+    .pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  if (base64.length > LONGEST_LINK)
+  if (base64.length > LONGEST_LINK || text.length > MOST_CHARACTERS)
     throw new Failure("this puzzle is too large for a link; save it as a file");
   return `#v${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
@@ -26,16 +30,7 @@ export async function fromFragment(fragment: string): Promise<Stored> {
 
 async function unpack(base64: string): Promise<object> {
   const binary = atob(base64.replaceAll("-", "+").replaceAll("_", "/"));
-  let size = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, stream): void {
-      size += chunk.length;
-      // JSON takes up to six bytes for one.
-      if (size > 6 * MOST_CHARACTERS) stream.error();
-      else stream.enqueue(chunk);
-    },
-  });
-  const packed = new Blob([Uint8Array.from(binary, (byte) => byte.charCodeAt(0))]).stream();
-  const json = new Response(packed.pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit));
-  return (await json.json()) as object;
+  const packed = new Blob([Uint8Array.from(binary, (byte) => byte.charCodeAt(0))]);
+  // JSON takes up to six bytes for one.
+  return (await unpacked(packed, "deflate", 6 * MOST_CHARACTERS).json()) as object;
 }

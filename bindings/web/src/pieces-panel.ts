@@ -1,87 +1,77 @@
 /** The list of pieces, the chosen one's drawing and settings, and the totals of cells. */
 
-import { block, button, counted, fillMenu, imageSource, input, make, menu, select } from "./dom";
+import { block, button, input, make, menu, select } from "./dom";
 import type { Editor } from "./editor";
+import { Field } from "./fields";
 import { GridView } from "./grid";
-import type { Drawing, Edit, Piece } from "./protocol";
+import type { Look } from "./grid-picture";
+import { showPieces } from "./piece-list";
+import type { Drawing, Place } from "./protocol";
+import { counted } from "./words";
 
 export function setUpPieces(editor: Editor): void {
   const grid = new GridView(block("shape"), (stroke) => {
     const places = stroke.map((place) => place.at);
     void editor.edit({ action: "paintPiece", piece: editor.piece, places, fills: stroke[0].mark === null });
   });
-  const setting = (id: string, edit: (field: HTMLInputElement, piece: number) => Edit): void => {
-    input(id).onchange = (): void => void editor.edit(edit(input(id), editor.piece));
-  };
-  setting("piece-name", (field, piece) => ({ action: "setName", piece, name: field.value }));
-  setting("piece-count", (field, piece) => ({ action: "setCount", piece, count: field.value }));
-  setting("piece-rotate", (field, piece) => ({ action: "setRotate", piece, rotate: field.checked }));
-  setting("piece-flip", (field, piece) => ({ action: "setFlip", piece, flip: field.checked }));
+  const name = new Field(editor, input("piece-name"), (name) => ({
+    action: "setName",
+    piece: editor.piece,
+    name,
+  }));
+  const count = new Field(editor, input("piece-count"), (count) => ({
+    action: "setCount",
+    piece: editor.piece,
+    count,
+  }));
+  for (const key of ["rotate", "flip"]) {
+    const box = input(`piece-${key}`);
+    box.onchange = (): void =>
+      void editor.edit({ action: "setPieceKey", piece: editor.piece, key, value: box.checked });
+  }
   button("remove-piece").onclick = (event): void => {
     // The second click of a double one would remove the next piece.
-    if (event.detail < 2) void editor.edit({ action: "removePiece", piece: editor.piece });
+    if (event.detail > 1) return;
+    const { piece } = editor;
+    void editor.edit({ action: "removePiece", piece }).then(() => editor.choose(Math.max(piece - 1, 0)));
   };
-  // A new piece is the last, and the editor takes any later number for the last.
-  button("add-piece").onclick = (): void =>
-    void editor.edit({ action: "addPiece" }).then(() => editor.choose(1e6));
-  menu(select("built-in"), (name) => void editor.edit({ action: "addBuiltIn", name }));
+  button("add-piece").onclick = (): void => {
+    void editor.settled().then(() => editor.choose(editor.view.drawing?.pieces.length ?? 0));
+  };
+  const builtIn = select("built-in");
+  menu(builtIn, (name) => void editor.edit({ action: "addBuiltIn", name }));
 
   editor.on(["view"], () => {
     const { drawing } = editor.view;
-    showTotals(drawing, drawing?.leave.length ?? 0);
     if (!drawing) return;
-    fillMenu(
-      select("built-in"),
-      drawing.builtIn.map((name) => [name, name]),
-    );
-    showList(editor, drawing.pieces);
+    showTotals(drawing);
+    if (String(drawing.builtIn) !== String([...builtIn.options].slice(1).map((option) => option.value))) {
+      builtIn.length = 1;
+      builtIn.append(...drawing.builtIn.map((name) => new Option(name, name)));
+    }
+    showPieces(block("pieces"), editor, (piece) => piece.count);
     const piece = drawing.pieces[editor.piece];
-    block("piece-editor").hidden = !piece;
-    if (!piece) return;
-    showText("piece-name", piece.name);
-    showText("piece-count", piece.count);
-    input("piece-rotate").checked = piece.rotate;
-    input("piece-flip").checked = piece.flip;
+    button("add-piece").ariaPressed = String(!piece);
+    block("piece-settings").hidden = !piece;
+    block("new-piece").hidden = !!piece;
+    name.show(piece?.name ?? "", editor.piece);
+    count.show(piece?.count ?? "", editor.piece);
+    input("piece-rotate").checked = !!piece?.rotate;
+    input("piece-flip").checked = !!piece?.flip;
     block("shape").hidden = !drawing.shape;
-    if (!drawing.shape) return;
-    grid.show(drawing.shape, ({ mark, words }) =>
+    const look = ({ mark, words }: Place): Look =>
       mark === null
         ? { kind: "absent", caption: "", description: "no cell" }
-        : { kind: "filled", colour: piece.colour, caption: words[0] ?? "", description: "cell" },
-    );
+        : { kind: "filled", colour: piece?.colour, caption: words[0] ?? "", description: "cell", copy: 0 };
+    if (drawing.shape) grid.show(drawing.shape, drawing.shape.places.map(look));
   });
 }
 
-/** What the visitor is typing is not overwritten by a view that says nothing new of that field. */
-function showText(id: string, text: string): void {
-  const field = input(id);
-  if (document.activeElement !== field || field.defaultValue !== text)
-    field.value = field.defaultValue = text;
-}
-
-/** Buttons are reused, so that the focus and a click that is under way survive. */
-function showList(editor: Editor, pieces: Piece[]): void {
-  const list = block("pieces");
-  while (list.children.length > pieces.length) list.lastElementChild?.remove();
-  pieces.forEach(({ name, count, icon }, number) => {
-    const entry =
-      list.children[number] ?? list.appendChild(make("button", { onclick: () => editor.choose(number) }));
-    const copies = count === "1" ? "" : ` ×${count}`;
-    entry.ariaPressed = String(number === editor.piece);
-    entry.ariaLabel = `Piece ${name}${copies}`;
-    entry.replaceChildren(
-      icon ? make("img", { src: imageSource(icon), alt: "" }) : "",
-      make("span", {}, name + copies),
-    );
-  });
-}
-
-function showTotals(drawing: Drawing | null, left: number): void {
+function showTotals(drawing: Drawing): void {
   const totals = block("totals");
   totals.replaceChildren();
-  if (!drawing) return;
   const { optionalCells, leastArea, mostArea, gaps } = drawing;
-  const cells = drawing.boardCells - left;
+  const cells = drawing.boardCells - drawing.leave.length;
   const optional = optionalCells > 0 ? ` (${optionalCells} optional)` : "";
   const area =
     mostArea === leastArea

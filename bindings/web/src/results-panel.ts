@@ -1,190 +1,193 @@
-/** Searching, and its answers. Any change to the puzzle stops the search and clears them. */
+/** Questions about the puzzle, and their answers. A change of the question stops every search and clears them. */
 
-import { block, button, byId, counted, download, imageSource, make, notify, sentence } from "./dom";
+import { block, button, input, notify } from "./dom";
 import type { Editor } from "./editor";
-import { type Engine, Stopped } from "./engine";
-import type { Found, Solution } from "./protocol";
-
-/** A search that ends sooner, in milliseconds, shows no progress, which would only flicker. */
-const QUIET_TIME = 150;
+import type { Engine } from "./engine";
+import { refusal } from "./fields";
+import { hasPlayed } from "./play-panel";
+import type { Question, Solution } from "./protocol";
+import { type Outcome, Search } from "./search";
+import { showMessage, showOdds, showSolution } from "./stage";
+import { counted } from "./words";
 
 export class Results {
+  private question: Question | undefined;
   private solutions: Solution[] = [];
-  private shown = 0;
-  private isListed = false;
-  /** A puzzle that has just been opened is solved unasked. */
-  private isFresh = false;
-  /** That of the latest search. The answers of earlier ones are dropped. */
-  private turn = 0;
-  private share: number | null = null;
-  private clock: number | undefined;
+  /** The solution that is shown, if one is, and the one that the visitor has stepped to. */
+  private shown: number | undefined;
+  private wanted = 0;
+  /** The number of solutions, once it is known. */
+  private total: bigint | undefined;
+  private readonly finding: Search;
+  private readonly counting: Search;
 
+  /** Each engine has its own worker, so that a count goes on while solutions are looked at. */
   constructor(
     private readonly editor: Editor,
-    private readonly engine: Engine,
+    private readonly finder: Engine,
+    private readonly counter: Engine,
   ) {
-    engine.onProgress = ({ share }): void => void (this.share = share);
-    button("solve").onclick = (): void => void this.find("next");
-    block("results").addEventListener("click", () => notify());
-    button("solve-below").onclick = (): void => {
-      block("results").scrollIntoView();
-      void this.find("next");
+    this.finding = new Search(finder, block("find-progress"));
+    this.counting = new Search(counter, block("count-progress"));
+    const ask = (id: string, answer: (question: Question) => Promise<void>): void => {
+      button(id).onclick = (): void => void this.ask(answer);
     };
-    button("cheapest").onclick = (): void => void this.find("best");
-    button("count").onclick = (): void => void this.count(false);
-    button("count-distinct").onclick = (): void => void this.count(true);
-    button("stop").onclick = (): void => engine.stop();
-    button("previous").onclick = (): void => this.show(this.shown - 1);
-    button("next").onclick = (): void => void this.next();
-    button("enlarge").onclick = (): void => {
-      byId("enlarged", HTMLImageElement).src = imageSource(this.solutions[this.shown]?.svg ?? "");
-      byId("viewer", HTMLDialogElement).showModal();
-    };
-    button("save-picture").onclick = (): void =>
-      download("solution.svg", "image/svg+xml", this.solutions[this.shown]?.svg ?? "");
-    editor.on(["open", "change"], () => this.clear());
-    editor.on(["open", "change"], (occasion) => (this.isFresh = occasion === "open"));
-    editor.on(["view"], () => {
-      button("cheapest").hidden = !editor.view.hasCosts;
-      this.showSteps();
-      if (editor.view.hasFailed) {
-        this.interrupt();
-        this.explain("No answer", [editor.view.mistake?.message ?? ""]);
-      }
-      if (this.isFresh && !editor.view.mistake) void this.find("next");
+    ask("solve", (question) => this.find(question, "next"));
+    ask("cheapest", (question) => this.find(question, "best"));
+    ask("count", (question) => this.count(question, false));
+    ask("count-distinct", (question) => this.count(question, true));
+    ask("odds", (question) => this.odds(question));
+    button("previous").onclick = (): void => void this.step((this.shown ?? 0) - 1);
+    button("next").onclick = (): void => void this.step(this.wanted + 1);
+    block("conditions").onchange = (): void => this.follow();
+    editor.on(["open"], () => {
+      input("keep-mine").checked = input("separable").checked = false;
+      this.question = undefined;
     });
+    editor.on(["open", "change"], () => this.follow());
+    editor.on(["view"], () => this.showOffers());
   }
 
-  private clear(): void {
-    this.interrupt();
-    this.say("");
-    block("all-count").textContent = block("distinct-count").textContent = "";
-    this.list([]);
-    block("stage").replaceChildren(
-      make("p", { className: "quiet" }, "Press Solve when the puzzle is ready."),
-    );
-  }
-
-  private interrupt(): void {
-    this.turn++;
-    this.engine.stop();
-    clearInterval(this.clock);
-    block("progress").hidden = true;
-  }
-
-  private say(status: string): void {
-    block("status").textContent = status;
-  }
-
-  /** Gives `undefined` unless the search ends with an answer to the present puzzle. */
-  private async run<Answer>(
-    doing: string,
-    ifStopped: string,
-    search: () => Promise<Answer>,
-  ): Promise<Answer | undefined> {
-    this.isFresh = false;
-    await this.editor.edited();
-    this.interrupt();
-    const [turn, start] = [this.turn, performance.now()];
-    this.share = null;
-    this.say("");
-    this.clock = setInterval(() => this.showProgress(doing, performance.now() - start), QUIET_TIME);
-    try {
-      const answer = await search();
-      return turn === this.turn ? answer : undefined;
-    } catch (error) {
-      if (turn === this.turn && error instanceof Stopped) this.say(ifStopped);
-      else if (turn === this.turn) this.showFailure(error as Error);
-      return undefined;
-    } finally {
-      if (turn === this.turn) this.interrupt();
+  /** Offers only what applies to the puzzle. */
+  private showOffers(): void {
+    const { format, lattice, hasCosts, drawing, hasFailed, mistake } = this.editor.view;
+    const hasBoard = format === "puzzle" || !!lattice;
+    block("keep-mine-field").hidden = !hasPlayed(this.editor) && !input("keep-mine").checked;
+    block("separable-field").hidden = (drawing?.lattice ?? lattice) !== "cube" && !input("separable").checked;
+    const isSeparable = input("separable").checked;
+    button("cheapest").hidden = !hasCosts || isSeparable;
+    button("count-distinct").hidden = !hasBoard;
+    button("odds").hidden = !hasBoard || !!drawing?.overlap || isSeparable;
+    if (hasFailed) {
+      this.clear();
+      showMessage("No answer", [mistake?.message ?? ""]);
     }
   }
 
-  private showProgress(doing: string, milliseconds: number): void {
-    const bar = byId("bar", HTMLProgressElement);
-    const share = this.share === null ? "" : `, about ${Math.min(Math.floor(100 * this.share), 99)}%`;
-    if (this.share === null) bar.removeAttribute("value");
-    else bar.value = this.share;
-    block("doing").textContent = `${doing}: ${Math.floor(milliseconds / 1000)} s${share}`;
-    block("progress").hidden = false;
+  /** Clears the answers if they are not to the present question. */
+  private follow(): void {
+    const { work, position } = this.editor;
+    const text = input("keep-mine").checked ? position : work.text;
+    const question = { text, reading: work.reading, isSeparable: input("separable").checked };
+    if (JSON.stringify(question) === JSON.stringify(this.question)) return;
+    this.question = question;
+    this.clear();
+    if (this.editor.isSettled) this.showOffers();
   }
 
-  private async find(call: "next" | "best"): Promise<void> {
-    const found = await this.run("Searching", "Stopped before the search was finished.", () => {
-      this.list([]);
-      block("stage").replaceChildren();
-      const { text } = this.editor.work;
-      return call === "next" ? this.engine.call(call, text, []) : this.engine.call(call, text);
-    });
-    if (!found) return;
-    if (!found.solution) return this.showNone(found);
-    this.list([found.solution]);
-    if (call === "best") this.say(`The least cost is ${found.solution.cost}.`);
+  private clear(): void {
+    this.finding.cancel();
+    this.counting.cancel();
+    this.total = undefined;
+    for (const id of ["all-count", "distinct-count", "status"]) block(id).textContent = "";
+    this.solutions = [];
+    this.show(undefined);
+    showMessage("No spoilers", ["a solution appears here only when you ask for one"]);
   }
 
-  private async next(): Promise<void> {
-    if (this.shown + 1 < this.solutions.length) return this.show(this.shown + 1);
-    const seen = this.solutions.map((solution) => solution.key);
-    const found = await this.run("Searching", "Stopped. There may be more solutions.", () =>
-      this.engine.call("next", this.editor.work.text, seen),
-    );
-    if (!found) return;
-    if (found.solution) return this.show(this.solutions.push(found.solution) - 1);
-    this.isListed = true;
-    this.say("There are no more solutions.");
-    this.showSteps();
-  }
-
-  private async count(isDistinct: boolean): Promise<void> {
-    const answer = await this.run("Counting", "Stopped. The count was not finished.", () =>
-      this.engine.call("count", this.editor.work.text, isDistinct),
-    );
-    if (!answer) return;
-    const total = counted(BigInt(answer.count), isDistinct ? "distinct solution" : "solution");
-    block(isDistinct ? "distinct-count" : "all-count").textContent = total;
-    if (answer.count === "0") this.showNone({ solution: null, reason: answer.reason ?? undefined });
-  }
-
-  private list(solutions: Solution[]): void {
-    this.solutions = solutions;
-    this.isListed = false;
-    this.show(0);
-  }
-
-  private show(index: number): void {
-    const solution = this.solutions[index];
-    this.shown = index;
-    this.showSteps();
-    if (!solution) return;
-    this.say("");
-    const { svg, text } = solution;
-    const picture = svg && make("img", { src: imageSource(svg), alt: `Solution ${index + 1}:\n${text}` });
-    block("stage").replaceChildren(picture ?? make("pre", { tabIndex: 0 }, text));
-  }
-
-  private showSteps(): void {
-    const solution = this.solutions[this.shown];
-    const total = this.isListed ? ` of ${this.solutions.length}` : "";
-    const cost = this.editor.view.hasCosts ? `, cost ${solution?.cost ?? ""}` : "";
-    block("position").textContent = solution ? `Solution ${this.shown + 1}${total}${cost}` : "";
-    button("previous").disabled = this.shown === 0;
-    button("next").disabled = !solution || (this.isListed && this.shown + 1 === this.solutions.length);
-    button("save-picture").disabled = button("enlarge").disabled = !solution?.svg;
-  }
-
-  private showNone({ reason, hints = [] }: Found): void {
-    this.explain("No solution", [reason ?? "every way was tried", ...hints]);
-  }
-
-  private showFailure({ message }: Error): void {
+  private async ask(answer: (question: Question) => Promise<void>): Promise<void> {
+    await this.editor.settled();
+    notify();
+    block("status").textContent = "";
     const { drawing, mistake } = this.editor.view;
     const isEmpty = drawing?.pieces.length === 0 && !mistake?.line;
-    this.explain("No answer", [isEmpty ? "draw a piece first, or add built-in ones" : message]);
+    const obstacle = refusal() ?? (isEmpty ? "draw a piece first, or add built-in ones" : undefined);
+    if (obstacle) {
+      this.clear();
+      showMessage("No answer", [obstacle]);
+    } else if (this.question) {
+      await answer(this.question);
+    }
+  }
+
+  /** The answer, if there is one. Otherwise the visitor is told why not. */
+  private answerOf<Answer>(outcome: Outcome<Answer> | undefined, ifStopped: string): Answer | undefined {
+    if (!outcome || "answer" in outcome) return outcome?.answer;
+    if (outcome.failure === undefined) block("status").textContent = `Stopped. ${ifStopped}`;
+    else this.explain("No answer", [outcome.failure]);
+    return undefined;
+  }
+
+  private async find(question: Question, call: "next" | "best"): Promise<void> {
+    const outcome = await this.finding.run("Searching", () =>
+      call === "next" ? this.finder.call(call, question, []) : this.finder.call(call, question),
+    );
+    const found = this.answerOf(outcome, "The answer is not known.");
+    if (!found) return;
+    if (!found.solution) {
+      const isMine = question.text !== this.editor.work.text;
+      return this.explain(isMine ? "No solution with your pieces" : "No solution", found.reasons ?? []);
+    }
+    this.solutions = [found.solution];
+    this.show(0);
+    if (call === "best") block("status").textContent = `The least cost is ${found.solution.cost}.`;
+  }
+
+  /** Presses that come during a search only move its goal. */
+  private async step(wanted: number): Promise<void> {
+    const { question } = this;
+    this.wanted = Math.max(this.total === undefined ? wanted : Math.min(wanted, Number(this.total) - 1), 0);
+    if (this.wanted < this.solutions.length) return this.show(this.wanted);
+    while (question && !this.finding.doing && this.wanted >= this.solutions.length) {
+      const seen = this.solutions.map((solution) => solution.key);
+      const outcome = await this.finding.run("Searching", () => this.finder.call("next", question, seen));
+      if (!outcome) return;
+      const found = this.answerOf(outcome, "There may be more solutions.");
+      if (found?.solution) this.solutions.push(found.solution);
+      else this.wanted = this.solutions.length - 1;
+      if (found && !found.solution) this.total = BigInt(this.solutions.length);
+      if (this.shown !== undefined) this.show(Math.min(this.wanted, this.solutions.length - 1), this.wanted);
+    }
+  }
+
+  private async count(question: Question, isDistinct: boolean): Promise<void> {
+    const doing = isDistinct ? "Counting distinct solutions" : "Counting";
+    if (this.counting.doing === doing) return;
+    const outcome = await this.counting.run(doing, () => this.counter.call("count", question, isDistinct));
+    const count = this.answerOf(outcome, "The count was not finished.");
+    if (count !== undefined) await this.showCount(question, BigInt(count), isDistinct);
+  }
+
+  private async odds(question: Question): Promise<void> {
+    const doing = "Working out the odds";
+    if (this.counting.doing === doing) return;
+    const outcome = await this.counting.run(doing, () => this.counter.call("odds", question));
+    const odds = this.answerOf(outcome, "The odds were not finished.");
+    if (!odds) return;
+    this.show(undefined);
+    if (odds.count !== "0") showOdds(odds);
+    await this.showCount(question, BigInt(odds.count), false);
+  }
+
+  /** A count of 0 comes with the reason that a search gives. */
+  private async showCount(question: Question, count: bigint, isDistinct: boolean): Promise<void> {
+    const noun = isDistinct ? "distinct solution" : "solution";
+    block(isDistinct ? "distinct-count" : "all-count").textContent = counted(count, noun);
+    if (!isDistinct) this.total = count;
+    this.showPosition();
+    if (count === 0n) await this.find(question, "next");
   }
 
   private explain(title: string, clauses: string[]): void {
-    const lines = clauses.map((clause) => make("p", {}, sentence(clause)));
-    block("stage").replaceChildren(make("div", { role: "status" }, make("h3", {}, title), ...lines));
+    this.show(undefined);
+    showMessage(title, clauses);
+  }
+
+  private show(index: number | undefined, wanted = index ?? 0): void {
+    const solution = index === undefined ? undefined : this.solutions[index];
+    [this.shown, this.wanted] = [index, wanted];
+    if (solution) showSolution(solution, this.editor.view.sudoku);
+    this.showPosition();
+  }
+
+  private showPosition(): void {
+    const { shown, total } = this;
+    block("stepper").hidden = shown === undefined;
+    if (shown === undefined) return;
+    const all = total === undefined ? "" : ` of ${total < 1e15 ? total.toLocaleString("en") : "very many"}`;
+    const cost = this.editor.view.hasCosts ? `, cost ${this.solutions[shown]?.cost ?? ""}` : "";
+    block("position").textContent = `Solution ${shown + 1}${all}${cost}`;
+    button("previous").disabled = shown === 0;
+    button("next").disabled = BigInt(shown + 1) === total;
   }
 }

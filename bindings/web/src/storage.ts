@@ -8,10 +8,11 @@ import { asStored, type Stored } from "./stored";
 const PREFIX = "polycover.puzzle.";
 const TAB = "polycover.tab";
 
-/** A text, and its key among the kept puzzles if it is one. */
+/** A text, its key among the kept puzzles if it is one, and the player's position. */
 export interface Opened {
   id: string | null;
   stored: Stored;
+  position?: string;
 }
 
 export interface Kept extends Opened {
@@ -21,24 +22,32 @@ export interface Kept extends Opened {
   changed: number;
 }
 
+export function newId(): string {
+  return crypto.getRandomValues(new Uint32Array(2)).join("-");
+}
+
 /** A record that is damaged, or of a later version, is left where it is. */
-function read(
-  storage: () => Storage,
-  key: string,
-): (Record<string, unknown> & { stored: Stored }) | undefined {
+function read(storage: () => Storage, key: string): Record<string, unknown> | null {
   try {
-    const record = JSON.parse(storage().getItem(key) ?? "{}") as Record<string, unknown>;
-    const stored = asStored(record);
-    return stored && { ...record, stored };
+    return JSON.parse(storage().getItem(key) ?? "null") as Record<string, unknown> | null;
   } catch {
-    return undefined;
+    return null;
   }
 }
 
+export function asKept(id: string, record: unknown): Kept | undefined {
+  const [stored, { title, changed }] = [asStored(record), (record ?? {}) as Record<string, unknown>];
+  return stored && { id, stored, title: String(title), changed: new Date(Number(changed)).getTime() || 0 };
+}
+
+export function recordOf({ stored, title, changed }: Kept): object {
+  return { ...stored, title, changed };
+}
+
 export function kept(id: string): Kept | undefined {
-  const record = read(() => localStorage, PREFIX + id);
-  return (
-    record && { id, stored: record.stored, title: String(record.title), changed: Number(record.changed) }
+  return asKept(
+    id,
+    read(() => localStorage, PREFIX + id),
   );
 }
 
@@ -53,19 +62,26 @@ export function allKept(): Kept[] {
   }
 }
 
-export function keep({ id, stored, title, changed }: Kept): void {
-  localStorage.setItem(PREFIX + id, JSON.stringify({ ...stored, title, changed }));
+let hasAskedToPersist = false;
+
+/** The first time, this also asks the browser never to clear the storage unasked. Only a secure page can. */
+export function keep(puzzle: Kept): void {
+  localStorage.setItem(PREFIX + puzzle.id, JSON.stringify(recordOf(puzzle)));
+  if (isSecureContext && !hasAskedToPersist) void navigator.storage.persist().catch(() => false);
+  hasAskedToPersist = true;
 }
 
 export function forget(id: string): void {
   localStorage.removeItem(PREFIX + id);
 }
 
-export function keepInTab({ id, stored }: Opened): void {
-  sessionStorage.setItem(TAB, JSON.stringify({ ...stored, id }));
+export function keepInTab({ id, stored, position }: Opened): void {
+  sessionStorage.setItem(TAB, JSON.stringify({ ...stored, id, position }));
 }
 
 export function inTab(): Opened | undefined {
   const record = read(() => sessionStorage, TAB);
-  return record && { id: typeof record.id === "string" ? record.id : null, stored: record.stored };
+  const [stored, { id, position }] = [asStored(record), record ?? {}];
+  const text = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+  return stored && { id: text(id) ?? null, stored, position: text(position) };
 }

@@ -1,12 +1,16 @@
-/** The two tabs, the text with its line numbers, and what is wrong with it. */
+/** The text with its line numbers, how it is read, and what is wrong with it. */
 
-import { block, button, byId, make, notify, sentence } from "./dom";
+import { block, button, byId, input, make, notify, select } from "./dom";
 import type { Editor } from "./editor";
 import { MOST_CHARACTERS } from "./stored";
+import { showTab } from "./tabs";
+import { sentences } from "./words";
+
+/** Of a text that is too large to edit, so many characters are shown. */
+const EXCERPT = 20_000;
 
 export function setUpText(editor: Editor): void {
   const area = byId("text", HTMLTextAreaElement);
-  let isFresh = false;
   // Whoever replaces most of the text has another puzzle in mind, and the old one stays among the kept ones.
   let isAnother = false;
 
@@ -14,49 +18,72 @@ export function setUpText(editor: Editor): void {
     isAnother = 2 * (area.selectionEnd - area.selectionStart) > area.value.length;
   };
   area.oninput = (): void => {
-    if (area.value.length > Math.max(MOST_CHARACTERS, editor.work.text.length)) {
-      area.value = editor.work.text;
-      notify(
-        "That text is too large for a browser, so the puzzle is unchanged. Give it to the polycover command.",
-      );
-    } else {
-      editor.type(area.value, isAnother);
-    }
+    if (area.value.length <= MOST_CHARACTERS) return editor.type(area.value, isAnother);
+    area.value = editor.work.text;
+    notify("That text is too large to edit here, so the puzzle is unchanged. Open it as a file.");
   };
   area.onscroll = (): void => void (block("lines").scrollTop = area.scrollTop);
-  button("draw-tab").onclick = (): void => showTab("draw");
-  button("text-tab").onclick = (): void => showTab("text");
   button("go-to-line").onclick = (): void => goToLine(area, editor.view.mistake?.line ?? 1);
+  setUpReading(editor);
 
-  editor.on(["open"], () => (isFresh = true));
-  editor.on(["open", "change"], () => {
-    if (area.value !== editor.work.text) area.value = editor.work.text;
+  editor.on(["open", "change"], (occasion) => {
+    const { text } = editor.work;
+    area.readOnly = text.length > MOST_CHARACTERS;
+    block("excerpt").hidden = !area.readOnly;
+    replaceText(area, area.readOnly ? text.slice(0, EXCERPT) : text);
+    if (occasion === "change") return;
+    area.setSelectionRange(0, 0);
+    area.scrollTo(0, 0);
   });
   editor.on(["view"], () => {
-    const { isPuzzle, drawing, obstacle, mistake } = editor.view;
-    if (isFresh) showTab(drawing ? "draw" : "text");
-    isFresh = false;
-    block("drawing").hidden = !drawing;
-    block("no-drawing").hidden = !!drawing;
-    block("no-drawing").textContent = isPuzzle
-      ? `This text cannot be drawn. ${obstacle?.message === mistake?.message ? "" : sentence(obstacle?.message ?? "")}`
-      : "This is an exact-cover problem with no board, so there is nothing to draw. It can be solved and edited as text.";
-    showLines(area.value.split("\n").length, mistake?.line ?? null);
+    const { drawing, mistake, warning } = editor.view;
+    const lines = area.value.split("\n").length;
+    const line = mistake?.line && mistake.line <= lines ? mistake.line : null;
+    showLines(lines, line);
+    block("lines").scrollTop = area.scrollTop;
     // A puzzle that is being drawn has no pieces at first, and that is no mistake yet.
     const isBegun = drawing?.pieces.length === 0 && !mistake?.line;
-    block("mistake").hidden = !mistake || isBegun;
-    block("mistake-text").textContent = mistake && sentence(mistake.message);
-    button("go-to-line").hidden = !mistake?.line;
-    button("go-to-line").textContent = `Go to line ${mistake?.line ?? ""}`;
-    area.ariaInvalid = String(!block("mistake").hidden);
+    const message = isBegun ? undefined : (mistake?.message ?? warning);
+    block("mistake").hidden = !message;
+    block("mistake-text").textContent = sentences(message ?? "");
+    button("go-to-line").hidden = !line;
+    button("go-to-line").textContent = `Go to line ${line ?? ""}`;
+    area.ariaInvalid = String(!!mistake && !isBegun);
   });
 }
 
-function showTab(tab: "draw" | "text"): void {
-  for (const name of ["draw", "text"]) {
-    button(`${name}-tab`).ariaPressed = String(name === tab);
-    block(`${name}-panel`).hidden = name !== tab;
-  }
+/** An entry of the list is a format, and for a matrix perhaps whether it has a header. */
+function setUpReading(editor: Editor): void {
+  const [list, number] = [select("format"), input("problem")];
+  list.onchange = (): void => {
+    const [format, header] = list.value.split(" ");
+    const { file } = editor.work.reading;
+    editor.readAs({ file, format: format || undefined, header: header ? header === "true" : undefined });
+  };
+  number.onchange = (): void => {
+    if (number.reportValidity()) editor.readAs({ ...editor.work.reading, problem: number.valueAsNumber });
+  };
+  editor.on(["view"], () => {
+    const { format, header, problem } = editor.work.reading;
+    list.value = [format, header].join(" ").trim();
+    block("problem-field").hidden = !editor.view.hasOthers && !problem;
+    if (document.activeElement !== number) number.valueAsNumber = problem ?? 1;
+  });
+}
+
+/** Only the part that differs is replaced, so after an undo the caret is at the change. */
+function replaceText(area: HTMLTextAreaElement, text: string): void {
+  const old = area.value;
+  if (old === text) return;
+  const shorter = Math.min(old.length, text.length);
+  let [start, tail] = [0, 0];
+  // Where a letter is doubled, the change is taken to end at the caret.
+  const afterCaret = Math.min(old.length - area.selectionEnd, shorter);
+  const sameTail = (): boolean => old.at(-1 - tail) === text.at(-1 - tail);
+  while (tail < afterCaret && sameTail()) tail++;
+  while (start + tail < shorter && old[start] === text[start]) start++;
+  while (start + tail < shorter && sameTail()) tail++;
+  area.setRangeText(text.slice(start, text.length - tail), start, old.length - tail, "end");
 }
 
 function showLines(count: number, marked: number | null): void {

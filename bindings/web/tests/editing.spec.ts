@@ -5,8 +5,7 @@ test("a puzzle is drawn with the mouse, with totals, undo and redo", async ({ pa
   await visitor.choose("New puzzle", "Squares");
   await visitor.edits(() => visitor.cell("board", 12).dragTo(visitor.cell("board", 17)));
   await visitor.shows("totals", "Board: 24 cells. Pieces: 0 cells.");
-  await visitor.edits(() => visitor.press("Draw a piece"));
-  await visitor.edits(() => visitor.cell("shape", 1).click());
+  await visitor.edits(() => visitor.cell("shape", 0).dragTo(visitor.cell("shape", 1)));
   await visitor.shows("totals", "Pieces: 2 cells. 22 too few.");
   await page.getByLabel("Copies").fill("12");
   await visitor.edits(() => page.keyboard.press("Enter"));
@@ -21,27 +20,13 @@ test("a puzzle is drawn with the mouse, with totals, undo and redo", async ({ pa
 
 test("the keyboard draws cells, lines and layers", async ({ page, visitor }) => {
   await visitor.choose("New puzzle", "Cubes");
-  await page.getByRole("application", { name: "Board" }).focus();
+  await page.getByRole("application", { name: "Board", exact: true }).focus();
   await visitor.edits(() => page.keyboard.press("Space"));
   await page.keyboard.press("PageDown");
   await page.keyboard.press("ArrowDown");
   await visitor.edits(() => page.keyboard.press("Shift+ArrowRight"));
   await expect(visitor.text).toHaveValue(/#\.\.\n\.\.\.\n\.\.\.\n\n\.\.\.\n##\.\n\.\.\.\n\n/);
   await visitor.shows("totals", "Board: 24 cells");
-});
-
-test.describe("on a phone", () => {
-  test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true, colorScheme: "dark" });
-
-  for (const [lattice, cells] of Object.entries({ Squares: 30, Hexagons: 24, Triangles: 36, Cubes: 27 })) {
-    test(`a finger draws on ${lattice}, and nothing is wider than the screen`, async ({ page, visitor }) => {
-      await visitor.choose("New puzzle", lattice);
-      await visitor.edits(() => visitor.cell("board", 10).tap());
-      await expect(visitor.cell("board", 10)).toHaveClass("absent");
-      await visitor.shows("totals", `Board: ${cells - 1} cells`);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-    });
-  }
 });
 
 test("built-in pieces are added, removed and put in place", async ({ page, visitor }) => {
@@ -61,12 +46,67 @@ test("built-in pieces are added, removed and put in place", async ({ page, visit
   await visitor.shows("totals", "5 too few");
 });
 
-test("a calendar's date is chosen on the board", async ({ page, visitor }) => {
-  await page.clock.setFixedTime(new Date(2030, 0, 25, 12));
-  await visitor.choose("Examples", "calendar");
-  await visitor.press("Cover Jan again");
-  await visitor.cell("board", 12).click();
-  await visitor.counts("92");
+test("a new piece begins with the cell that is clicked", async ({ visitor }) => {
+  await visitor.type(DOMINOES);
+  await visitor.press("Draw");
+  await visitor.press("Draw a piece");
+  await visitor.shows("new-piece", "new piece");
+  await visitor.edits(() => visitor.cell("shape", 12).click());
+  await visitor.edits(() => visitor.cell("shape", 13).click());
+  await expect(visitor.page.locator("#shape polygon.filled")).toHaveCount(2);
+  await visitor.shows("totals", "Pieces: 2 cells or more");
+});
+
+test("a size is typed key by key, while the view changes", async ({ page, visitor }) => {
+  await visitor.choose("New puzzle", "Squares");
+  await page.getByLabel("Rows").fill("3");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("12", { delay: 400 });
+  await expect(page.getByLabel("Columns")).toHaveValue("12");
+  await page.keyboard.press("Enter");
+  await visitor.shows("title", "3×12 board");
+});
+
+test("a changed example has a true title, under which it is kept", async ({ visitor }) => {
+  await visitor.example("Pentominoes");
+  await visitor.press("Draw");
+  await visitor.edits(() => visitor.cell("board", 0).click());
+  await visitor.shows("title", "59 squares, pentominoes");
+  await visitor.keeps(["59 squares, pentominoes"]);
+});
+
+test("spacing, totals, symmetry and groups have controls", async ({ page, visitor }) => {
+  await visitor.type('board = "2x2"\npieces = "I1:any,I2:any"\n');
+  await visitor.press("Draw");
+  await visitor.edits(() => visitor.press("half-turn"));
+  await visitor.counts("3");
+  await visitor.edits(() => visitor.press("half-turn"));
+  await visitor.edits(() => visitor.press("Add a group"));
+  await visitor.edits(() => page.getByLabel("Pieces of the group").getByText("I1").click());
+  await page.getByLabel("Number together").fill("1");
+  await visitor.counts("4");
+  await visitor.edits(() => visitor.press("Remove group"));
+  await visitor.edits(() => page.getByLabel("Cells may stay empty").check());
+  await page.getByLabel("Row totals").fill("0 ?");
+  await visitor.counts("5");
+  await visitor.edits(() => visitor.choose("Spacing", "Not along a side"));
+  await visitor.counts("4");
+});
+
+test("a slip in the text is named in plain words, and undoing it leaves the caret there", async ({
+  page,
+  visitor,
+}) => {
+  await visitor.type(DOMINOES);
+  await visitor.press("Undo");
+  await visitor.press("Redo");
+  await visitor.text.press("Control+Home");
+  await page.keyboard.press("End");
+  await page.keyboard.press("Backspace");
+  await visitor.shows("mistake", "a quote is not closed");
+  await visitor.edits(() => page.keyboard.press("Control+z"));
+  await page.keyboard.type(" # here");
+  await expect(visitor.text).toHaveValue(DOMINOES.replace("\n", " # here\n"));
 });
 
 test("drawing keeps the comments and keys that it cannot show", async ({ page, visitor }) => {
@@ -88,7 +128,7 @@ test("a mistake points to its line", async ({ visitor }) => {
 });
 
 test("every control has a name", async ({ page, visitor }) => {
-  for (const tab of ["Draw", "Text"]) {
+  for (const tab of ["Play", "Draw", "Text"]) {
     await visitor.press(tab);
     const controls = await page
       .locator("button, input, select, textarea, [tabindex]")
@@ -107,11 +147,21 @@ test("keys open a menu, and choose nothing until Enter", async ({ page, visitor 
   await expect(visitor.text).toHaveValue(/pieces = "\w+"/);
 });
 
-test("a name that is taken is refused, and the drawing stays", async ({ page, visitor }) => {
-  await page.getByLabel("Name", { exact: true }).fill("I5");
-  await page.keyboard.press("Tab");
-  await visitor.shows("notice", "I5");
-  await expect(page.getByLabel("Name", { exact: true })).toHaveValue("F5");
+test("a refused value stays with its cause, and nothing is counted until it is mended", async ({
+  page,
+  visitor,
+}) => {
+  await visitor.type(DOMINOES);
+  await visitor.press("Draw");
+  const copies = page.getByLabel("Copies");
+  await copies.fill("many");
+  await visitor.press("Count");
+  await visitor.shows("stage", /No answer.*Copies: .*many/);
+  await visitor.shows("piece-settings", "“many”");
+  await expect(copies).toHaveValue("many");
+  await expect(page.locator("#all-count")).toBeEmpty();
+  await copies.fill("4");
+  await visitor.counts("5");
 });
 
 test("the click that ends the typing of a size also draws", async ({ page, visitor }) => {

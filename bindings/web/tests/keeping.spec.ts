@@ -27,21 +27,20 @@ test("a second tab never overwrites what the first has stored", async ({ page, c
   await here.append("# here!\n");
   await expect.poll(async () => (await stored()).sort()).toEqual(["# here!\n", "# there\n"]);
   page.once("dialog", (dialog) => dialog.accept());
-  await here.press("Remove from your puzzles");
+  await here.press("Your puzzles");
+  await page.getByRole("button", { name: "Remove first" }).first().click();
   await expect.poll(stored).toEqual(["# there\n"]);
 });
 
 test("a paste over the text replaces no kept puzzle, and one that is too large is refused", async ({
-  page,
   visitor,
 }) => {
-  const titles = page.locator("#kept option");
   await visitor.type(`name = "old"\n${DOMINOES}`);
   await visitor.type(`name = "new"\n${DOMINOES}`);
-  await expect(titles).toHaveText(["Your puzzles", /^new/, /^old/]);
+  await visitor.keeps(["new", "old"]);
   await visitor.press("Undo");
   await visitor.append("# more\n");
-  await expect(titles).toHaveText(["Your puzzles", /^old/, /^new/]);
+  await visitor.keeps(["old", "new"]);
   await visitor.type("#".repeat(1_000_001));
   await visitor.shows("notice", "too large");
   await expect(visitor.text).toHaveValue(/"old"/);
@@ -50,7 +49,7 @@ test("a paste over the text replaces no kept puzzle, and one that is too large i
 test("a saved file has the cells that are left uncovered", async ({ visitor }) => {
   await visitor.type(`labels = "a b c d e f g h"\n${DOMINOES}`);
   await visitor.press("Draw");
-  await visitor.page.getByLabel("Uncover").check();
+  await visitor.page.getByRole("radio", { name: "Uncover" }).check();
   for (const cell of [0, 4]) await visitor.edits(() => visitor.cell("board", cell).click());
   const input = await visitor.saves("Save file");
   expect(
@@ -62,17 +61,16 @@ test("a saved file has the cells that are left uncovered", async ({ visitor }) =
 
 test("a link holds the puzzle, and destroys no work even when it is changed", async ({ page, visitor }) => {
   const shared = `name = "Grüße 가"\n${DOMINOES}`;
-  await visitor.choose("Examples", "soma");
+  await visitor.example("Soma cube");
   await visitor.type(shared);
   const link = await visitor.link();
   await visitor.type(`name = "mine"\n${DOMINOES}`);
   await visitor.arrive(link);
   await expect(visitor.text).toHaveValue(shared);
-  await expect(visitor.picture).toBeVisible();
   await visitor.type(`${shared}# more\n`);
   await page.reload();
   await expect(visitor.text).toHaveValue(`${shared}# more\n`);
-  await page.getByLabel("Your puzzles").selectOption({ index: 2 });
+  await visitor.reopens("mine");
   await expect(visitor.text).toHaveValue(/mine/);
 });
 
@@ -94,11 +92,11 @@ test("a damaged link gets a message, and the visitor's own work", async ({ page,
     await visitor.shows("notice", "This link is damaged");
     await expect(visitor.text).toHaveValue(DOMINOES);
   }
-  await visitor.arrive(good.replace("v1", "v3"));
+  await visitor.arrive(good.replace("v1", "v4"));
   await visitor.shows("notice", "later version");
 });
 
-for (const version of [1, 2])
+for (const version of [1, 2, 3])
   test(`links and stored work of version ${version} keep opening`, async ({ page, visitor }) => {
     await visitor.arrive(sample(`link-${version}.txt`));
     await expect(visitor.text).toHaveValue(/Sample link/);
@@ -114,7 +112,7 @@ for (const version of [1, 2])
     );
     await visitor.arrive();
     await expect(visitor.text).toHaveValue(/Sample tab/);
-    await page.getByLabel("Your puzzles").selectOption({ index: 1 });
+    await visitor.reopens("Sample kept");
     await expect(visitor.text).toHaveValue(/Sample kept/);
     await visitor.counts("3");
   });
@@ -133,7 +131,7 @@ test("storage that is damaged or full is no obstacle", async ({ page, visitor })
     localStorage.setItem("polycover.puzzle.a", "{");
   });
   await visitor.arrive();
-  await expect(visitor.picture).toBeVisible();
+  await visitor.shows("title", "Calendar");
   await page.evaluate(() => {
     Storage.prototype.setItem = () => {
       throw new Error("full");
@@ -145,19 +143,41 @@ test("storage that is damaged or full is no obstacle", async ({ page, visitor })
 });
 
 test("the command reads a saved file, which has its version", async ({ visitor }) => {
-  await visitor.choose("Examples", "scott");
+  await visitor.example("Scott's chessboard");
   const input = await visitor.saves("Save file");
   expect(input).toContain("version = 1");
   const printed = execFileSync(process.env.POLYCOVER ?? "polycover", ["count", "-"], { input });
   expect(printed.toString().trim()).toBe("520");
 });
 
-test("files open as people save them, and others get a message", async ({ visitor }) => {
-  await visitor.opens("a.toml", Buffer.from(`\ufeff${DOMINOES.replaceAll("\n", "\r\n")}`, "utf16le"));
-  await expect(visitor.text).toHaveValue(DOMINOES);
-  await visitor.opens("b.png", Buffer.from([0x89, 0x50, 0, 1]));
-  await visitor.shows("notice", "Could not open b.png");
-  await expect(visitor.text).toHaveValue(DOMINOES);
+test("the browser is asked to keep its storage", async ({ page, visitor }) => {
+  await page.evaluate(() => {
+    navigator.storage.persist = async () => !!(document.body.dataset.asked = "yes");
+  });
+  await visitor.type(DOMINOES);
+  await expect(page.locator("body")).toHaveAttribute("data-asked", "yes");
+});
+
+test("all kept puzzles are saved, and restored with none lost or doubled", async ({ page, visitor }) => {
+  const restore = (content: string) => visitor.opens("all.json", content, "File of saved puzzles");
+  for (const name of ["one", "two"]) await visitor.type(`name = "${name}"\n${DOMINOES}`);
+  await visitor.press("Your puzzles");
+  const saved = await visitor.saves("Save all");
+  await page.evaluate(() => localStorage.clear());
+  for (const [content, status] of [
+    [saved.slice(0, -9), "cut short"],
+    [saved.replace('"version": 1', '"version": 2'), "later version"],
+    [saved, "2 puzzles restored"],
+    [saved, "here already"],
+    [sample("puzzles-1.json"), "2 puzzles restored"],
+  ] as const) {
+    await restore(content);
+    await visitor.shows("kept-status", status);
+  }
+  await visitor.press("Close");
+  await visitor.keeps(["two", "one", "Sample kept", "rows.csv"]);
+  await visitor.reopens("rows.csv");
+  await visitor.counts("2");
 });
 
 test("names stay text, on the page and in the picture", async ({ page, visitor }) => {
@@ -166,7 +186,7 @@ test("names stay text, on the page and in the picture", async ({ page, visitor }
   await visitor.press("Draw");
   await visitor.press("Solve");
   await visitor.shows("pieces", name);
-  await visitor.shows("kept", name);
+  await visitor.keeps([name]);
   await expect(page.locator("#in")).toHaveCount(0);
   const svg = await visitor.saves("Save picture");
   const parsed = (svg: string) =>

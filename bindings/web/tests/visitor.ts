@@ -24,6 +24,24 @@ export class Visitor {
     await this.settled();
   }
 
+  async example(title: string) {
+    await this.press("Examples");
+    await this.page.locator("#cards").getByText(title, { exact: true }).click();
+    await this.settled();
+  }
+
+  /** The titles under "Your puzzles". */
+  async keeps(titles: (string | RegExp)[]) {
+    await this.press("Your puzzles");
+    await expect(this.page.locator("#kept-list strong")).toHaveText(titles);
+    await this.press("Close");
+  }
+
+  async reopens(title: string) {
+    await this.press("Your puzzles");
+    await this.page.locator("#kept-list").getByText(title).click();
+  }
+
   async type(text: string) {
     await this.press("Text");
     await this.text.fill(text);
@@ -42,7 +60,7 @@ export class Visitor {
   }
 
   get picture() {
-    return this.page.locator("#stage img");
+    return this.page.locator("#stage .whole img");
   }
 
   cell(grid: string, index: number) {
@@ -72,8 +90,9 @@ export class Visitor {
     return readFile(await download.path(), "utf8");
   }
 
-  async opens(name: string, buffer: Buffer) {
-    await this.page.getByLabel("Puzzle file").setInputFiles({ name, mimeType: "text/plain", buffer });
+  async opens(name: string, content: Buffer | string, picker = "Puzzle file") {
+    const buffer = Buffer.from(content);
+    await this.page.getByLabel(picker).setInputFiles({ name, mimeType: "text/plain", buffer });
   }
 
   async link() {
@@ -91,7 +110,13 @@ export const test = base.extend<{ visitor: Visitor }>({
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("request", (request) => request.url().includes(baseURL!) || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) =>
+        request.url().includes(new URL(baseURL!).host) ||
+        request.url().startsWith("data:") ||
+        faults.push(request.url()),
+    );
     const visitor = new Visitor(page);
     await visitor.arrive();
     await use(visitor);

@@ -1,6 +1,6 @@
 //! `completions`.
 
-use crate::Example;
+use crate::{Example, Format};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, CommandFactory};
 
@@ -23,9 +23,9 @@ pub fn completions(shell: clap_complete::Shell) -> Result {
 fn with_values(arg: Arg) -> Arg {
     let values = match arg.get_id().as_str() {
         "example" | "name" => Example::ALL.iter().map(Example::name).collect(),
-        "format" => vec!["dlx", "puzzle", "matrix", "orlib", "sudoku", "miniexact"],
-        "lattice" => vec!["square", "cube", "hex", "triangle"],
-        "to" => vec!["dlx", "lp", "cnf"],
+        "format" => Format::NAMED.map(|named| named.1).into(),
+        "lattice" => vec!["square", "cube", "hex", "triangle", "sphere"],
+        "to" => vec!["dlx", "lp", "cnf", "xmpuzzle"],
         _ => return arg,
     };
     arg.value_parser(PossibleValuesParser::new(values))

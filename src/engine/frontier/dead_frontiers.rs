@@ -22,7 +22,7 @@ fn start(setup: FinderSetup<'_>) -> Box<dyn Finder + '_> {
     let matrix = &setup.problem.matrix;
     let ranks = find_order(matrix, setup.tuning);
     match StateLayout::new(matrix, |item| ranks[item as usize]) {
-        Ok(layout) => with_words!(layout, N => Box::new(Search::<N>::new(setup, &layout))),
+        Ok(layout) => with_words!(layout.words(), N => Box::new(Search::<N>::new(setup, &layout))),
         Err(_) => Box::new(TooWide),
     }
 }

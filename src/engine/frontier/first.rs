@@ -63,7 +63,7 @@ impl Search for FirstSearch<'_> {
             let rank = |item: u32| self.ranks[rest.item_origin[item as usize] as usize];
             match StateLayout::new(&rest.matrix, rank) {
                 Ok(layout) => {
-                    with_words!(layout, N => follow(&Transitions::<N>::new(&rest.matrix, &layout, self.tuning), meter))
+                    with_words!(layout.words(), N => follow(&Transitions::<N>::new(&rest.matrix, &layout, self.tuning), meter))
                 }
                 // A part of a problem can, rarely, need a wider key than the whole.
                 Err(_) => sparse::search(&rest.matrix, sparse::Variant::Plain, meter, &self.tuning.sparse),

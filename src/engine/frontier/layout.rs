@@ -14,10 +14,10 @@ use crate::sort;
 /// The widest key.
 const MOST_BITS: u32 = 1024;
 
-/// Evaluates `$body` with `$words` as a constant: the words in a layout's keys.
+/// Evaluates `$body` with `$words` as a constant: the words in a key, if it needs so many.
 macro_rules! with_words {
-    ($layout:expr, $words:ident => $body:expr) => {
-        match $layout.words() {
+    ($needed:expr, $words:ident => $body:expr) => {
+        match $needed {
             // Each width adds a twentieth to the web page, so that has only two.
             #[cfg(not(target_family = "wasm"))]
             1 => with_words!(@ $words = 1, $body),

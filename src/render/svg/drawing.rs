@@ -11,6 +11,8 @@ pub(super) const UNIT: f64 = 40.0;
 pub(super) const GUTTER: f64 = 0.35 * UNIT;
 pub(super) const SMALL_TEXT: f64 = 0.35 * UNIT;
 pub(super) const INK: &str = "#222";
+/// For what stands on the background. It is `INK`, unless a page on a dark background has set another.
+pub(super) const BARE_INK: &str = "currentColor";
 /// About the width of a letter, as a share of its height.
 const LETTER: f64 = 0.62;
 
@@ -31,7 +33,7 @@ impl Drawing {
             return Self::default();
         }
         let mut label = Self::blank([LETTER * height * words.width() as f64, 1.3 * height]);
-        label.text(label.size.map(|side| side / 2.0), height, INK, words);
+        label.text(label.size.map(|side| side / 2.0), height, BARE_INK, words);
         label
     }
 
@@ -117,7 +119,7 @@ impl Drawing {
     pub fn document(self, [across, down]: [String; 2], background: &str) -> String {
         let [width, height] = self.size.map(f64::ceil);
         format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" viewBox="0 0 {width} {height}" font-family="sans-serif" text-anchor="middle">
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" viewBox="0 0 {width} {height}" font-family="sans-serif" text-anchor="middle" color="{INK}">
 <rect width="{width}" height="{height}" fill="{background}"/>
 {}</svg>
 "##,

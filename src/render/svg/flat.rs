@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use unicode_width::UnicodeWidthStr;
 
-use super::drawing::{Drawing, INK, UNIT};
+use super::drawing::{BARE_INK, Drawing, INK, UNIT};
 use super::path::Path;
 use crate::geometry::{Cell, Lattice};
 use crate::render::outline::{Point, boundary, centre, in_plane, steps};
@@ -62,19 +62,20 @@ impl<'a> Panels<'a> {
             Drawing::blank([0, 1].map(|axis| UNIT * (self.frame.1[axis] + picture.margin()[axis])));
         if !panel.caption.is_empty() {
             let [width, height] = drawing.size;
-            drawing.add(format!(r##"<rect width="{width:.1}" height="{height:.1}" fill="#f3f3f3"/>"##));
+            drawing.add(format!(
+                r##"<rect width="{width:.1}" height="{height:.1}" fill="#888" fill-opacity=".1"/>"##
+            ));
         }
         self.shapes(&mut drawing, panel);
         self.seams(&mut drawing, panel);
         if self.is_detailed {
             let largest: f64 = if picture.lattice == Lattice::Triangle { 0.36 } else { 0.45 };
-            for (at, word, is_on_dark) in picture.words(panel) {
-                drawing.text(
-                    self.place(at),
-                    UNIT * largest.min(1.15 / word.width() as f64),
-                    ink(is_on_dark),
-                    &word,
-                );
+            let words =
+                picture.words(panel).into_iter().map(|(at, word, is_on_dark)| (at, word, ink(is_on_dark)));
+            for (at, word, ink) in
+                words.chain(picture.totals().into_iter().map(|(at, word)| (at, word, BARE_INK)))
+            {
+                drawing.text(self.place(at), UNIT * largest.min(1.15 / word.width() as f64), ink, &word);
             }
             self.pattern_letters(&mut drawing, panel);
         }
@@ -221,7 +222,7 @@ impl<'a> Panels<'a> {
                 });
                 let heads = String::from_iter(heads);
                 drawing.add(format!(
-                    r#"<path d="M{}L{}{heads}" fill="none" stroke="{INK}" stroke-width="1.5"/>"#,
+                    r#"<path d="M{}L{}{heads}" fill="none" stroke="{BARE_INK}" stroke-width="1.5"/>"#,
                     ends[0], ends[1]
                 ));
             }

@@ -1,7 +1,5 @@
 //! One picture, or a sheet of them.
 
-use indexmap::IndexMap;
-
 use super::drawing::{Drawing, GUTTER, INK, SMALL_TEXT, UNIT};
 use super::flat::{Panels, ink};
 use super::solid::Solid;
@@ -11,9 +9,11 @@ use crate::render::picture::{Figure, Picture, Subject};
 /// Around the sheet and between pictures.
 const MARGIN: f64 = 1.1 * UNIT;
 /// A row of panels is no wider, unless two are.
-const WIDEST_ROW: f64 = 24.0 * UNIT;
+pub(super) const WIDEST_ROW: f64 = 24.0 * UNIT;
 /// The most cells that are drawn in detail, and in space.
-const DETAILED_CELLS: usize = 20_000;
+pub(super) const DETAILED_CELLS: usize = 20_000;
+/// The side of a colour in the legend.
+const SWATCH: f64 = 0.5 * UNIT;
 /// The longest side at which a document opens, in pixels. Viewers give up on far larger ones.
 const MOST_PIXELS: f64 = 4000.0;
 
@@ -33,7 +33,7 @@ impl Picture {
             pictures.first().filter(|first| first.subject != Subject::Piece).map_or("", |first| &first.title);
         let title = Drawing::label(title, 0.5 * UNIT).fitted([width, UNIT]);
         let steps = match pictures {
-            [alone] if is_detailed => alone.steps(width),
+            [alone] if is_detailed => alone.all_steps(width),
             _ => Drawing::default(),
         };
         let legend = if is_detailed { legend(pictures, width) } else { Drawing::default() };
@@ -46,73 +46,74 @@ impl Picture {
         sheet.document(shown, "#fff")
     }
 
-    fn cells(&self) -> usize {
+    pub(super) fn cells(&self) -> usize {
         self.scene.as_ref().map_or_else(
             || self.panels.iter().map(|panel| panel.tiles.len()).sum(),
             |scene| scene.bricks.len(),
         )
     }
 
-    /// Its panels, in rows of about this width, and a solid's view in space.
-    pub(super) fn drawing(&self, is_detailed: bool, width: f64) -> Drawing {
-        let captioned = |drawing: Drawing, caption: &str| {
-            Drawing::stack([drawing, Drawing::label(caption, SMALL_TEXT)], GUTTER / 3.0)
-        };
+    /// Its panels and then a solid's view in space, each with its caption.
+    pub(super) fn views(&self, is_detailed: bool) -> Vec<(Drawing, String)> {
         if let Some(scene) = &self.scene {
-            let parts = scene
-                .drawings(&self.figures)
-                .into_iter()
-                .map(|(drawing, caption)| captioned(drawing, &caption));
-            return Drawing::flow(parts, width, [GUTTER; 2]);
+            return scene.drawings(&self.figures);
         }
         let solid = self.solid.filter(|_| is_detailed).map(|_| Solid::new(self));
-        let view = solid.as_ref().map(|solid| {
-            solid.view(self.subject == Subject::Challenge, |figure| Some(self.figures[figure].colour))
-        });
         let flat = Panels::new(self, is_detailed);
-        let panels = match (&solid, self.subject) {
+        let mut views = match (&solid, self.subject) {
             (Some(_), Subject::Piece) => Vec::new(),
             (Some(solid), _) if self.solid == Some(Lattice::Sphere) => {
                 let caption =
                     |number: usize| if number == 1 { "bottom".into() } else { format!("layer {number}") };
-                solid
-                    .ball_layers()
-                    .into_iter()
-                    .zip(1..)
-                    .map(|(layer, number)| captioned(layer, &caption(number)))
-                    .collect()
+                solid.ball_layers().into_iter().zip((1..).map(caption)).collect()
             }
-            _ => self.panels.iter().map(|panel| captioned(flat.draw(panel), &panel.caption)).collect(),
+            _ => self.panels.iter().map(|panel| (flat.draw(panel), panel.caption.clone())).collect(),
         };
-        let two = panels.first().map_or(0.0, |panel: &Drawing| 2.0 * panel.size[0] + GUTTER);
-        let drawing = Drawing::flow(panels.into_iter().chain(view), width.max(two), [GUTTER; 2]);
+        views.extend(solid.map(|solid| {
+            let colour = |figure: usize| Some(self.figures[figure].colour);
+            (solid.view(self.subject == Subject::Challenge, colour), String::new())
+        }));
+        views
+    }
+
+    /// Its views, in rows of about this width.
+    pub(super) fn drawing(&self, is_detailed: bool, width: f64) -> Drawing {
+        let views = Vec::from_iter(self.views(is_detailed).into_iter().map(|(drawing, caption)| {
+            Drawing::stack([drawing, Drawing::label(&caption, SMALL_TEXT)], GUTTER / 3.0)
+        }));
+        let two =
+            views.first().filter(|_| self.scene.is_none()).map_or(0.0, |view| 2.0 * view.size[0] + GUTTER);
         let name =
             Drawing::label(if self.subject == Subject::Piece { &self.title } else { "" }, 1.5 * SMALL_TEXT);
-        Drawing::stack([drawing, name], GUTTER / 3.0)
+        Drawing::stack([Drawing::flow(views, width.max(two), [GUTTER; 2]), name], GUTTER / 3.0)
     }
 }
 
-/// Each piece's letter on its first copy's colour, and its name.
+/// The first copy of each piece in some tilings.
+pub(super) fn legend_figures(pictures: &[Picture]) -> Vec<&Figure> {
+    let tilings =
+        pictures.iter().filter(|picture| matches!(picture.subject, Subject::Tiling | Subject::Challenge));
+    let mut names = foldhash::HashSet::default();
+    tilings.flat_map(|picture| &picture.figures).filter(|figure| names.insert(&figure.name)).collect()
+}
+
+/// A piece's letter on its colour.
+pub(super) fn swatch(figure: &Figure) -> Drawing {
+    let mut swatch = Drawing::blank([SWATCH; 2]);
+    swatch.add(format!(
+        r#"<rect width="{SWATCH}" height="{SWATCH}" rx="3" fill="{}" stroke="{INK}"/>"#,
+        figure.colour
+    ));
+    swatch.text([SWATCH / 2.0; 2], 0.65 * SWATCH, ink(figure.colour.is_dark()), &figure.letter.to_string());
+    swatch
+}
+
 fn legend(pictures: &[Picture], width: f64) -> Drawing {
-    const SIDE: f64 = 0.5 * UNIT;
-    let mut pieces = IndexMap::<&str, &Figure>::new();
-    for picture in
-        pictures.iter().filter(|picture| matches!(picture.subject, Subject::Tiling | Subject::Challenge))
-    {
-        for figure in &picture.figures {
-            pieces.entry(&figure.name).or_insert(figure);
-        }
-    }
-    let entry = |figure: &&Figure| {
-        let mut entry = Drawing::blank([SIDE; 2]);
-        entry.add(format!(
-            r#"<rect width="{SIDE}" height="{SIDE}" rx="3" fill="{}" stroke="{INK}"/>"#,
-            figure.colour
-        ));
-        entry.text([SIDE / 2.0; 2], 0.65 * SIDE, ink(figure.colour.is_dark()), &figure.letter.to_string());
-        let name = Drawing::label(&figure.name, SMALL_TEXT).fitted([width - 2.0 * SIDE, UNIT]);
-        entry.place([1.25 * SIDE, (SIDE - name.size[1]) / 2.0], name);
+    let entry = |figure: &Figure| {
+        let mut entry = swatch(figure);
+        let name = Drawing::label(&figure.name, SMALL_TEXT).fitted([width - 2.0 * SWATCH, UNIT]);
+        entry.place([1.25 * SWATCH, (SWATCH - name.size[1]) / 2.0], name);
         entry
     };
-    Drawing::flow(pieces.values().map(entry), width, [GUTTER, GUTTER / 2.0])
+    Drawing::flow(legend_figures(pictures).into_iter().map(entry), width, [GUTTER, GUTTER / 2.0])
 }

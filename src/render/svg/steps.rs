@@ -18,20 +18,31 @@ const AROUND: f64 = 0.8 * UNIT;
 const WAYS: [[&str; 2]; 3] = [["left", "right"], ["back", "forward"], ["down", "up"]];
 
 impl Picture {
-    /// For a solid tiling, a view after each step, or a line that says why there are none.
-    pub(super) fn steps(&self, width: f64) -> Drawing {
+    /// For a solid tiling, a view after each step with its caption, or the reason why there are none.
+    pub(super) fn steps(&self) -> Result<Vec<(Drawing, String)>, &'static str> {
         if self.solid.is_none()
             || self.scene.is_some()
             || self.subject != Subject::Tiling
             || self.figures.len() < 2
         {
-            return Drawing::default();
+            return Ok(Vec::new());
         }
         let solid = Solid::new(self);
-        match self.moves_apart(&solid) {
-            Ok(moves) => {
+        Ok(self.step_views(&solid, &self.moves_apart(&solid)?))
+    }
+
+    /// The steps in rows, or a line that says why there are none.
+    pub(super) fn all_steps(&self, width: f64) -> Drawing {
+        let captioned = |((view, caption), number): ((Drawing, String), usize)| {
+            let view = view.scaled(0.7);
+            let caption =
+                Drawing::label(&format!("{number}. {caption}"), SMALL_TEXT).fitted([view.size[0], UNIT]);
+            Drawing::stack([view, caption], 0.0)
+        };
+        match self.steps() {
+            Ok(steps) => {
                 // Many steps make the sheet wider, so that it is not a narrow strip.
-                let views = self.views(&solid, &moves);
+                let views = Vec::from_iter(steps.into_iter().zip(1..).map(captioned));
                 let area: f64 = views.iter().map(|view| view.size[0] * view.size[1]).sum();
                 Drawing::flow(views, width.max(area.sqrt()), [GUTTER / 2.0, GUTTER])
             }
@@ -66,7 +77,7 @@ impl Picture {
         }
     }
 
-    fn views(&self, solid: &Solid, moves: &[Move]) -> Vec<Drawing> {
+    fn step_views(&self, solid: &Solid, moves: &[Move]) -> Vec<(Drawing, String)> {
         let pieces = self.figures.len();
         // A group is named by the number of the move that made it.
         let (mut groups, mut offsets) = (vec![0; pieces], vec![Cell::default(); pieces]);
@@ -102,15 +113,12 @@ impl Picture {
                 ));
             }
         }
-        let captioned = |((view, caption), number): ((Drawing, String), usize)| {
+        let framed = |(view, caption): (Drawing, String)| {
             let mut framed = Drawing::blank(view.size.map(|side| side + 2.0 * AROUND));
             framed.place([AROUND; 2], view);
-            let framed = framed.scaled(0.7);
-            let caption =
-                Drawing::label(&format!("{number}. {caption}"), SMALL_TEXT).fitted([framed.size[0], UNIT]);
-            Drawing::stack([framed, caption], 0.0)
+            (framed, caption)
         };
-        steps.into_iter().rev().zip(1..).map(captioned).collect()
+        steps.into_iter().rev().map(framed).collect()
     }
 
     /// A group, in which all but some pieces are pale. Those show through whatever stands before them.

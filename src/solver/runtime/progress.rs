@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::clock::Clock;
+use super::platform::Platform;
 use crate::count::Count;
 use crate::tuning::{self, Tuning};
 
@@ -82,9 +83,14 @@ impl Reporter {
         self.estimates.set(0);
     }
 
+    /// With no clock, the interval goes by ticks, and a phone's browser takes several nanoseconds for each.
+    fn interval(&self) -> Duration {
+        self.tuning.report_every / if Platform::NATIVE.has_clock { 1 } else { 4 }
+    }
+
     /// When the next report is due, if any is wanted.
     pub(super) fn due(&self) -> Option<Duration> {
-        self.callback.as_ref().map(|_| self.last.get() + self.tuning.report_every)
+        self.callback.as_ref().map(|_| self.last.get() + self.interval())
     }
 
     /// The time that the next estimate may take.
@@ -94,7 +100,7 @@ impl Reporter {
         } else {
             self.tuning.estimate_share
         };
-        self.tuning.report_every.mul_f64(share)
+        self.interval().mul_f64(share)
     }
 
     pub(super) fn report(&self, standing: Standing, clock: &Clock, threads: usize, thread_seconds_done: f64) {

@@ -1,68 +1,105 @@
-//! The library as the page's workers call it. Each answer is JSON, with a `fault` in place of the rest if it fails.
+//! The library as the page's workers call it. `protocol.ts` has the type of each call and of its answer.
 
+mod faults;
 mod session;
 
-use polycover::draft::{self, is_puzzle};
-use polycover::{Error, Example, Model, Puzzle, Remedy, Source};
+use polycover::draft::{self, Reading};
+use polycover::{Example, Puzzle, Result, Source};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-fn fault(error: &Error) -> Value {
-    // The page shows the line itself, so the message's copy of it is left out.
-    let is_excerpt =
-        |line: &&str| line.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()).starts_with('|');
-    let mut message =
-        Vec::from_iter(error.to_string().lines().filter(|line| !is_excerpt(line)).map(String::from));
-    message.extend(error.remedy().and_then(advice).map(String::from));
-    json!({ "message": message.join("; "), "line": error.line() })
+use faults::fault;
+use session::Session;
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Engine {
+    /// The last problem that was searched, under its JSON. Its model and its listing are kept until another comes.
+    session: Option<(Value, Session)>,
 }
 
-/// The page has no settings, so it advises a change of the text, or the command.
-fn advice(remedy: Remedy) -> Option<&'static str> {
-    match remedy {
-        Remedy::SayHeader | Remedy::SayWhetherHeader => Some("begin with a row of names, such as `a,b`"),
-        Remedy::NameFormat | Remedy::ReadAs(_) => Some("the polycover command can be told the format"),
-        Remedy::LoadAll => Some("the polycover command answers many at once"),
-        Remedy::NameLattice => Some("name it with the key `lattice`"),
-        Remedy::MakeOptional => Some("`0:1|item` in the first line makes an item optional"),
-        _ => None,
+#[wasm_bindgen]
+impl Engine {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The arguments are a JSON list. The answer is JSON too, with either `value` or `fault`.
+    pub fn call(&mut self, name: &str, arguments: &str) -> String {
+        let arguments: Value = serde_json::from_str(arguments).unwrap_or_default();
+        match self.answer(name, &arguments) {
+            Ok(value) => json!({ "value": value }),
+            Err(error) => json!({ "fault": fault(&error) }),
+        }
+        .to_string()
     }
 }
 
-fn answer(result: polycover::Result<Value>) -> String {
-    result.unwrap_or_else(|error| json!({ "fault": fault(&error) })).to_string()
+impl Engine {
+    fn answer(&mut self, name: &str, arguments: &Value) -> Result<Value> {
+        let text = |index: usize| arguments[index].as_str().unwrap_or_default();
+        let number = |index: usize| arguments[index].as_u64().unwrap_or_default() as usize;
+        Ok(match name {
+            "examples" => examples(),
+            "thumbnail" => session::thumbnail(text(0))?,
+            "versioned" => draft::versioned(text(0)).into(),
+            "migrated" => {
+                let labels = list(&arguments[1]).filter_map(|label| Some(label.as_str()?.to_owned()));
+                draft::migrated(text(0), &Vec::from_iter(labels)).into()
+            }
+            "view" => view(text(0), &reading(&arguments[1]), number(2)),
+            "edit" => draft::edit(text(0), &arguments[1])?.into(),
+            "game" => draft::game(text(0), number(1), number(2))?,
+            "hint" => draft::hint(text(0), text(1), &session::configured)?,
+            _ => self.session(&arguments[0])?.answer(name, &arguments[1])?,
+        })
+    }
+
+    fn session(&mut self, question: &Value) -> Result<&mut Session> {
+        self.session.take_if(|known| known.0 != *question);
+        Ok(match &mut self.session {
+            Some(known) => &mut known.1,
+            none => {
+                let text = question["text"].as_str().unwrap_or_default();
+                let (problem, _) = reading(&question["reading"]).load(text)?;
+                let problem = if question["isSeparable"] == true { problem.separable()? } else { problem };
+                &mut none.insert((question.clone(), Session::new(problem))).1
+            }
+        })
+    }
 }
 
-/// Those that are one exact-cover problem.
-#[wasm_bindgen]
-pub fn examples() -> String {
+fn list(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+fn reading(fields: &Value) -> Reading {
+    Reading {
+        file: fields["file"].as_str().unwrap_or_default().into(),
+        format: fields["format"].as_str().and_then(|name| name.parse().ok()),
+        header: fields["header"].as_bool(),
+        problem: fields["problem"].as_u64().map(|number| number as usize),
+    }
+}
+
+/// The texts of those that are one exact-cover problem, by name.
+fn examples() -> Value {
     let problems = Example::ALL.iter().filter(|example| Source::example(example.name()).is_ok());
-    answer(Ok(
-        json!({ "examples": Vec::from_iter(problems.map(|own| json!({ "name": own.name(), "text": own.text() }))) }),
-    ))
-}
-
-#[wasm_bindgen]
-pub fn versioned(text: &str) -> String {
-    answer(Ok(json!({ "text": draft::versioned(text) })))
-}
-
-#[wasm_bindgen]
-pub fn migrated(text: &str, leave: Vec<String>) -> String {
-    answer(Ok(json!({ "text": draft::migrated(text, &leave) })))
+    problems.map(|example| (example.name(), draft::untitled(example.text()))).collect()
 }
 
 /// What can be drawn of a text, or why nothing can; and any mistake in it.
-#[wasm_bindgen]
-pub fn view(text: &str, piece: usize, orientation: usize) -> String {
-    answer(Ok(if is_puzzle(text) { puzzle_view(text, piece, orientation) } else { model_view(text) }))
+fn view(text: &str, reading: &Reading, piece: usize) -> Value {
+    if reading.is_puzzle(text) { puzzle_view(text, piece) } else { problem_view(text, reading) }
 }
 
-fn puzzle_view(text: &str, piece: usize, orientation: usize) -> Value {
-    let drawing = draft::view(text, piece, orientation);
+fn puzzle_view(text: &str, piece: usize) -> Value {
+    let drawing = draft::view(text, piece);
     let puzzle = Puzzle::from_toml(text);
     json!({
-        "isPuzzle": true,
+        "format": "puzzle",
+        "lattice": puzzle.as_ref().ok().map(draft::lattice),
         "hasCosts": puzzle.as_ref().is_ok_and(draft::has_costs),
         "drawing": drawing.as_ref().ok(),
         "obstacle": drawing.as_ref().err().map(fault),
@@ -70,23 +107,21 @@ fn puzzle_view(text: &str, piece: usize, orientation: usize) -> Value {
     })
 }
 
-fn model_view(text: &str) -> Value {
-    let problem = Source::new("text", text).load();
-    let has_costs = |model: &Model| (0..model.option_count()).any(|option| model.cost(option) != 0);
-    let mistake = match &problem {
-        Ok(problem) => problem.warnings().next().map(|warning| json!({ "message": warning, "line": null })),
-        Err(error) => Some(fault(error)),
+fn problem_view(text: &str, reading: &Reading) -> Value {
+    let (problem, has_others) = match reading.load(text) {
+        Ok(loaded) => loaded,
+        Err(error) => return json!({ "mistake": fault(&error) }),
     };
+    let model = problem.model();
+    // A BurrTools file's warning names a setting that the page shows beside its answers.
+    let warning = problem.warnings().next().filter(|_| problem.tiler().is_none());
     json!({
-        "isPuzzle": false,
-        "hasCosts": problem.is_ok_and(|problem| has_costs(problem.model())),
-        "drawing": null,
-        "obstacle": null,
-        "mistake": mistake,
+        "format": problem.format().map(|format| format.to_string()),
+        "lattice": problem.tiler().map(|tiler| tiler.lattice().to_string()),
+        "hasCosts": (0..model.option_count()).any(|option| model.cost(option) != 0),
+        "hasOthers": has_others,
+        "size": [model.item_count(), model.option_count()],
+        "sudoku": draft::sudoku_grid(&problem, None),
+        "warning": warning.map(|warning| warning.strip_prefix(&reading.file).unwrap_or(warning).trim_start_matches(": ")),
     })
-}
-
-#[wasm_bindgen]
-pub fn edit(text: &str, edit: &str) -> String {
-    answer(draft::edit(text, edit).map(|text| json!({ "text": text })))
 }

@@ -1,4 +1,4 @@
-//! Writes the engine as the page has it, and the JavaScript that loads it: `glue ENGINE.wasm FOLDER`. It saves installing
+//! Writes the engine as the page has it, gzipped, and the JavaScript that loads it: `glue ENGINE.wasm FOLDER`. It saves installing
 //! wasm-bindgen's command.
 
 mod order;
@@ -15,5 +15,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     config.generate_name_section(false).generate_producers_section(false);
     let code = order::code(&wasm).ok_or("the engine has no code")?.to_vec();
     config.function_order(move |module, functions| order::arrange(&code, module, functions));
-    Ok(config.parse(&wasm)?.emit_wasm_file(path)?)
+    let wasm = config.parse(&wasm)?.emit_wasm();
+
+    // The page unpacks it, so it is small whether or not the server compresses.
+    let options = zopfli::Options { iteration_count: 3.try_into()?, ..Default::default() };
+    let packed = std::fs::File::create(format!("{folder}/engine.bin"))?;
+    Ok(zopfli::compress(options, zopfli::Format::Gzip, &wasm[..], packed)?)
 }

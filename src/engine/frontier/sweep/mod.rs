@@ -65,7 +65,7 @@ fn counting(
 ) -> Result<Box<dyn CountingSweep>, Unsuited> {
     let layout = layout(setup)?;
     let join = halves.map(|halves| Join::new(halves, setup.matrix, &layout));
-    Ok(with_words!(layout, N => Box::new(new_counter::<N>(setup, layout, join, resources))))
+    Ok(with_words!(layout.words(), N => Box::new(new_counter::<N>(setup, layout, join, resources))))
 }
 
 fn new_counter<const N: usize>(
@@ -89,7 +89,7 @@ fn layered(
     }
     let SweepSetup { matrix, tuning, .. } = setup;
     let layout = layout(setup)?;
-    Ok(with_words!(layout, N => {
+    Ok(with_words!(layout.words(), N => {
         let transitions = Transitions::<N>::new(matrix, &layout, tuning);
         match cost_limit {
             None => started(Forward::new(transitions, Counting, true, tuning, resources)),
@@ -105,11 +105,10 @@ pub(crate) fn sweep_odds(
     resources: &dyn Resources,
 ) -> Result<Vec<BigUint>, Halt> {
     let any: Box<dyn Any> = sweep;
-    (any.downcast().map(|own| odds::odds::<1>(*own, resources)))
-        .or_else(|any| any.downcast().map(|own| odds::odds::<2>(*own, resources)))
-        .or_else(|any| any.downcast().map(|own| odds::odds::<4>(*own, resources)))
-        .or_else(|any| any.downcast().map(|own| odds::odds::<16>(*own, resources)))
-        .expect("it is a count on the cores, in a width of `with_words`")
+    let words = (1..=16).find(|&words| with_words!(words, N => any.is::<Counter<N>>()));
+    with_words!(words.unwrap_or_default(), N => {
+        odds::odds::<N>(*any.downcast().expect("it is a count on the cores"), resources)
+    })
 }
 
 impl<const N: usize, T: Semiring> Sweep for Forward<N, T> {
