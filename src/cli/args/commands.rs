@@ -29,15 +29,15 @@ pub enum Command {
     /// Count the solutions exactly
     #[command(after_help = "Example:\n  polycover count --board 6x10 --pieces pentominoes --distinct")]
     Count(Count),
-    /// Find the cheapest solutions, and prove that they are
+    /// Find the cheapest solutions, and prove them optimal
     #[command(after_help = "Example:\n  polycover best --example inventory")]
     Best(Best),
     /// Draw independent, exactly uniform random solutions
     #[command(after_help = "Example:\n  polycover sample --board 14x14 --pieces I2:any --seed 1")]
     Sample(Sample),
-    /// Answer a whole family of problems, a row each, as CSV
+    /// Tabulate answers over sizes, dates, pieces, options or cells, as CSV
     #[command(
-        after_help = "Examples:\n  polycover table --board 4x1..12 --pieces I2:any\n  polycover table --example calendar --leave Jan..Dec --leave 1..31\n  polycover table --board 1..20x1..20 --pieces Y5:any --smallest"
+        after_help = "Examples:\n  polycover table --board 4x1..12 --pieces I2:any\n  polycover table --example calendar --leave Jan..Dec --leave 1..31\n  polycover table --board 1..20x1..20 --pieces Y5:any --smallest\n  polycover table --example scott --by cell --svg heat.svg"
     )]
     Table(Table),
     /// Make starting positions that have exactly one solution each
@@ -58,7 +58,7 @@ pub enum Command {
         after_help = "Example:\n  polycover bench --example soma --strategy bitset,links,sparse:first --repeat 3 --svg chart.svg"
     )]
     Bench(Bench),
-    /// Forecast the count and the time that it takes
+    /// Estimate the number of solutions, and the time to count them
     #[command(after_help = "Example:\n  polycover estimate --board 5x18 --pieces one-sided-pentominoes")]
     Estimate(Estimate),
     /// Cut a count or a listing into a folder of jobs, with a Slurm script
@@ -72,12 +72,12 @@ pub enum Command {
     /// Add up the results in a folder of jobs, or name the jobs that are missing
     #[command(after_help = "Example:\n  polycover merge jobs")]
     Merge(Merge),
-    /// Check solutions in the form that `solve --json` writes
+    /// Check solutions in JSON, with their costs and moves
     #[command(
         after_help = "Example:\n  polycover solve --example queens --all --json | polycover verify --example queens --solutions -"
     )]
     Verify(Verify),
-    /// Write the model for another solver
+    /// Write a problem for another solver, or a puzzle for BurrTools
     #[command(after_help = "Example:\n  polycover export --example soma --to cnf --output soma.cnf")]
     Export(Export),
     /// Count the L-tromino tilings of each board in a BOARDCOVER file

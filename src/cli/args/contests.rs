@@ -18,8 +18,9 @@ pub struct Boardcover {
 }
 
 #[derive(Args)]
-#[command(mut_arg("verbose", |arg| arg.help("Show which piece went where on standard error, even if that is no terminal")))]
-#[command(mut_arg("threads", |arg| arg.help("The most threads; a fill takes one")))]
+#[command(mut_arg("verbose", |arg| arg.help("Draw the filled board on standard error, even when that is not a terminal")))]
+#[command(mut_arg("svg", |arg| arg.help("Also draw the filled board, as SVG")))]
+#[command(mut_arg("threads", |arg| arg.help("Has no effect: `fill` uses one thread")))]
 pub struct Fill {
     /// The board and the table, as JSON or plain grids; `-` for standard input
     #[arg(default_value = "-")]

@@ -29,20 +29,20 @@ pub struct Bench {
     /// A bundled problem; may be repeated
     #[arg(long, value_name = "NAME")]
     pub example: Vec<String>,
-    /// Generated problems of every kind, each with its own task; or those named, with commas between
+    /// Run the built-in suite of problems, or those of them that are named, with commas between
     #[arg(long, value_name = "NAMES", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
     #[arg(conflicts_with_all = ["file", "example", "Reading", "distinct"])]
     pub suite: Option<Vec<String>>,
     /// count, solve or best; with --suite, keep to the problems of this task [default: count]
     #[arg(long)]
     pub task: Option<Task>,
-    /// The strategies, with commas between; one may have a branching rule [default: all that do the task]
+    /// The strategies, with commas between; sparse:RULE picks a branching rule [default: all that do the task]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = MethodParser)]
     pub strategy: Vec<Method>,
     /// Also time a shell command, which gets the problem as DLX on standard input; may be repeated
     #[arg(long, value_name = "NAME=COMMAND")]
     pub peer: Vec<Peer>,
-    /// Run each so many times, in turn, and show the median and the range
+    /// Run each row N times, interleaved, and show the median and the range
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     pub repeat: u32,
     /// Let no strategy use symmetry to cut its search
@@ -82,17 +82,17 @@ pub struct Table {
     /// A problem's file, or a file of sudokus; `-` for standard input
     #[arg(value_name = "PROBLEM")]
     pub file: Option<PathBuf>,
-    /// A bundled problem
+    /// A bundled problem; `polycover examples` lists them
     #[arg(long, value_name = "NAME")]
     pub example: Option<String>,
-    /// count, solve or best; with --smallest, the default is solve
+    /// The question for each row: count, solve or best; with --smallest, the default is solve
     #[arg(long, default_value = "count", default_value_if("smallest", ArgPredicate::Equals("true".into()), "solve"))]
     pub task: Task,
-    /// Keep to the boards of least area that have a solution, and try no larger one
+    /// Find the boards of least area that have a solution
     #[arg(long, requires = "board", conflicts_with_all = ["by", "leave"])]
     pub smallest: bool,
-    /// Give a row for each of these instead
-    #[arg(long, value_name = "WHAT", conflicts_with = "distinct")]
+    /// Count the solutions that use each collection of `pieces`, that use each `option`, or that cover each `cell`
+    #[arg(long, value_name = "WHAT", hide_possible_values = true, conflicts_with = "distinct")]
     pub by: Option<By>,
     #[command(flatten)]
     pub sliding: Sliding,
@@ -111,12 +111,10 @@ pub struct Table {
     pub drawing: Drawing,
 }
 
+// Help for each value would put all of `table --help` in clap's long layout.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum By {
-    /// Each collection of pieces that some solution uses
     Pieces,
-    /// Each option, with the number of solutions that use it
     Option,
-    /// Each cell of a puzzle, with the number of solutions that cover it
     Cell,
 }

@@ -21,7 +21,7 @@ pub struct Export {
     /// dlx for Knuth's programs, lp for integer programming, cnf for SAT solvers and model counters, or xmpuzzle for BurrTools
     #[arg(long, value_name = "FORMAT")]
     pub to: Target,
-    /// Write to FILE
+    /// Write to FILE, rather than to standard output
     #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     #[command(flatten)]

@@ -23,10 +23,10 @@ pub struct Estimate {
 
 #[derive(Args)]
 pub struct Split {
-    /// The number of jobs; some may have no work
+    /// The number of jobs; a small problem may leave some of them empty
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     pub jobs: u32,
-    /// A new or empty folder for them
+    /// A new or empty folder for the jobs
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
     /// List every solution, rather than count them

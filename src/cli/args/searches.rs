@@ -16,7 +16,7 @@ pub struct Solve {
     /// Search in a random order, for one solution that is quick and varied but not uniform
     #[arg(long, value_name = "S", conflicts_with_all = ["all", "limit"])]
     pub seed: Option<u64>,
-    /// If there is no solution, name items that cannot be satisfied together, though any fewer of them can
+    /// If there is no solution, name a minimal set of items that cannot be satisfied together
     #[arg(long, conflicts_with_all = ["all", "limit", "separable"])]
     pub conflict: bool,
     #[command(flatten)]
@@ -37,7 +37,7 @@ pub struct Solve {
 
 #[derive(Args)]
 pub struct Count {
-    /// Stop as soon as there are N; 2 tells whether a solution is unique
+    /// Stop at N solutions; a limit of 2 tells whether a solution is unique
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), conflicts_with = "checkpoint")]
     pub limit: Option<u64>,
     #[command(flatten)]
@@ -56,7 +56,7 @@ pub struct Count {
 
 #[derive(Args)]
 pub struct Best {
-    /// Stop once the cost is within this share of the lower bound, such as 1% or 0.01
+    /// Stop once the lower bound is within this share of the cost, such as 1% or 0.01
     #[arg(long, value_name = "SHARE", value_parser = parse_share)]
     pub gap: Option<f64>,
     /// The number of solutions, cheapest first

@@ -47,14 +47,14 @@ pub struct Reading {
     /// Which problem of a BurrTools file, from 1
     #[arg(long, value_name = "N", conflicts_with_all = ["example", "board"], value_parser = clap::value_parser!(u32).range(1..))]
     pub problem: Option<u32>,
-    /// Take the cell with this label off the board, in place of those in the key `leave`; may be repeated
+    /// Take the cell with this label off the board, overriding the puzzle's `leave` key; may be repeated
     #[arg(long, value_name = "LABEL")]
     pub leave: Vec<String>,
 }
 
 #[derive(Args)]
 pub struct Classes {
-    /// One tiling for each class under the board's rotations and reflections, or rotations alone
+    /// Treat tilings as one if a rotation or reflection of the board maps one to the other; with `=rotations`, only a rotation
     #[arg(long, value_name = "MOTIONS", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
     #[arg(value_parser = PossibleValuesParser::new(["all", "rotations"])
         .map(|motions| if motions == "all" { Distinct::All } else { Distinct::Rotations }))]
@@ -69,7 +69,7 @@ impl Classes {
 
 #[derive(Args, Default)]
 pub struct Sliding {
-    /// Only the assemblies of cubes that come apart by straight slides
+    /// Keep only the assemblies of cubes that come apart by straight slides
     #[arg(long)]
     pub separable: bool,
 }
@@ -83,7 +83,7 @@ impl Sliding {
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub struct Search {
-    /// The way to search; all give the same answers
+    /// The search algorithm; it changes the speed, not the answer
     #[arg(long, value_name = "NAME", default_value = "auto", value_parser = MethodParser)]
     pub strategy: Method,
     /// Do not use symmetry to cut the search
@@ -108,7 +108,7 @@ pub struct Resources {
     /// Stop after this long, such as 30, 1.5s, 10m or 2h
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub time_limit: Option<Duration>,
-    /// Use no more memory than this, such as 512M or 4G [default: half of what there is]
+    /// Use no more memory than this, such as 512M or 4G [default: half of the machine's or the container's]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub memory_limit: Option<u64>,
     /// Say what the solver chooses, and why
@@ -130,7 +130,7 @@ pub struct Results {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct Drawing {
-    /// Also draw the result, or a sheet of them, as SVG
+    /// Also draw the solutions as SVG
     #[arg(long, value_name = "FILE")]
     pub svg: Option<PathBuf>,
 }
@@ -138,7 +138,7 @@ pub struct Drawing {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Long runs")]
 pub struct Saving {
-    /// Save the run in FILE, now and then and on any stop, and resume from it if it exists
+    /// Save the run in FILE at intervals and on any stop, and resume from FILE if it exists
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
     /// The time between saves [default: 1m]
