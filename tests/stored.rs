@@ -27,6 +27,16 @@ fn puzzles_checkpoints_and_job_folders_keep_opening() {
 }
 
 #[test]
+fn files_with_weights_and_decimal_costs_keep_opening() {
+    replay("weights");
+}
+
+#[test]
+fn puzzle_keys_solutions_and_challenges_keep_opening() {
+    replay("keys");
+}
+
+#[test]
 fn checkpoints_keep_their_numbering() {
     replay("numbering");
 }

@@ -38,3 +38,15 @@ def test_a_packing_with_no_model_keeps_opening():
 def test_a_model_with_weights_keeps_opening():
     model = unpickled("python-2-weights.pickle")
     assert (model.count(), model.weights("long"), model.best()[0].cost) == (3, {"hours": 8}, 0.1)
+
+
+def test_the_answers_to_questions_keep_opening():
+    hint, challenge, heat, coverage, best, lock, move, symmetric = unpickled("python-2-answers.pickle")
+    assert (hint.lift, hint.place) == ([("I2", [(1, 0), (2, 0)])], ("I2", [(0, 0), (1, 0)]))
+    assert (str(hint).strip(), hint.svg()[:4]) == ("II..", "<svg")
+    assert (challenge.given, len(challenge.pieces)) == ([("I2", [(1, 0), (1, 1)])], 3)
+    assert (heat.total, heat.cells[0, 0]) == (3, {"I2": 3})
+    assert coverage == ({"I2": 3}, 1, 1, 3, 3)
+    assert ([solution.cost for solution in best], best.lower_bound) == ([2.75, 3], None)
+    assert (lock.level[0], move.pieces, move.by) == (5, [3], (0, -1, 0))
+    assert symmetric.count() == 120

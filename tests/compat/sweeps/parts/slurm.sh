@@ -41,8 +41,8 @@ warned() {
 }
 trap warned USR1
 
-folder='/tmp/x/cp/parts'
-polycover='/tmp/x/pc'
+folder='/data/parts'
+polycover='/usr/local/bin/polycover'
 folder=${1:-$folder}
 polycover=${POLYCOVER:-$polycover}
 
