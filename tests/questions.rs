@@ -77,6 +77,10 @@ fn a_conflict_is_marked_on_the_board() {
         "{\"conflict\": [\"[0,0]\", \"[1,0]\", \"[2,0]\"]}\n"
     );
     assert_eq!(shell.prints("polycover solve --board 1x2 --pieces I2 --conflict"), "II");
+    for flags in ["", "--seed 3"] {
+        let solve = format!("polycover solve --board 4x6 --pieces I2:any {flags}");
+        assert_eq!(shell.prints(&format!("{solve} --conflict")), shell.prints(&solve));
+    }
 }
 
 #[test]

@@ -65,15 +65,22 @@ impl Solver {
     /// # Ok::<(), polycover::Error>(())
     /// ```
     pub fn conflict(&self) -> Result<Option<Conflict>> {
-        let Request { model, assumptions, .. } = &self.0;
+        Ok(self.solve_or_conflict()?.err())
+    }
+
+    /// A solution, as from [`solve`](Self::solve), or else a [`conflict`](Self::conflict). One search serves both.
+    pub fn solve_or_conflict(&self) -> Result<Result<Solution, Conflict>> {
+        let Request { model, assumptions, seed, .. } = &self.0;
         self.0.start(Task::Solve)?.finish_deep(|context, query| {
-            if task::solve(context, query, None).map_err(Error::without_partial)?.is_some() {
-                return Ok(None);
+            let settled = if seed.is_none() { task::solve_small(context, query) } else { None };
+            let found = settled.map_or_else(|| task::solve(context, query, *seed), Ok);
+            if let Some(solution) = found.map_err(Error::without_partial)? {
+                return Ok(Ok(solution));
             }
             model.check_size()?;
             let decided = assumptions.checked(model)?.map(|decided| decided.as_items(model.matrix()));
             task::conflict(context, decided.as_ref().unwrap_or(model.matrix()), model.matrix().items.len())
-                .map(Some)
+                .map(Err)
         })
     }
 

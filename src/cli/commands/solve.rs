@@ -174,8 +174,9 @@ impl<'a> Listing<'a> {
     /// Writes a conflict or, if there is none, a solution.
     fn write_conflict(&self, solver: &Solver) -> Result {
         let Self { problem, limits, results, drawing, .. } = self;
-        let Some(conflict) = solver.conflict()? else {
-            return self.write(std::iter::from_fn(|| solver.solve().transpose()), 1);
+        let conflict = match solver.solve_or_conflict()? {
+            Ok(solution) => return self.write(std::iter::once(Ok(solution)), 1),
+            Err(conflict) => conflict,
         };
         limits.lift_memory_limit();
         limits.lift_time_limit();
