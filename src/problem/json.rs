@@ -1,9 +1,10 @@
 //! Solutions as JSON, both ways. Writing is by hand, since it is most of a listing's time.
 
 use serde::Deserialize;
+use serde_json::Number;
 
 use super::loaded::{Adapter, Problem};
-use super::moves::Stated;
+use super::moves::{self, StatedMove};
 use crate::error::{Error, Result, quoted};
 use crate::escape::printable;
 use crate::fill::Filling;
@@ -14,21 +15,21 @@ use crate::tiling::{Challenge, Hint, Piece, Placement, Tiler, Tiling, listed};
 #[derive(Deserialize)]
 struct Options {
     options: Vec<usize>,
-}
-
-#[derive(Deserialize)]
-struct Cost {
-    cost: Option<serde_json::Number>,
+    cost: Option<Number>,
 }
 
 #[derive(Deserialize)]
 struct Grid {
     grid: String,
+    cost: Option<Number>,
 }
 
 #[derive(Deserialize)]
 struct Pieces {
     pieces: Vec<Copy>,
+    cost: Option<Number>,
+    moves: Option<Vec<StatedMove>>,
+    level: Option<Vec<usize>>,
 }
 
 #[derive(Deserialize)]
@@ -51,8 +52,7 @@ impl Problem {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn read_json(&self, record: &str) -> Result<Result<Solution, Violation>> {
-        let (solution, Cost { cost }) = (self.read_solution(record)?, parse(record)?);
-        let solution = if solution.is_ok() { self.check_moves(record)?.and(solution) } else { solution };
+        let (solution, cost) = self.read_solution(record)?;
         let (Ok(found), Some(stated)) = (&solution, cost) else { return Ok(solution) };
         let cost = self.model().amount(self.model().total_cost(found));
         let is_true =
@@ -60,40 +60,30 @@ impl Problem {
         Ok(if is_true { solution } else { Err(Violation(format!("its cost is {cost}, not {stated}"))) })
     }
 
-    /// Replays a tiling's moves, if it has any.
-    fn check_moves(&self, record: &str) -> Result<Result<(), Violation>> {
-        let Some(tiler) = self.tiler() else { return Ok(Ok(())) };
-        let stated: Stated = parse(record)?;
-        if stated.moves.is_none() {
-            return Ok(Ok(()));
-        } else if let Err(cause) = tiler.puzzle().check_sliding() {
-            return Ok(Err(Violation(format!("it has moves, but {cause}"))));
-        }
-        let bricks = |copy: &Copy| {
-            Ok(match read_copy(copy, Lattice::Cube)? {
-                (_, Some(brick)) => vec![brick],
-                (cells, _) => cells.into_iter().flatten().map(|at| Brick { at, size: [1; 3] }).collect(),
-            })
-        };
-        let Pieces { pieces } = parse(record)?;
-        let bonds = Vec::from_iter(pieces.iter().map(|copy| tiler.puzzle().bond(&copy.name)));
-        Ok(stated.check(&pieces.iter().map(bricks).collect::<Result<Vec<_>>>()?, &bonds))
-    }
-
-    fn read_solution(&self, record: &str) -> Result<Result<Solution, Violation>> {
+    /// The record's solution, and the cost that it states.
+    fn read_solution(&self, record: &str) -> Result<(Result<Solution, Violation>, Option<Number>)> {
         match &self.adapter {
-            Adapter::Model(model) => Ok(model.solution(&parse::<Options>(record)?.options)),
-            Adapter::Tiler(tiler) => read_pieces(tiler, &parse::<Pieces>(record)?.pieces),
+            Adapter::Model(model) => {
+                let Options { options, cost } = parse(record)?;
+                Ok((model.solution(&options), cost))
+            }
+            Adapter::Tiler(tiler) => {
+                let Pieces { pieces, cost, moves, level } = parse(record)?;
+                let solution = match (read_pieces(tiler, &pieces)?, moves) {
+                    (Ok(solution), Some(moves)) => {
+                        check_moves(tiler, &pieces, moves, level)?.map(|()| solution)
+                    }
+                    (solution, _) => solution,
+                };
+                Ok((solution, cost))
+            }
             Adapter::Sudoku(sudoku, form) => {
-                let cells = sudoku.side().pow(2);
-                let grid: Option<Vec<u8>> =
-                    parse::<Grid>(record)?.grid.chars().map(|symbol| form.number(symbol)).collect();
-                let grid = grid.filter(|grid| grid.len() == cells);
-                Ok(sudoku.solution(
-                    &grid
-                        .ok_or_else(|| Error::input(format!("a grid is {cells} of the sudoku's symbols")))?,
-                    &|number| form.symbol(number),
-                ))
+                let (Grid { grid, cost }, cells) = (parse(record)?, sudoku.side().pow(2));
+                let grid: Option<Vec<u8>> = grid.chars().map(|symbol| form.number(symbol)).collect();
+                let grid = grid
+                    .filter(|grid| grid.len() == cells)
+                    .ok_or_else(|| Error::input(format!("a grid is {cells} of the sudoku's symbols")))?;
+                Ok((sudoku.solution(&grid, &|number| form.symbol(number)), cost))
             }
         }
     }
@@ -174,6 +164,26 @@ fn check_pieces(tiler: &Tiler, pieces: Vec<(&str, Place)>) -> Result<Solution, V
     } else {
         tiler.solution(copies.iter().map(|copy| (copy.0, &copy.1[..])))
     }
+}
+
+/// Replays a record's moves on its pieces.
+fn check_moves(
+    tiler: &Tiler,
+    pieces: &[Copy],
+    moves: Vec<StatedMove>,
+    level: Option<Vec<usize>>,
+) -> Result<Result<(), Violation>> {
+    if let Err(cause) = tiler.puzzle().check_sliding() {
+        return Ok(Err(Violation(format!("it has moves, but {cause}"))));
+    }
+    let bricks = |copy: &Copy| {
+        Ok(match read_copy(copy, Lattice::Cube)? {
+            (_, Some(brick)) => vec![brick],
+            (cells, _) => cells.into_iter().flatten().map(|at| Brick { at, size: [1; 3] }).collect(),
+        })
+    };
+    let bonds = Vec::from_iter(pieces.iter().map(|copy| tiler.puzzle().bond(&copy.name)));
+    Ok(moves::check(moves, level, &pieces.iter().map(bricks).collect::<Result<Vec<_>>>()?, &bonds))
 }
 
 impl Filling {

@@ -8,13 +8,6 @@ use crate::model::Violation;
 use crate::sliding::{self, Disassembly, Move};
 use crate::tiling::Tiling;
 
-/// What a record says of its moves.
-#[derive(Deserialize)]
-pub(super) struct Stated {
-    pub moves: Option<Vec<StatedMove>>,
-    level: Option<Vec<usize>>,
-}
-
 #[derive(Deserialize)]
 pub(super) struct StatedMove {
     pieces: Vec<usize>,
@@ -22,21 +15,23 @@ pub(super) struct StatedMove {
     away: Option<[i32; 3]>,
 }
 
-impl Stated {
-    /// Replays them on the record's pieces.
-    pub fn check(self, pieces: &[Vec<Brick>], bonds: &[Option<u32>]) -> Result<(), Violation> {
-        let read = |StatedMove { pieces, by, away }| {
-            Some(Move { pieces, by: by.xor(away)?, is_away: away.is_some() })
-        };
-        let moves: Option<_> = self.moves.into_iter().flatten().map(read).collect();
-        let stated = Disassembly(moves.ok_or_else(|| Violation("a move has either `by` or `away`".into()))?);
-        sliding::replay(pieces, bonds, stated.moves()).map_err(Violation)?;
-        match self.level.filter(|level| *level != stated.level()) {
-            Some(level) => {
-                Err(Violation(format!("its moves have the level {:?}, not {level:?}", stated.level())))
-            }
-            None => Ok(()),
+/// Replays a record's moves on its pieces, and compares their level with the one that it states, if any.
+pub(super) fn check(
+    moves: Vec<StatedMove>,
+    level: Option<Vec<usize>>,
+    pieces: &[Vec<Brick>],
+    bonds: &[Option<u32>],
+) -> Result<(), Violation> {
+    let read =
+        |StatedMove { pieces, by, away }| Some(Move { pieces, by: by.xor(away)?, is_away: away.is_some() });
+    let moves: Option<_> = moves.into_iter().map(read).collect();
+    let stated = Disassembly(moves.ok_or_else(|| Violation("a move has either `by` or `away`".into()))?);
+    sliding::replay(pieces, bonds, stated.moves()).map_err(Violation)?;
+    match level.filter(|level| *level != stated.level()) {
+        Some(level) => {
+            Err(Violation(format!("its moves have the level {:?}, not {level:?}", stated.level())))
         }
+        None => Ok(()),
     }
 }
 
