@@ -1,19 +1,19 @@
-//! Running one sweep: its threads and memory, its forecast, and its snapshots.
+//! Running one sweep: its threads, its memory and its forecast.
 
-use std::sync::Arc;
-
-use num_bigint::BigUint;
+mod results;
+mod snapshots;
 
 use super::sweep_design::{Design, Designer, Goal, Started};
 use super::sweep_forecast::History;
 use crate::count::Count;
-use crate::engine::{Budget, Halt, Index, Resources, Sweep, Tracer, sweep_odds};
+use crate::engine::{Budget, Halt, Resources, Sweep};
 use crate::error::{Error, ErrorKind, Result, StopReason};
 use crate::model::matrix::Matrix;
 use crate::presolve::find_order;
 use crate::solver::context::Context;
-use crate::solver::runtime::{Deadline, Snapshot, Standing, Workers};
-use crate::symmetry::{Group, Shortcut};
+use crate::solver::runtime::{Deadline, Standing, Workers};
+
+pub(crate) use results::Traced;
 
 /// About the ticks for each entry that ordering the items and building a sweep's tables take.
 const SET_UP_COST: u64 = 300;
@@ -25,14 +25,6 @@ pub(crate) enum Status {
     /// A report or a save is due, or the run has ended.
     Paused,
     OutOfMemory,
-}
-
-/// A random image of a random one of these solutions is a uniform solution of the instance.
-pub(crate) struct Traced {
-    pub tracer: Box<dyn Tracer>,
-    /// The residual problem's number for each of the tracer's options.
-    pub origin: Vec<u32>,
-    pub group: Arc<Group>,
 }
 
 pub(crate) struct Sweeper<'a> {
@@ -115,64 +107,6 @@ impl<'a> Sweeper<'a> {
         let mut designer = Designer::new(context, matrix, goal);
         let (design, started) = designer.first(find_order(matrix, runtime.tuning), &resources)?;
         Ok(Self { context, resources, designer, design, started, history: History::default(), ticks: 0, key })
-    }
-
-    /// Takes up a part that a count was [divided](Self::divide) into, from where the checkpoint has it if it does.
-    pub(super) fn of_part(context: &'a Context, matrix: &'a Matrix, words: &[u64]) -> Result<Self> {
-        if context.runtime.checkpoint.has_snapshot_of(matrix) {
-            Self::new(context, matrix, Goal::Count(None))
-        } else {
-            Self::resume(context, matrix, &mut words.iter().copied())
-        }
-    }
-
-    /// The saved design is used, so that a release with a better one can still resume. It is kept too, since
-    /// the snapshot may be of only a part of the count.
-    fn resume(
-        context: &'a Context,
-        matrix: &'a Matrix,
-        mut words: &mut dyn Iterator<Item = u64>,
-    ) -> Result<Self> {
-        let runtime = &context.runtime;
-        let damaged = || runtime.checkpoint.damaged();
-        let resources = Self::resources(context, matrix)?;
-        let designer = Designer::new(context, matrix, Goal::Count(None)).settled();
-        let design = Design::from_words(&mut words, matrix.items.len()).ok_or_else(damaged)?;
-        let head = Vec::from_iter(words.take(2));
-        let window = head.get(1).map(|&window| window as u32);
-        // A device cannot take every sweep that the cores can.
-        let refusal =
-            |cause| if context.plan.device.is_some() { context.plan.unsuited(cause) } else { damaged() };
-        let mut started = designer.start(&design, window, &resources).map_err(refusal)?;
-        let Started::Counting { sweep, .. } = &mut started else { return Err(damaged()) };
-        let mut words = head.into_iter().chain(words);
-        if sweep.signature().into_iter().any(|own| words.next() != Some(own)) {
-            return Err(damaged());
-        }
-        let mut history = History::from_words(&mut words).ok_or_else(damaged)?;
-        let restored = sweep.restore(&mut || words.next(), &resources);
-        // The layers from before a parking say nothing of what is left.
-        history.add_work(0, 0.0, sweep.shares());
-        match restored {
-            Ok(()) => Ok(Self {
-                context,
-                resources,
-                designer,
-                design,
-                started,
-                history,
-                ticks: 0,
-                key: runtime.checkpoint.key(matrix),
-            }),
-            Err(Halt::Unreadable) => Err(damaged()),
-            Err(_) => runtime.deadline.check().and(Err(Error::stopped(StopReason::Memory))),
-        }
-    }
-
-    /// A snapshot is the design, the sweep's signature, its history, and then its own words.
-    fn header(&self, history: &History) -> impl Iterator<Item = u64> {
-        let signature = self.started.counting().map(|sweep| sweep.signature()).unwrap_or_default();
-        self.design.words().chain(signature).chain(history.words())
     }
 
     fn sweep(&self) -> &dyn Sweep {
@@ -278,39 +212,6 @@ impl<'a> Sweeper<'a> {
         }
     }
 
-    /// `None` unless the sweep is a count with a checkpoint.
-    pub fn snapshot(&self) -> Option<Snapshot<'_>> {
-        let (sweep, key) = self.started.counting().zip(self.key.as_deref())?;
-        let write = move |write: &mut dyn FnMut(u64)| {
-            self.header(&self.history).for_each(&mut *write);
-            sweep.save(write);
-        };
-        Some(Snapshot { key, write: Box::new(write) })
-    }
-
-    /// Whether parts of this count would hardly repeat each other's work.
-    pub fn divides_well(&self) -> bool {
-        self.started.counting().is_some_and(|sweep| sweep.has_hubs())
-    }
-
-    /// Sweeps until it has so many bytes of states, or will soon have fewer, and then cuts a count into so many
-    /// saved ones. `None` if memory is short.
-    pub fn divide(mut self, parts: usize, bytes: usize) -> Result<Option<Vec<Vec<u64>>>> {
-        let deadline = self.resources.deadline;
-        while self.sweep().bytes() < bytes
-            && 2 * self.sweep().position() < self.sweep().end()
-            && !self.history.has_parked()
-        {
-            self.redesign()?;
-            let Ok(()) = self.step() else { return Ok(None) };
-            deadline.check()?;
-        }
-        let Started::Counting { sweep, .. } = &mut self.started else { return Ok(None) };
-        let Ok(parts) = sweep.divide(parts, &self.resources) else { return deadline.check().map(|()| None) };
-        let history = &History::default();
-        Ok(Some(parts.into_iter().map(|words| self.header(history).chain(words).collect()).collect()))
-    }
-
     pub fn ticks(&self) -> u64 {
         self.ticks
     }
@@ -367,48 +268,5 @@ impl<'a> Sweeper<'a> {
     /// Whether it is a count, and not a sweep with an index.
     pub fn is_counting(&self) -> bool {
         self.started.counting().is_some()
-    }
-
-    /// The solutions of a finished count, or `None` if it has kept no layers.
-    pub fn into_traced(self) -> Option<Traced> {
-        let Started::Counting { sweep, .. } = self.started else { return None };
-        let (origin, group) = match &self.design.shortcut {
-            Some(Shortcut::Anchor(anchor)) => (anchor.origin(self.designer.matrix)?, self.design.group),
-            _ => ((0..self.designer.matrix.option_count() as u32).collect(), Arc::default()),
-        };
-        Some(Traced { tracer: sweep.into_tracer()?, origin, group })
-    }
-
-    /// For each option, the solutions of a finished sweep that have it, but only as a sum over each orbit of the group.
-    /// `None` if there is no memory for that.
-    pub fn into_odds(self) -> Result<Option<(Vec<BigUint>, Arc<Group>)>> {
-        let Started::Counting { sweep, factor } = self.started else { return Ok(None) };
-        let deadline = &self.resources.deadline.without_alarm();
-        let Ok(own) = sweep_odds(sweep, &Share { deadline, ..self.resources }) else {
-            return deadline.check().map(|()| None);
-        };
-        let odds = match &self.design.shortcut {
-            Some(shortcut) => shortcut.odds(self.designer.matrix, own),
-            None => Some(own),
-        };
-        Ok(odds.map(|odds| (odds.into_iter().map(|own| own * factor).collect(), self.design.group)))
-    }
-
-    /// The solutions of a finished sweep, or `None` if it has kept no layers or there is no memory for them.
-    pub fn into_index(self) -> Result<Option<Box<dyn Index>>> {
-        let Started::Layered(sweep) = self.started else { return Ok(None) };
-        match sweep.into_index(&self.resources) {
-            Ok(index) => Ok(Some(index)),
-            Err(_) => self.resources.deadline.check().map(|()| None),
-        }
-    }
-
-    /// Gives `take` the solutions of a finished sweep, cheapest first. `false` as for [`Self::into_index`].
-    pub fn into_cheapest(self, costs: &[i64], take: &mut dyn FnMut(Vec<u32>) -> bool) -> Result<bool> {
-        let Started::Layered(sweep) = self.started else { return Ok(false) };
-        match sweep.into_cheapest(costs, take, &self.resources) {
-            Ok(()) => Ok(true),
-            Err(_) => self.resources.deadline.check().map(|()| false),
-        }
     }
 }
