@@ -14,6 +14,7 @@ mod difficulty;
 mod encoding;
 mod groups;
 mod hint;
+mod key_checks;
 mod keys;
 mod kind;
 mod layout;
