@@ -1,4 +1,4 @@
-//! The keys of a puzzle one by one: mistakes, reasons, warnings, and the lattices that `puzzle_keys.rs` leaves out.
+//! The keys of a puzzle one by one: mistakes, reasons, warnings, and the lattices that `puzzle_keys/` leaves out.
 
 use std::collections::BTreeSet;
 
