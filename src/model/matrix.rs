@@ -61,12 +61,15 @@ impl Entry {
 
     /// A hash that is the same in every run. Sums of these tell sets of entries apart.
     pub fn scrambled(self) -> u64 {
-        let fold = |value: u64| {
-            let wide = u128::from(value ^ 0x2d35_8dcc_aa6c_78a5) * 0x9e37_79b9_7f4a_7c15;
-            wide as u64 ^ (wide >> 64) as u64
-        };
-        fold(fold(u64::from(self.mark) << 32 | u64::from(self.item)))
+        mix(mix(u64::from(self.mark) << 32 | u64::from(self.item)))
     }
+}
+
+/// A hash of one word that is the same in every run.
+#[inline]
+pub(crate) fn mix(value: u64) -> u64 {
+    let wide = u128::from(value ^ 0x2d35_8dcc_aa6c_78a5) * 0x9e37_79b9_7f4a_7c15;
+    wide as u64 ^ (wide >> 64) as u64
 }
 
 /// Items, and options as rows of entries. No item is twice in one option.

@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use super::closure::Closure;
 use super::group::Group;
 use crate::engine::Budget;
-use crate::model::matrix::{Entry, Item, Matrix};
+use crate::model::matrix::{Entry, Item, Matrix, mix};
 use crate::model::pairs::Pairs;
 use crate::presolve::leader;
 use crate::tuning::{self, Tuning};
@@ -50,11 +50,6 @@ struct Level {
     /// The point that is individualised here, and the rounds of refinement that follow.
     point: usize,
     rounds: usize,
-}
-
-fn mix(value: u64) -> u64 {
-    let wide = u128::from(value ^ 0x2d35_8dcc_aa6c_78a5) * 0x9e37_79b9_7f4a_7c15;
-    wide as u64 ^ (wide >> 64) as u64
 }
 
 /// The same for colourings that differ only in the points' order.
