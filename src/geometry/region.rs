@@ -5,7 +5,10 @@ use indexmap::IndexSet;
 
 use super::{Cell, Lattice, Motion, Seams};
 use crate::sort;
-use crate::tuning::Tuning;
+
+/// Cells of the box around a region, for each of its own, up to which it gets an array of the box. That then takes
+/// about the memory of its hash table.
+const MOST_BOX_PER_CELL: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Region {
@@ -30,7 +33,7 @@ impl Grid {
     fn new(cells: impl ExactSizeIterator<Item = Cell> + Clone) -> Option<Self> {
         let (low, high) = bounding_box(cells.clone());
         let sides = high.minus(low).axes().map(|span| span as usize + 1);
-        let most = Tuning::DEFAULT.tiling.most_box_per_cell * cells.len();
+        let most = MOST_BOX_PER_CELL * cells.len();
         let volume = sides.into_iter().try_fold(1, usize::checked_mul).filter(|&volume| volume <= most)?;
         let mut grid = Self { low, sides, numbers: vec![ABSENT; volume] };
         for (number, cell) in (0..).zip(cells) {

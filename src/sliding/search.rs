@@ -10,7 +10,9 @@ use indexmap::IndexSet;
 use super::body::{Body, FREE, Room};
 use super::relation::{Relation, has};
 use super::{Effort, Move, Undecided};
-use crate::tuning::Tuning;
+
+/// States of a search for slides after which each pair of pieces is tried alone. That takes less than they have.
+const STATES_BEFORE_PAIRS: usize = 2000;
 
 pub(super) type Offset = [i32; 3];
 
@@ -71,10 +73,7 @@ pub(super) fn unlock(
     for index in 0.. {
         let Some(own) = search.states.get_index(index) else { break };
         own.as_chunks().0.clone_into(&mut state);
-        if index == Tuning::DEFAULT.tiling.states_before_pairs
-            && pieces > 2
-            && search.has_locked_pair(start)?
-        {
+        if index == STATES_BEFORE_PAIRS && pieces > 2 && search.has_locked_pair(start)? {
             break;
         }
         search.measure(&state)?;

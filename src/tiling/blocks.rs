@@ -22,9 +22,22 @@ use super::puzzle::Puzzle;
 use crate::geometry::{Brick, Cell, Lattice};
 use crate::model::Solution;
 use crate::solver::{OwnSearch, Settled, Solver};
-use crate::tuning::{self, Tuning};
+use crate::tuning::Tuning;
 
-const TUNING: tuning::Blocks = Tuning::DEFAULT.blocks;
+/// Cells from which a box is cut. The searches settle a smaller one as soon.
+const LEAST_CELLS: usize = 200;
+/// Cells in the largest block of the first round. That doubles with every second round.
+const FIRST_CELLS: u32 = 64;
+/// Cells in the largest block of all.
+const MOST_CELLS: u32 = 1024;
+/// Ticks for solving a block in the first round. They double with each.
+const FIRST_TICKS: u64 = 500_000;
+/// Rounds, after which it gives up. A block is not paused, so the last must still be short.
+const ROUNDS: u32 = 9;
+/// Its first weight beside the adapter's other searches.
+const FIRST_WEIGHT: f64 = 0.5;
+/// The factor on that weight for each round that fails.
+const WEIGHT_PER_ROUND: f64 = 0.5;
 
 type Size = [u32; 3];
 
@@ -54,7 +67,7 @@ impl Blocks {
     /// `None` unless the board is a large box with no further rules.
     pub fn new(encoding: &Arc<Encoding>, may_leave_gaps: bool) -> Option<Self> {
         let layout = &encoding.layout;
-        let suits = layout.free.len() >= TUNING.least_cells && layout.lattice() != Lattice::Sphere;
+        let suits = layout.free.len() >= LEAST_CELLS && layout.lattice() != Lattice::Sphere;
         let board = suits.then(|| layout.plain_box())??;
         let axes = if layout.lattice() == Lattice::Cube { 3 } else { 2 };
         // Both triangles of a rhombus stay together.
@@ -81,7 +94,7 @@ impl Blocks {
         };
         let mut stocks: Vec<Stock> = layout.stocks().into_iter().map(share).collect::<Option<_>>()?;
         stocks[layout.kinds.len()].hi *= u64::from(self.may_leave_gaps);
-        (volume > TUNING.most_cells.into() || area::covers(&stocks, volume as usize)).then_some(stocks)
+        (volume > MOST_CELLS.into() || area::covers(&stocks, volume as usize)).then_some(stocks)
     }
 
     fn solve(&self, size: Size, stocks: &[Stock], ticks: &mut u64) -> Plan {
@@ -104,7 +117,7 @@ impl Blocks {
         let Ok(block) = Layout::new(puzzle).and_then(|layout| Encoding::new(layout, &Tuning::DEFAULT)) else {
             return Plan::Impossible;
         };
-        let solver = Solver::new(&block.model).tick_limit(TUNING.first_ticks << self.round);
+        let solver = Solver::new(&block.model).tick_limit(FIRST_TICKS << self.round);
         let (found, statistics) = solver.with_statistics(Solver::solve);
         *ticks += 100_000 + 20 * block.model.bytes() + statistics.map_or(0, |run| run.ticks);
         let place = |&option: &usize| {
@@ -120,7 +133,7 @@ impl Blocks {
     /// Whether a box can be tiled by cuts from this axis on. `None` after one block has been tried, so that a step is short.
     fn tile(&mut self, size: Size, axis: usize, ticks: &mut u64) -> Option<bool> {
         *ticks += 30;
-        let most_cells = (TUNING.first_cells << (self.round / 2)).min(TUNING.most_cells);
+        let most_cells = (FIRST_CELLS << (self.round / 2)).min(MOST_CELLS);
         let cut = size[..axis].iter().map(|&side| u64::from(side)).product::<u64>();
         match self.plans.get(&(size, axis)) {
             Some(Plan::Solved(_) | Plan::Cut(..)) => return Some(true),
@@ -198,7 +211,7 @@ impl OwnSearch for Blocks {
     }
 
     fn weight(&self) -> f64 {
-        TUNING.weight * TUNING.weight_per_round.powi(self.round as i32)
+        FIRST_WEIGHT * WEIGHT_PER_ROUND.powi(self.round as i32)
     }
 
     fn step(&mut self, _: i64, ticks: &mut u64) -> Option<Settled> {
@@ -209,6 +222,6 @@ impl OwnSearch for Blocks {
             return Some(Settled::Solution(Solution::new(options)));
         }
         self.round += 1;
-        (self.round == TUNING.rounds).then_some(Settled::GaveUp)
+        (self.round == ROUNDS).then_some(Settled::GaveUp)
     }
 }

@@ -7,7 +7,9 @@ use super::difficulty::difficulty;
 use super::{Tiler, Tiling};
 use crate::error::{Error, Result, StopReason};
 use crate::solver::Solver;
-use crate::tuning::Tuning;
+
+/// Tries in a row that give no new challenge, after which there is likely none.
+const MOST_TRIES: u32 = 500;
 
 /// Some pieces in place, to which just one tiling belongs; see [`Tiler::challenges`].
 #[derive(Clone, Debug)]
@@ -73,7 +75,7 @@ impl Challenges {
                 "{loose} pieces cannot be loose: there are at most {most} to place"
             )));
         }
-        for _ in 0..Tuning::DEFAULT.tiling.challenge_tries {
+        for _ in 0..MOST_TRIES {
             let Some(solution) = self.random_tiling(solver)? else { return Ok(None) };
             let Some(given) = self.lift(solver, &solution)? else { continue };
             if self.made.insert(given.clone()) {

@@ -103,7 +103,7 @@ fn reduce(item: &mut Item, column: &mut Column) {
         column.iter_mut().for_each(|entry| entry.1 = entry.1.min(*lo).max(1));
         *hi = (sum(column) as u32).max(*lo);
     }
-    let unit = column.iter().fold(0, |unit, entry| gcd(unit, entry.1.into())).max(1) as u32;
+    let unit = column.iter().fold(0, |unit, entry| gcd(unit, entry.1)).max(1);
     if lo.div_ceil(unit) <= *hi / unit {
         (*lo, *hi) = (lo.div_ceil(unit), *hi / unit);
         column.iter_mut().for_each(|entry| entry.1 /= unit);

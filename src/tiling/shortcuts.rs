@@ -7,7 +7,11 @@ use super::boxes::{Boxes, Encode, Goal, Greedy, Pairs, Reduced, Skyline, lower_b
 use super::encoding::Encoding;
 use crate::model::Model;
 use crate::solver::{OwnSearch, Shortcuts, StandIn};
-use crate::tuning::Tuning;
+
+/// Entries of a model in reduced coordinates. Past that, a search of it barely begins within a second.
+const MOST_REDUCED_ENTRIES: u128 = 20_000_000;
+/// Times fewer entries that it must have than the real model, whose symmetries and reasons it lacks.
+const LEAST_REDUCTION: u128 = 2;
 
 pub(super) struct TilingShortcuts(Arc<Encoding>);
 
@@ -61,11 +65,10 @@ impl Shortcuts for TilingShortcuts {
     }
 
     fn stand_in(&self, keeps_cost: bool) -> Option<StandIn> {
-        let (goal, tuning) = (if keeps_cost { Goal::Cheapest } else { Goal::Any }, Tuning::DEFAULT.boxes);
+        let goal = if keeps_cost { Goal::Cheapest } else { Goal::Any };
         let boxes = self.boxes(goal)?;
-        let reduced = Arc::new(Reduced::new(boxes.trimmed(goal), goal, tuning.most_reduced_entries)?);
-        (self.0.model.check_size().is_err()
-            || reduced.entries * tuning.least_reduction <= boxes.model_size()[1])
+        let reduced = Arc::new(Reduced::new(boxes.trimmed(goal), goal, MOST_REDUCED_ENTRIES)?);
+        (self.0.model.check_size().is_err() || reduced.entries * LEAST_REDUCTION <= boxes.model_size()[1])
             .then_some(())?;
         let (model, encode) =
             (Model::deferred(8 * (reduced.entries + reduced.options) as u64, reduced.clone()), self.encode());

@@ -1,24 +1,29 @@
 //! Likely slips in a puzzle that has no tiling.
 
+use std::time::Duration;
+
 use super::board::{Board, Mark};
 use super::layout::Layout;
 use super::puzzle::Puzzle;
 use super::reason::Reason;
 use super::tiler::Tiler;
-use crate::tuning::Tuning;
+
+/// Time for each hint, which a person waits for after the answer is known.
+const HINT_TIME: Duration = Duration::from_secs(1);
+/// Positions for the pieces above which there are no hints, since each builds a model.
+const HINT_POSITIONS: usize = 100_000;
 
 impl Tiler {
     /// For a puzzle of modest size with no tiling, the likely slips in it. Looking for each takes a search of up
     /// to a second.
     pub fn hints(&self) -> Vec<Reason> {
         let Layout { puzzle, kinds, .. } = &*self.encoding.layout;
-        let tuning = Tuning::DEFAULT.tiling;
         let is_solvable = |puzzle: Puzzle| {
             let orientations: usize = kinds.iter().map(|kind| kind.orientations.len()).sum();
-            orientations * puzzle.board.cells.len() <= tuning.hint_positions
+            orientations * puzzle.board.cells.len() <= HINT_POSITIONS
                 && puzzle
                     .tiler()
-                    .and_then(|tiler| tiler.solver().threads(1).time_limit(tuning.hint_time).solve())
+                    .and_then(|tiler| tiler.solver().threads(1).time_limit(HINT_TIME).solve())
                     .is_ok_and(|found| found.is_some())
         };
         let mut reasons = Vec::new();

@@ -1,16 +1,25 @@
-//! Every threshold of the search, with its unit and its reason. None of them changes an answer.
+//! The thresholds of the search, each with its unit and its reason. None of them changes an answer.
 //!
 //! A *tick* is the unit of work: roughly a nanosecond of one core. What an operation costs in ticks is
-//! a measurement, not a choice, so it stands beside that operation. So do the sizes of arrays.
+//! a measurement, not a choice, so it stands beside that operation. So do the sizes of arrays, and an
+//! adapter's threshold that one module reads and no test varies.
 //!
 //! Tests pass `Tuning::tiny`, so that small problems reach every path of the code that ships.
 
-mod engines;
+mod adapters;
+mod analysis;
+mod cheapest;
+mod finders;
 mod group;
+mod searches;
 mod solver;
 
-pub(crate) use engines::*;
+pub(crate) use adapters::*;
+pub(crate) use analysis::*;
+pub(crate) use cheapest::*;
+pub(crate) use finders::*;
 use group::thresholds;
+pub(crate) use searches::*;
 pub(crate) use solver::*;
 
 thresholds! {
@@ -26,6 +35,7 @@ thresholds! {
         colours: Colours = Colours::DEFAULT,
         refutation: Refutation = Refutation::DEFAULT,
         frontier: Frontier = Frontier::DEFAULT,
+        dead_frontiers: DeadFrontiers = DeadFrontiers::DEFAULT,
         beam: Beam = Beam::DEFAULT,
         #[cfg_attr(not(feature = "gpu"), allow(dead_code))]
         gpu: Gpu = Gpu::DEFAULT,
@@ -40,8 +50,6 @@ thresholds! {
         forecast: Forecast = Forecast::DEFAULT,
         tasks: Tasks = Tasks::DEFAULT,
         tiling: Tiling = Tiling::DEFAULT,
-        boxes: Boxes = Boxes::DEFAULT,
-        blocks: Blocks = Blocks::DEFAULT,
         fill: Fill = Fill::DEFAULT,
     }
 }
@@ -77,9 +85,9 @@ impl Tuning {
         tiny.presolve.least_slack_column = 0;
         tiny.beam.first_width = 1.0;
         tiny.beam.end_widening = 2.0;
-        tiny.frontier.most_dead_bytes = 1000;
-        tiny.frontier.least_dead_nodes = 1.0;
-        tiny.frontier.first_restart_nodes = 2;
+        tiny.dead_frontiers.most_bytes = 1000;
+        tiny.dead_frontiers.least_nodes = 1.0;
+        tiny.dead_frontiers.first_restart_nodes = 2;
         tiny.frontier.stretch_slots = 16;
         tiny.frontier.least_shared_states = 4;
         tiny.frontier.least_indices = 4;
@@ -91,7 +99,6 @@ impl Tuning {
         tiny.frontier.block_entries = 4;
         tiny.frontier.lookahead_entries = [2, 3, 4, 5];
         tiny.frontier.parts = 3;
-        tiny.frontier.parts_per_job = 2;
         tiny.frontier.parked_at_once = 3;
         tiny.frontier.least_room = 400;
         (tiny.gpu.card_lanes, tiny.gpu.integrated_lanes, tiny.gpu.software_lanes) = (4, 4, 4);

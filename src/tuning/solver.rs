@@ -1,4 +1,4 @@
-//! Thresholds of the runtime, the scheduler, the tasks and the adapters.
+//! Thresholds of the runtime, the scheduler and the tasks.
 
 use std::time::Duration;
 
@@ -115,42 +115,6 @@ thresholds! {
 }
 
 thresholds! {
-    /// The search for the cheapest solutions.
-    Optimiser {
-        /// Ticks in the first slice of branch and bound: enough to finish an easy problem alone.
-        first_slice: u64 = 20_000_000,
-        /// Further ticks of that slice for each entry, for the root's relaxation.
-        first_slice_per_entry: u64 = 200,
-        /// Times as long as in `solve` that an adapter's own searches are alone. They do not run beside the others.
-        own_head_starts: u64 = 20,
-        /// Ticks at which slices stop doubling, since the helpers do not pause to report or save.
-        longest_slice: u64 = 4_000_000_000,
-        /// Bytes of waiting nodes above which the search goes depth first to the end.
-        open_list_bytes: u64 = 256 << 20,
-        /// Time for handing over the incumbents of a stopped run. The dearer of millions are left out.
-        time_after_stop: Duration = Duration::from_millis(30),
-        /// How many times as long as the last one each round should take. Measured; 3 and 15 are not much worse.
-        round_growth: f64 = 8.0,
-        /// Ticks of branch and bound before cuts are tried. A search that ends sooner would not repay them.
-        cuts_after: u64 = 100_000_000,
-        /// Further ticks that cuts may take where there are weights. They then close most of the gap, so they come at once.
-        knapsack_cutting: u64 = 300_000_000,
-        /// The heuristics' first weight. It grows while they find better solutions.
-        first_heuristic_weight: f64 = 0.25,
-        /// The factor on the finders' weight where the relaxation beats the area bound, and so guides branch and bound well.
-        finder_weight_with_relaxation: f64 = 0.1,
-        /// The least that the weights of the heuristics and the finders fall to, so that they never stop.
-        least_helper_weight: f64 = 0.05,
-        /// Ticks for each entry in one descent to a solution. A heuristic can find nothing in fewer.
-        descent_per_entry: u64 = 40,
-        /// Ticks for each entry, besides four first slices, before symmetry is looked for. Using it starts the search afresh.
-        symmetry_per_entry: u64 = 1000,
-        /// Ticks for each entry that one more job costs: a relaxation of its own.
-        job_per_entry: u64 = 500,
-    }
-}
-
-thresholds! {
     /// Estimates of the size of a tree.
     Forecast {
         /// Ticks that the engine gets at the end of a probe. More give fewer probes, and fewer give noisier ones.
@@ -236,93 +200,5 @@ thresholds! {
         most_swept_bytes: usize = 128 << 20,
         /// Seconds that writing one solution takes, which a sweep does not save.
         seconds_per_solution: f64 = 2e-6,
-    }
-}
-
-thresholds! {
-    /// The tiling adapter's own searches.
-    Tiling {
-        /// Entries from which a model of bricks is built only if it is read. Fewer take next to no time.
-        least_deferred_entries: usize = 100_000,
-        /// Time for each hint, which a person waits for after the answer is known.
-        hint_time: Duration = Duration::from_secs(1),
-        /// Positions for the pieces above which there are no hints, since each builds a model.
-        hint_positions: usize = 100_000,
-        /// Tilings that are listed to tell their collections of pieces, rather than counted for each.
-        most_tallied: u64 = 200_000,
-        /// Tilings that are listed in about the time that one collection on one member of a family takes to count.
-        tilings_per_count: u64 = 2000,
-        /// Ticks for counting a range of collections, to see whether it is empty or small.
-        range_ticks: u64 = 100_000_000,
-        /// States of a search for slides after which each pair of pieces is tried alone. That takes less than they have.
-        states_before_pairs: usize = 2000,
-        /// Ticks and bytes for finding the steps of a picture that comes with no moves.
-        step_ticks: u64 = 3_000_000_000,
-        step_bytes: usize = 256 << 20,
-        /// Tries in a row that give no new challenge, after which there is likely none.
-        challenge_tries: u32 = 500,
-        /// Cells of the box around a region, for each of its own, up to which it gets an array of the box. That then takes
-        /// about the memory of its hash table.
-        most_box_per_cell: usize = 8,
-        /// Time for cutting a board's letters into pieces. Real boards take next to none.
-        placed_copies_time: Duration = Duration::from_secs(20),
-    }
-}
-
-thresholds! {
-    /// The index of which pieces fit inside which holes.
-    Fill {
-        /// Anchors that are few enough to test one by one.
-        few_anchors: usize = 8,
-        /// Cells of a shape that filter anchors. The rest are tested by whole runs, which suits large shapes.
-        most_filtering_cells: usize = 24,
-        /// Pairs that fit, for each cell of the holes, up to which they are listed. Past that, they are found on demand.
-        fits_per_cell: usize = 128,
-    }
-}
-
-thresholds! {
-    /// Puzzles of rectangles and bricks.
-    Boxes {
-        /// Lengths of rows along one axis from which they are too dense to rule much out.
-        most_sums: usize = 4096,
-        /// Additions for finding those, which keeps that to a few milliseconds.
-        most_summing: usize = 1_000_000,
-        /// Copies up to which pairs are searched. A node's tables grow with their square.
-        most_paired_copies: u128 = 32,
-        /// The weight of that search, where the skyline has 1.
-        pairs_weight: f64 = 0.2,
-        /// Copies from which that weight falls, with their cube.
-        few_copies: f64 = 10.0,
-        /// Attempts after which the weight of greedy packing has halved.
-        greedy_attempts: f64 = 50.0,
-        /// The least that it falls to.
-        least_greedy_weight: f64 = 0.03,
-        /// Entries of a model in reduced coordinates. Past that, a search of it barely begins within a second.
-        most_reduced_entries: u128 = 20_000_000,
-        /// Times fewer entries that it must have than the real model, whose symmetries and reasons it lacks.
-        least_reduction: u128 = 2,
-        /// Empty cells up to which the skyline is tried, since it places them one by one.
-        most_skyline_gaps: u64 = 1000,
-    }
-}
-
-thresholds! {
-    /// Cutting a large box into blocks.
-    Blocks {
-        /// Cells from which a box is cut. The searches settle a smaller one as soon.
-        least_cells: usize = 200,
-        /// Cells in the largest block of the first round. That doubles with every second round.
-        first_cells: u32 = 64,
-        /// Cells in the largest block of all.
-        most_cells: u32 = 1024,
-        /// Ticks for solving a block in the first round. They double with each.
-        first_ticks: u64 = 500_000,
-        /// Rounds, after which it gives up. A block is not paused, so the last must still be short.
-        rounds: u32 = 9,
-        /// Its first weight beside the adapter's other searches.
-        weight: f64 = 0.5,
-        /// The factor on that weight for each round that fails.
-        weight_per_round: f64 = 0.5,
     }
 }

@@ -36,7 +36,7 @@ impl<'m> TableFinder<'m> {
             *spent += 10 * problem.matrix.entries().len() as u64;
             self.beam = Some(TrieBeam::new(Tries::new(self.search.tables().clone()), seed));
         }
-        self.beam.take_if(|beam| beam.bytes() > bytes.min(tuning.colours.most_beam_bytes));
+        self.beam.take_if(|beam| beam.bytes() > bytes.min(tuning.beam.most_bytes));
         // Each works for a quantum at a time, since the other's tables would push its own out of the cache.
         let (end, before) = (*spent + tuning.runtime.quantum, *spent);
         let mut beam = self.beam.as_mut().filter(|_| self.lead > 0);

@@ -14,7 +14,7 @@ pub(super) const METHOD: FinderKind = FinderKind {
     start_per_entry: 400,
     copies: 4,
     needs_presolve: true,
-    weight: |_, tuning| tuning.frontier.dead_weight,
+    weight: |_, tuning| tuning.dead_frontiers.weight,
     new: start,
 };
 
@@ -122,7 +122,7 @@ impl<'m, const N: usize> Search<'m, N> {
     const START: (u32, State<N>) = (SKIP, (0, Key::ZERO));
 
     fn new(setup: FinderSetup<'m>, layout: &StateLayout) -> Self {
-        let most_slots = setup.bytes.min(setup.tuning.frontier.most_dead_bytes) / size_of::<Slot<N>>();
+        let most_slots = setup.bytes.min(setup.tuning.dead_frontiers.most_bytes) / size_of::<Slot<N>>();
         let transitions = Transitions::new(&setup.problem.matrix, layout, setup.tuning);
         Self {
             setup,
@@ -135,17 +135,17 @@ impl<'m, const N: usize> Search<'m, N> {
             moves: vec![Self::START],
             rng: fastrand::Rng::with_seed(setup.seed),
             nodes: 0,
-            next_restart: setup.tuning.frontier.first_restart_nodes,
+            next_restart: setup.tuning.dead_frontiers.first_restart_nodes,
             plain_nodes: 0.0,
         }
     }
 
     /// Makes one move, or leaves a level that has none left.
     fn step(&mut self, ticks: &mut u64) -> Option<Outcome> {
-        let tuning = &self.setup.tuning.frontier;
+        let tuning = &self.setup.tuning.dead_frontiers;
         if let Some(level) = self.levels.pop_if(|level| level.first_move == self.moves.len()) {
             let nodes = self.plain_nodes - level.plain_nodes;
-            if nodes >= tuning.least_dead_nodes {
+            if nodes >= tuning.least_nodes {
                 self.dead.insert(level.state, nodes as f32);
                 *ticks += 30;
             }
@@ -196,9 +196,9 @@ impl<const N: usize> Finder for Search<'_, N> {
     }
 
     fn promise(&self) -> f64 {
-        let tuning = &self.setup.tuning.frontier;
+        let tuning = &self.setup.tuning.dead_frontiers;
         let gain = (self.plain_nodes + 1.0) / (self.nodes + 1) as f64;
         // Its nodes are cheap only while its keys are short.
-        gain.powi(tuning.dead_gain_power).min(tuning.most_dead_promise) / (N as f64 / 2.0).max(1.0)
+        gain.powi(tuning.gain_power).min(tuning.most_promise) / (N as f64 / 2.0).max(1.0)
     }
 }

@@ -1,7 +1,8 @@
 //! Quick proofs that bricks do not fit, or cost no less.
 
-use super::problem::{Boxes, Goal, Stock, gcd};
+use super::problem::{Boxes, Goal, Stock};
 use super::sums::usable;
+use crate::count::gcd;
 use crate::geometry::Brick;
 use crate::tiling::reason::Reason;
 

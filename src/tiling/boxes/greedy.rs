@@ -9,7 +9,11 @@ use super::problem::{Boxes, Encode, Goal, Packing};
 use super::sums::{Sums, longest};
 use crate::geometry::{Brick, Cell};
 use crate::solver::{OwnSearch, Settled};
-use crate::tuning::Tuning;
+
+/// Attempts after which the weight of greedy packing has halved.
+const HALVING_ATTEMPTS: f64 = 50.0;
+/// The least that it falls to.
+const LEAST_WEIGHT: f64 = 0.03;
 
 #[derive(Clone, Copy)]
 struct Space {
@@ -221,8 +225,7 @@ impl OwnSearch for Greedy {
 
     /// It goes first, since it also places the copies that are not needed. But attempts soon repeat each other.
     fn weight(&self) -> f64 {
-        let tuning = Tuning::DEFAULT.boxes;
-        (2.0 / (1.0 + self.attempts as f64 / tuning.greedy_attempts)).max(tuning.least_greedy_weight)
+        (2.0 / (1.0 + self.attempts as f64 / HALVING_ATTEMPTS)).max(LEAST_WEIGHT)
     }
 
     fn step(&mut self, most: i64, ticks: &mut u64) -> Option<Settled> {

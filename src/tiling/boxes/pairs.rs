@@ -9,7 +9,13 @@ use super::sums::usable;
 use crate::geometry::Brick;
 use crate::solver::{OwnSearch, Settled};
 use crate::sort;
-use crate::tuning::Tuning;
+
+/// Copies up to which pairs are searched. A node's tables grow with their square.
+const MOST_COPIES: u128 = 32;
+/// The weight of that search, where the skyline has 1.
+const WEIGHT: f64 = 0.2;
+/// Copies from which that weight falls, with their cube.
+const FEW_COPIES: f64 = 10.0;
 
 #[derive(Clone)]
 struct Node {
@@ -99,7 +105,7 @@ impl Pairs {
     /// `None` if there are too many copies. The boxes must be trimmed for the goal.
     pub fn new(boxes: Boxes, goal: Goal, encode: Encode) -> Option<Self> {
         let copies = boxes.most_copies();
-        (copies <= Tuning::DEFAULT.boxes.most_paired_copies).then_some(())?;
+        (copies <= MOST_COPIES).then_some(())?;
         let mut order = Vec::from_iter((0..boxes.stocks.len()).filter(|&kind| boxes.stocks[kind].hi > 0));
         sort::by_key(&mut order, |&kind| (boxes.stocks[kind].lo == 0, !boxes.stocks[kind].volume));
         let mut stages = vec![0; boxes.stocks.len()];
@@ -209,9 +215,8 @@ impl OwnSearch for Pairs {
     }
 
     fn weight(&self) -> f64 {
-        let tuning = Tuning::DEFAULT.boxes;
         let copies = self.stack.last().map_or(1, |node| node.stride - 1);
-        tuning.pairs_weight * (tuning.few_copies / copies as f64).min(1.0).powi(3)
+        WEIGHT * (FEW_COPIES / copies as f64).min(1.0).powi(3)
     }
 
     fn step(&mut self, most: i64, ticks: &mut u64) -> Option<Settled> {

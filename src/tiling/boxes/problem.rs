@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::count::gcd;
 use crate::geometry::{Brick, Lattice};
 use crate::limits;
 use crate::model::Solution;
@@ -181,8 +182,4 @@ impl Boxes {
         }
         (gain - gain % step.max(1)) as i128
     }
-}
-
-pub(super) fn gcd(a: u128, b: u128) -> u128 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

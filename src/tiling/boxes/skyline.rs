@@ -6,12 +6,15 @@
 
 use smallvec::SmallVec;
 
-use super::problem::{Boxes, Encode, Packing, gcd};
+use super::problem::{Boxes, Encode, Packing};
+use crate::count::gcd;
 use crate::geometry::Brick;
 use crate::solver::{OwnSearch, Settled};
 use crate::sort;
 use crate::tiling::area::{self, Stock};
-use crate::tuning::Tuning;
+
+/// Empty cells up to which the skyline is tried, since it places them one by one.
+const MOST_GAPS: u64 = 1000;
 
 /// One orientation of a piece, or the empty cell.
 #[derive(Clone, Copy)]
@@ -104,9 +107,8 @@ impl Skyline {
     /// Larger pieces come first, and with a seed they only tend to. `None` for a solid, or where many cells stay empty. The
     /// boxes must have no [obstacle](super::obstacle).
     pub fn new(boxes: &Boxes, encode: Encode, seed: Option<u64>) -> Option<Self> {
-        let units = [0, 1].map(|axis| {
-            boxes.used_shapes().fold(0, |unit, shape| gcd(unit, shape[axis].into())).max(1) as u32
-        });
+        let units =
+            [0, 1].map(|axis| boxes.used_shapes().fold(0, |unit, shape| gcd(unit, shape[axis])).max(1));
         let has_margin = (0..2).any(|axis| !boxes.board.size[axis].is_multiple_of(units[axis]));
         (boxes.board.size[2] == 1 && (boxes.gaps || !has_margin)).then_some(())?;
         let scaled = |size: [u32; 3]| [size[0] / units[0], size[1] / units[1]];
@@ -122,7 +124,7 @@ impl Skyline {
         };
         let mut stocks = Vec::from_iter(boxes.stocks.iter().map(stock));
         let spare = u128::from(area).checked_sub(area::range(&stocks).0)? as u64;
-        (!boxes.gaps || spare <= Tuning::DEFAULT.boxes.most_skyline_gaps).then_some(())?;
+        (!boxes.gaps || spare <= MOST_GAPS).then_some(())?;
         stocks.push(Stock { size: 1, lo: 0, hi: if boxes.gaps { spare } else { 0 } });
         let stocks = area::narrowed(&stocks, area);
         stocks.iter().all(|stock| stock.lo <= stock.hi).then_some(())?;

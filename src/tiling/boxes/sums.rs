@@ -1,7 +1,11 @@
 //! The lengths that a row of pieces can have.
 
 use super::problem::Boxes;
-use crate::tuning::Tuning;
+
+/// Lengths of rows along one axis from which they are too dense to rule much out.
+const MOST_SUMS: usize = 4096;
+/// Additions for finding those, which keeps that to a few milliseconds.
+const MOST_SUMMING: usize = 1_000_000;
 
 /// Ascending from 0, up to the board's side.
 pub(super) struct Sums(pub Vec<u32>);
@@ -10,7 +14,6 @@ impl Sums {
     /// Along one axis, with no more copies than there are unless `is_unlimited`; `None` if the lengths are too many to be of use.
     pub fn new(boxes: &Boxes, axis: usize, is_unlimited: bool) -> Option<Self> {
         let (mut sums, mut seen) = (vec![0], foldhash::HashSet::from_iter([0]));
-        let tuning = Tuning::DEFAULT.boxes;
         let mut steps = 0;
         for stock in &boxes.stocks {
             // Only the sums that the last copy added can lead to new ones.
@@ -24,7 +27,7 @@ impl Sums {
                     let sum = sums[index] + shape[axis];
                     sums.extend((sum <= boxes.board.size[axis] && seen.insert(sum)).then_some(sum));
                 }
-                (sums.len() <= tuning.most_sums && steps <= tuning.most_summing).then_some(())?;
+                (sums.len() <= MOST_SUMS && steps <= MOST_SUMMING).then_some(())?;
                 if first == sums.len() {
                     break;
                 }

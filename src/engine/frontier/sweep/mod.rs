@@ -192,7 +192,7 @@ impl<const N: usize> CountingSweep for Counter<N> {
 
     fn divide(&mut self, snapshots: usize, resources: &dyn Resources) -> Result<Vec<Vec<u64>>, Halt> {
         while self.park(resources).is_some() {}
-        self.begin_parking(snapshots * self.tables.tuning.parts_per_job);
+        self.begin_parking(snapshots);
         while self.park(resources).is_some() {
             if resources.budget().must_stop() {
                 return Err(Halt::Stopped);
