@@ -133,7 +133,7 @@ pub fn colourings(vertices: usize, edges: usize, colours: usize, seed: u64) -> S
     dlx(words((0..vertices).map(|vertex| format!("v{vertex}"))) + " | " + &clashes, options)
 }
 
-/// Flights to share out among crews. A duty is a few flights that follow each other closely, and a single one is dear.
+/// Flights to share out among crews. A duty is a few flights that follow each other closely, and a duty of one flight is costly.
 pub fn crews(flights: usize, duties: usize, seed: u64) -> String {
     let mut rng = Rng::with_seed(seed);
     let singles = (0..flights).map(|flight| format!("f{flight} |3000"));

@@ -86,7 +86,7 @@ impl<'a> Limits<'a> {
         saving.checkpoint_every.into_iter().fold(solver, Solver::checkpoint_every)
     }
 
-    /// Once the search is over, its result is worth more than the memory limit.
+    /// Called once the search is over, so that the watchdog does not end the process while it writes the result.
     pub fn lift_memory_limit(&self) {
         self.watchdog.memory.store(0, Relaxed);
     }

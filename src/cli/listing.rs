@@ -65,7 +65,7 @@ pub fn write_all(
         output.write(style.lines(record, written))?;
         written += 1;
     };
-    // That there is no solution is a result. A stop with nothing found is none, and nor is half of a stored listing.
+    // A failed run leaves the output alone if it found nothing, or was only copying a stored listing.
     if ended.is_err() && (written == earlier || matches!(flow, Flow::Stored)) {
         return ended.map(|()| written);
     }

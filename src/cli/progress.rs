@@ -12,7 +12,7 @@ pub fn show(solver: Solver) -> Solver {
     show_after(String::new(), solver)
 }
 
-/// The same for one run of many. `stage` says which, and is drawn at once.
+/// Draws the progress of one run of many. `stage` says which, and is drawn at once.
 pub fn show_stage(stage: &str, solver: Solver) -> Solver {
     if terminal::can_show_status() {
         terminal::show_status(stage);

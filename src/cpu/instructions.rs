@@ -19,7 +19,7 @@ pub(crate) trait Cpu: Copy {
         None::<fn(u64, u64) -> u64>
     }
 
-    /// Likewise `pdep`. A processor has both or neither.
+    /// The `pdep` instruction. A processor has a fast one just if it has a fast `pext`.
     #[inline(always)]
     fn depositor(self) -> Option<impl Fn(u64, u64) -> u64> {
         None::<fn(u64, u64) -> u64>

@@ -13,7 +13,7 @@ pub(super) struct CostBound<'a> {
 }
 
 /// A heuristic: the gap must be used up about evenly over a solution's options. That misses some
-/// solutions, but passes over most nodes: those that use it early and then need luck.
+/// solutions, but passes over most nodes: those that use it early and can then take only options of reduced cost near 0.
 #[derive(Clone, Copy)]
 pub(super) struct Pace {
     /// The expected number of options in a solution.

@@ -20,7 +20,7 @@ pub struct Coverage {
     pub of: usize,
     /// The fewest tilings that it gives a member, which is 0 unless it tiles them all.
     pub least: Count,
-    /// The most.
+    /// The most tilings that it gives a member.
     pub most: Count,
 }
 

@@ -18,7 +18,7 @@ use crate::tiling::{Board, Puzzle, Tiler};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Family {
-    /// It has the first of any `boards`.
+    /// The puzzle, on the first of `boards` if there are any.
     pub(super) puzzle: Puzzle,
     pub(super) boards: Option<Boards>,
     pub(crate) lists: Vec<Vec<String>>,
@@ -89,7 +89,7 @@ impl Family {
         self.choices(member).1.into_iter().try_fold(puzzle, Puzzle::leave)
     }
 
-    /// The same, ready to solve.
+    /// A member's puzzle, ready to solve.
     pub fn tiler(&self, member: usize) -> Result<Tiler> {
         self.puzzle(member)?.tiler().map_err(|error| self.placing(member, error))
     }

@@ -24,7 +24,7 @@ impl Family {
         self.contenders(configure)?.map(|contender| contender.answer.map(|()| contender.member)).collect()
     }
 
-    /// The same, but it goes on past a board that a limit leaves unknown. Any other error is the last item.
+    /// As [`Self::smallest`], but it goes on past a board that a limit leaves unknown. Any other error is the last item.
     pub(crate) fn contenders(
         &self,
         configure: impl Fn(Solver, usize) -> Solver,

@@ -115,7 +115,7 @@ impl<F: FnMut(usize, usize) -> Option<usize>> Graph<F> {
         let mut next = 0;
         while let Some(&supplier) = reached.get(next) {
             next += 1;
-            // It has no free receiver, so all its edges are known.
+            // This supplier has no free receiver, so all its edges are known.
             for index in 0..self.suppliers[supplier].edges.len() {
                 let receiver = self.suppliers[supplier].edges[index] as usize;
                 let state = &mut self.receivers[receiver];

@@ -29,7 +29,7 @@ impl Brick {
         (brick.volume() == count).then_some(brick)
     }
 
-    /// The same for cells that may repeat.
+    /// The brick that some cells make up, if they do. Cells may repeat.
     pub(crate) fn filled_by(mut cells: Vec<Cell>) -> Option<Self> {
         cells.sort_unstable();
         Self::of(cells.iter().copied()).filter(|_| cells.windows(2).all(|pair| pair[0] != pair[1]))

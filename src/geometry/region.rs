@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use super::{Cell, Lattice, Motion, Seams};
 use crate::sort;
 
-/// Cells of the box around a region, for each of its own, up to which it gets an array of the box. That then takes
+/// Cells of the box around a region, for each of its own, up to which it gets an array of the box. The array then takes
 /// about the memory of its hash table.
 const MOST_BOX_PER_CELL: usize = 8;
 
@@ -15,7 +15,7 @@ pub(crate) struct Region {
     pub lattice: Lattice,
     pub seams: Seams,
     cells: IndexSet<Cell, foldhash::fast::RandomState>,
-    /// The same numbers, which are several times quicker to find here. `None` if the cells are scattered.
+    /// The cells' numbers in an array, which is several times quicker to read. `None` if the cells are scattered.
     grid: Option<Grid>,
 }
 

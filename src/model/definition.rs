@@ -33,7 +33,7 @@ pub struct Model(Arc<Content>);
 
 enum Content {
     Ready(Parts),
-    /// It is built when it is first read, and then its matrix takes about so many bytes.
+    /// A model that is built when it is first read. Its matrix then takes about so many bytes.
     Deferred(u64, Once<Model>, Box<dyn Recipe>),
 }
 
@@ -77,7 +77,7 @@ pub(super) struct Parts {
     pub fixed_cost: i64,
     /// The costs are in units of this decimal place.
     pub cost_places: u32,
-    /// It is a matrix with no column of costs.
+    /// Whether the model was read from a matrix with no column of costs.
     pub lacks_costs: bool,
 }
 
@@ -129,7 +129,7 @@ impl Model {
         Self::ready(Parts { matrix, ..Parts::default() })
     }
 
-    /// The same, with costs.
+    /// A nameless model with costs.
     pub(crate) fn costed(matrix: Matrix, costs: Vec<i64>, fixed_cost: i64) -> Self {
         Self::ready(Parts { matrix, costs, fixed_cost, ..Parts::default() })
     }

@@ -9,7 +9,7 @@ pub(crate) fn components(matrix: &Matrix) -> Option<Vec<Matrix>> {
     Some(residual_components(matrix)?.into_iter().map(|component| component.matrix).collect())
 }
 
-/// The same, each with the origins of its options and items.
+/// As [`components`], each with the origins of its options and items.
 pub(crate) fn residual_components(matrix: &Matrix) -> Option<Vec<Residual>> {
     let mut leaders: Vec<u32> = (0..matrix.items.len() as u32).collect();
     for option in matrix.options() {

@@ -12,7 +12,7 @@ pub(crate) struct Residual {
     pub matrix: Matrix,
     /// For each option, its number in the problem that this one was cut from.
     pub origin: Vec<u32>,
-    /// Likewise for each item.
+    /// For each item, its number in the problem that this one was cut from.
     pub item_origin: Vec<u32>,
 }
 

@@ -1,4 +1,4 @@
-//! A problem for one who wants a single solution. It has one just if the original has.
+//! A problem simplified for finding one solution. It has a solution just if the original has.
 
 use super::dominance::undominated;
 use super::probing::unblocked;

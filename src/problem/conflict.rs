@@ -35,7 +35,7 @@ impl Problem {
         text
     }
 
-    /// The same as one line of JSON, with the names of all its items.
+    /// A conflict as one line of JSON, with the names of all its items.
     pub fn conflict_json(&self, conflict: &Conflict) -> String {
         let names = conflict.items().iter().map(|&item| escape::json(&self.model().item_name(item).into()));
         let label = if conflict.is_minimal() { "" } else { ", \"minimal\": false" };
@@ -52,13 +52,13 @@ impl Problem {
         Some(self.tiler()?.start().conflict_picture(&cells, title))
     }
 
-    /// Those of its first items.
+    /// The conflict's cells, which are its first items.
     fn conflict_cells(&self, conflict: &Conflict) -> HashSet<Cell> {
         let cell = |&item: &usize| self.tiler()?.item_cell(item);
         conflict.items().iter().map_while(cell).collect()
     }
 
-    /// It ends where the names of the items that are not cells can follow.
+    /// A conflict's first line. The names of the items that are not cells can follow it.
     fn conflict_title(&self, conflict: &Conflict) -> String {
         let cells = self.conflict_cells(conflict).len();
         let others = conflict.items().len() - cells;

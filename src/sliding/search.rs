@@ -11,7 +11,7 @@ use super::body::{Body, FREE, Room};
 use super::relation::{Relation, has};
 use super::{Effort, Move, Undecided};
 
-/// States of a search for slides after which each pair of pieces is tried alone. That takes less than they have.
+/// States of a search for slides after which each pair of pieces is tried alone. That takes less time than those states took.
 const STATES_BEFORE_PAIRS: usize = 2000;
 
 pub(super) type Offset = [i32; 3];

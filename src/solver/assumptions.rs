@@ -13,7 +13,7 @@ pub(super) struct Assumptions {
     pub excluded: Vec<usize>,
 }
 
-/// The same as sets, once they are known to be options of the model.
+/// The assumptions as sets, once they are known to be options of the model.
 #[derive(Clone)]
 pub(super) struct Decided {
     forced: FixedBitSet,

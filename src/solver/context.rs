@@ -72,7 +72,7 @@ impl<'a> Instance<'a> {
 
     /// Its residual with [implied slack](with_slack), if the run may use that. Declared symmetries would be lost.
     pub fn with_slack(&self, Context { plan, runtime }: &Context, whole: &Residual) -> Option<Matrix> {
-        // It gains by branching on the optional items in place of the needed ones, which must then have many options.
+        // Slack gains by branching on the optional items in place of the needed ones, which must then have many options.
         let matrix = &whole.matrix;
         let needed = matrix.items.iter().filter(|item| item.need() > 0).count();
         let is_wide = || {

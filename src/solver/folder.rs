@@ -272,7 +272,7 @@ impl JobFolder {
         self.solutions_below(model.option_count())
     }
 
-    /// The same without the model, so only the numbers of the options are known.
+    /// As [`Self::solutions`] without the model, so only the numbers of the options are known.
     pub fn numbered_solutions(&self) -> Result<impl Iterator<Item = Result<Solution>> + use<>> {
         self.solutions_below(usize::MAX)
     }

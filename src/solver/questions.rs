@@ -47,7 +47,7 @@ impl Solver {
         if self.0.classes.is_some() {
             return Err(Error::new(ErrorKind::Unsupported, "symmetry classes have no odds"));
         }
-        // It takes the engines that sampling does.
+        // Odds use the same engines as sampling.
         self.0.start(Task::Sample)?.finish(task::odds)
     }
 

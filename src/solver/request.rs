@@ -174,7 +174,7 @@ impl Run<'_> {
         runtime::lead(settings, Some(&query.model), move || task(&context, query))
     }
 
-    /// The same for a task that searches problems whose solutions may be longer than the model's.
+    /// As [`Self::finish`], on a large stack, for a task that searches problems whose solutions may be longer than the model's.
     pub fn finish_deep<T: Send>(self, task: impl FnOnce(&Context, &Query) -> Result<T> + Send) -> Result<T> {
         let Self { settings, context, query } = self;
         runtime::lead(settings, None, move || task(&context, &query))

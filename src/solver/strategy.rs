@@ -16,7 +16,7 @@ pub enum Strategy {
     Bitset,
     /// The top-left rule with fit tables, depth first.
     First,
-    /// The same moves breadth first, with equal states merged: counts without listing.
+    /// The top-left rule, breadth first, with equal states merged: counts without listing.
     Sweep,
     /// Dancing cells, in memory linear in the model, with restarts until a first solution is found.
     Sparse,

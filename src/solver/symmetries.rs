@@ -53,7 +53,7 @@ impl Symmetries {
         Ok(Self::deferred(model, || Ok(checked)))
     }
 
-    /// The same, but the symmetries are asked for, and checked, only when a run first needs them. That run
+    /// As [`Self::new`], but the symmetries are asked for, and checked, only when a run first needs them. That run
     /// fails if one is wrong. This saves the work where a solution is found without them.
     pub fn lazy<G>(model: &Model, generators: impl FnOnce() -> G + Send + 'static) -> Self
     where

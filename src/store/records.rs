@@ -201,7 +201,7 @@ pub(crate) fn load_group(elements: &[Vec<u32>], matrix: &Matrix) -> Option<Group
     are_permutations(elements, matrix.option_count()).then(|| Group::new(elements.to_vec()))
 }
 
-/// The same, for a group whose classes are wanted.
+/// Loads a group whose classes are wanted; `None` unless each element is a permutation of the options.
 pub(crate) fn load_classes(elements: &[Vec<u32>], matrix: &Matrix) -> Option<Generated> {
     let options = matrix.option_count();
     are_permutations(elements, options).then(|| Generated::new(options, elements, elements.len().max(1)))?

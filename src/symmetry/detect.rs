@@ -52,7 +52,7 @@ struct Level {
     rounds: usize,
 }
 
-/// The same for colourings that differ only in the points' order.
+/// A hash that is equal for colourings that differ only in the points' order.
 fn digest(colours: &[u64]) -> u64 {
     colours.iter().fold(0, |sum, &colour| sum.wrapping_add(colour))
 }

@@ -26,7 +26,7 @@ struct Users {
     first: bool,
     second: bool,
     central: bool,
-    /// It is the first exact item of an option in the first half.
+    /// Whether the item is the first exact item of an option in the first half.
     begins: bool,
     /// The sum of their weights.
     total: u64,

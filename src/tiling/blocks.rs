@@ -32,11 +32,11 @@ const FIRST_CELLS: u32 = 64;
 const MOST_CELLS: u32 = 1024;
 /// Ticks for solving a block in the first round. They double with each.
 const FIRST_TICKS: u64 = 500_000;
-/// Rounds, after which it gives up. A block is not paused, so the last must still be short.
+/// Rounds after which the search gives up. A block is not paused, so the last must still be short.
 const ROUNDS: u32 = 9;
-/// Its first weight beside the adapter's other searches.
+/// This search's first weight beside the adapter's other searches.
 const FIRST_WEIGHT: f64 = 0.5;
-/// The factor on that weight for each round that fails.
+/// The factor on the weight for each round that fails.
 const WEIGHT_PER_ROUND: f64 = 0.5;
 
 type Size = [u32; 3];
@@ -48,7 +48,7 @@ enum Plan {
     Cut(u32, u32),
     /// A block that has no tiling.
     Impossible,
-    /// It was not tiled in this round.
+    /// A box that was not tiled in the round of this number.
     Failed(u32),
 }
 

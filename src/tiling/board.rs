@@ -49,7 +49,7 @@ impl Board {
         Ok(Self { given: if is_in_order { Vec::new() } else { cells }, ..board })
     }
 
-    /// The same for cells whose order means nothing.
+    /// As [`Self::new`], for cells whose order means nothing.
     pub(crate) fn open(lattice: Lattice, cells: Vec<Cell>) -> Result<Self> {
         Ok(Self::marked(
             lattice,
@@ -152,7 +152,7 @@ impl Board {
         Err(Error::input(cause))
     }
 
-    /// The same, and it must not be left out already.
+    /// As [`Self::find`], and the cell must not be left out already.
     pub(crate) fn find_present(&self, label: &str) -> Result<usize> {
         let index = Some(self.find(label)?).filter(|&index| self.cells[index].1 != Mark::Left);
         index.ok_or_else(|| Error::input(format!("the cell {} is left out already", quoted(label))))

@@ -36,7 +36,7 @@ enum Duty {
     Line { axis: usize, at: i32 },
 }
 
-/// Those of a copy on these cells, each once. `number` is that of its kind.
+/// The claims of a copy on these cells, each once. `number` is that of its kind.
 pub(super) fn claims(
     puzzle: &Puzzle,
     seams: Seams,

@@ -54,7 +54,7 @@ impl Encoding {
         (0..block.shape.len()).map(move |index| self.cell(block, option, index))
     }
 
-    /// One of those.
+    /// The number of the cell at an index of the option's shape.
     pub fn cell(&self, block: &Block, option: u32, index: usize) -> u32 {
         let free = &self.layout.free;
         let offset = free.lattice.offset(free.cell(self.anchor(option)));

@@ -44,7 +44,7 @@ impl Kind {
         self.lies_on(puzzle, region, pose, covered) && !self.overlaps_itself(pose.0, region.seams)
     }
 
-    /// The same, but it may overlap itself.
+    /// As [`Self::fits`], but the orientation may overlap itself.
     fn lies_on(
         &self,
         puzzle: &Puzzle,
@@ -157,7 +157,7 @@ impl<'a> Placer<'a> {
         }
     }
 
-    /// The same as a list.
+    /// The cells of each of a kind's placements, as a list.
     pub fn all(&mut self, number: usize, kind: &Kind) -> Vec<Vec<u32>> {
         let mut all = Vec::new();
         self.each(number, kind, &mut |cells| all.push(cells.to_vec()));
@@ -203,7 +203,7 @@ impl Puzzle {
         };
         let mut kinds = letters.into_iter().enumerate().map(kind).collect::<Result<Vec<_>, _>>()?;
         for (index, cells) in self.choices.iter().enumerate() {
-            // It turns, since triangles point both ways.
+            // The marker may turn, since triangles point both ways.
             let marker = Piece::new(format!("\0{index}"), cells.first().copied()).rotate(true);
             let kind = self.kind(&marker, vec!['#']).map_err(|(key, error)| (0, key, error))?;
             let mut cells = cells.clone();

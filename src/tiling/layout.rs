@@ -24,9 +24,9 @@ pub(crate) struct Layout {
     pub placed: Vec<Placed>,
     /// The cells on which the search may put pieces.
     pub free: Region,
-    /// Those of them that may stay empty.
+    /// The free cells that may stay empty.
     pub optional: FixedBitSet,
-    /// Those of them that placed copies cover. There are none unless pieces may overlap.
+    /// The free cells that placed copies cover. There are none unless pieces may overlap.
     pub(super) covered: FixedBitSet,
     pub groups: Vec<Group>,
     pub(super) totals: Totals,
@@ -171,7 +171,7 @@ impl Layout {
         counts
     }
 
-    /// The same for a group; `None` if too many are placed.
+    /// The fewest and the most copies of a group that are still to be placed; `None` if too many are placed.
     pub(super) fn remaining_of(&self, group: &Group) -> Option<(u32, u32)> {
         less(
             group.count,

@@ -61,7 +61,7 @@ struct Board {
     classes: Vec<Class>,
     /// The numbers of the cells of the rarest class. Most shifts fail on those.
     rarest: Vec<u32>,
-    /// They are needed only once some motion keeps the cells.
+    /// Worked out only once some motion keeps the cells.
     unmoved: OnceCell<Unmoved>,
 }
 

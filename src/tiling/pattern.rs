@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 
-/// It goes with any letter.
+/// The letter that goes with any other.
 pub(crate) const WILD: char = '*';
 
 /// The letters of a pattern for so many cells.

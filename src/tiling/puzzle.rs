@@ -39,15 +39,15 @@ pub struct Puzzle {
     pub(crate) fault_free: bool,
     pub(crate) spacing: Option<Apart>,
     pub(crate) overlap: bool,
-    /// Those of the columns, and of the rows.
+    /// The totals of the columns, and of the rows.
     pub(crate) totals: [Option<Vec<Option<u32>>>; 2],
-    /// The names of each one's pieces, and its count; `None` for an empty range.
+    /// The names of each group's pieces, and its count; `None` for an empty range.
     pub(crate) groups: Vec<(Vec<String>, Option<Count>)>,
-    /// Each once.
+    /// The motions that every tiling must have, each once.
     pub(crate) symmetry: Vec<Symmetry>,
     pub(crate) dialect: Dialect,
     pub(super) is_separable: bool,
-    /// For each, one of its cells is left out. That answers many puzzles in one search.
+    /// Lists of cells, of each of which one is left out. That answers many puzzles in one search.
     pub(super) choices: Vec<Vec<Cell>>,
     /// Each piece's letters, if they are settled already.
     pub(super) letters: Option<Vec<Vec<char>>>,
@@ -188,7 +188,7 @@ impl Puzzle {
         self
     }
 
-    /// The same for each column, from the left.
+    /// Sets the number of covered cells in each column, from the left; see [`row_totals`](Self::row_totals).
     #[must_use]
     pub fn column_totals(mut self, totals: impl IntoIterator<Item = impl Into<Option<u32>>>) -> Self {
         self.totals[0] = Some(totals.into_iter().map(Into::into).collect());

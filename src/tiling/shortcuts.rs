@@ -10,7 +10,7 @@ use crate::solver::{OwnSearch, Shortcuts, StandIn};
 
 /// Entries of a model in reduced coordinates. Past that, a search of it barely begins within a second.
 const MOST_REDUCED_ENTRIES: u128 = 20_000_000;
-/// Times fewer entries that it must have than the real model, whose symmetries and reasons it lacks.
+/// Times fewer entries that a reduced model must have than the real model, whose symmetries and reasons it lacks.
 const LEAST_REDUCTION: u128 = 2;
 
 pub(super) struct TilingShortcuts(Arc<Encoding>);

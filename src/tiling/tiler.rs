@@ -42,7 +42,7 @@ impl Tiler {
         self.obstacle.as_ref()
     }
 
-    /// That of the [separable](Puzzle::separable) puzzle. The model is the same, so it is built again only if it is shared.
+    /// The tiler of the [separable](Puzzle::separable) puzzle. The model is the same, so it is built again only if it is shared.
     pub(crate) fn separable(mut self) -> Result<Self> {
         self.puzzle().check_sliding()?;
         match Arc::get_mut(&mut self.encoding).and_then(|own| Arc::get_mut(&mut own.layout)) {

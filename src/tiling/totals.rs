@@ -12,7 +12,7 @@ pub(super) struct Line {
     pub total: u32,
     /// Its cells, bar walls and those that are left out.
     pub cells: u32,
-    /// Those of them that placed copies cover, and those that may stay empty.
+    /// The line's cells that placed copies cover, and those that may stay empty.
     pub placed: u32,
     pub optional: u32,
 }

@@ -45,7 +45,7 @@ impl Tiler {
         Ok(self.encoding.options(&Vec::from_iter(options.into_iter().map(|option| option as usize))))
     }
 
-    /// The same for pieces that are all rectangles or bricks, each by its corner and its sides.
+    /// As [`Self::solution`], for pieces that are all rectangles or bricks, each by its corner and its sides.
     pub fn solution_of_bricks(&self, pieces: &[(&str, Brick)]) -> Result<Solution, Violation> {
         if let Some(boxes) = &self.encoding.layout.oversized {
             return boxes::check(boxes, pieces).map(|packing| self.encoding.packed(packing));

@@ -15,13 +15,13 @@ thresholds! {
         hub_similarity: f32 = 0.5,
         /// Pairs of entries in one option, for each item, above which the items are too close for orders other than a grid's.
         most_pairs_per_item: u64 = 60,
-        /// The same for elimination, which soon gives up by itself.
+        /// Such pairs for each item above which elimination is not tried. It is higher, since elimination soon gives up by itself.
         most_eliminated_pairs: u64 = 400,
         /// Neighbours of an eliminated item. With more, even the few states of a colouring seldom fit in memory.
         most_separator: usize = 100,
         /// Ticks of looking for a better elimination tree, for each state that the best so far has: a few percent of its time.
         effort_per_state: f64 = 2.0,
-        /// Ticks at most for that, or for one round of looking for an order. Neither can pause.
+        /// Ticks at most for one round of looking for an elimination tree or an order. Neither can pause.
         most_ticks: f64 = 3e8,
         /// Times fewer states that an order must promise than the one in use. The promise is rough.
         least_gain: f64 = 1.5,
@@ -43,13 +43,14 @@ thresholds! {
         most_probed: usize = 48,
         /// Entries that probing looks at, for each entry of the problem.
         probing_per_entry: usize = 10,
-        /// Further entries, so that a small problem is probed to the end.
+        /// Further entries that probing looks at, so that a small problem is probed to the end.
         least_probing: usize = 1_000_000,
         /// Options with the same needed items that each is compared with.
         most_rivals: usize = 16,
         /// Share of the optional items that may stay uncovered, up to which their slack becomes options.
         most_slack_share: f64 = 0.2,
-        /// Options of a usual needed item from which a count or a listing does that too. With fewer, as for stars in rows, it is ten times slower.
+        /// Options of a usual needed item from which a count or a listing adds slack too.
+        /// With fewer, as for stars in rows, it is ten times slower.
         least_slack_column: usize = 40,
     }
 }
@@ -72,7 +73,7 @@ thresholds! {
         /// Ticks of a plain search's forecast for each job that cutting may make, and jobs that it may make in any case.
         ticks_per_job: f64 = 400_000.0,
         least_jobs: f64 = 100.0,
-        /// Entries to look at over all cuts, which raises that share for a large problem.
+        /// Entries to look at over all cuts, which raises `least_share` for a large problem.
         cutting_entries: f64 = 1e7,
         /// Items to try at each cut. The best one may have too many subsets.
         candidate_items: usize = 4,

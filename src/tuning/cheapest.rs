@@ -17,7 +17,7 @@ thresholds! {
         longest_slice: u64 = 4_000_000_000,
         /// Bytes of waiting nodes above which the search goes depth first to the end.
         open_list_bytes: u64 = 256 << 20,
-        /// Time for handing over the incumbents of a stopped run. The dearer of millions are left out.
+        /// Time for handing over the incumbents of a stopped run. Of millions, the costliest are left out.
         time_after_stop: Duration = Duration::from_millis(30),
         /// How many times as long as the last one each round should take. Measured; 3 and 15 are not much worse.
         round_growth: f64 = 8.0,

@@ -7,7 +7,7 @@ thresholds! {
     Restarts {
         /// Failures in the shortest run. Fewer would spend most of the time on going down again.
         failures: u64 = 200,
-        /// Further failures for each level of depth, for the same reason.
+        /// Further failures for each level of depth, since a restart has to go down through them again.
         failures_per_level: u64 = 4,
         /// Clashes of a usual option from which this finder's weight falls below 1, in proportion. It removes each one.
         few_clashes: f64 = 5000.0,
@@ -49,17 +49,17 @@ thresholds! {
 thresholds! {
     /// The search for one solution with a table of dead frontiers.
     DeadFrontiers {
-        /// The first weight of the search with a table of dead frontiers.
+        /// This finder's first weight.
         weight: f64 = 2.5,
-        /// That weight grows by this power of what the table saves. Where states meet at all, as in tilings, the search tends to win.
+        /// The weight grows by this power of what the table saves. Where states meet at all, as in tilings, the search tends to win.
         gain_power: i32 = 16,
         /// The most that the weight is multiplied by.
         most_promise: f64 = 8.0,
-        /// Bytes in that table. A larger one is slower to read than most states are to search again.
+        /// Bytes in the table. A larger one is slower to read than most states are to search again.
         most_bytes: usize = 1 << 26,
         /// Nodes under a dead state from which it is worth a slot.
         least_nodes: f64 = 10.0,
-        /// Nodes before that search first restarts. Each run is as long as all before it.
+        /// Nodes before the search first restarts. Each run is as long as all before it.
         first_restart_nodes: u64 = 10_000,
     }
 }
@@ -95,9 +95,9 @@ thresholds! {
         usual_width: f64 = 30.0,
         /// The most that its progress may multiply its weight by.
         most_promise: f64 = 4.0,
-        /// The least.
+        /// The least that its progress may multiply its weight by.
         least_promise: f64 = 0.2,
-        /// Bytes of states in one pass, at which it gives up.
+        /// Bytes of states in one pass at which a beam gives up, also the beam on tables of colours.
         most_bytes: usize = 1 << 28,
     }
 }
@@ -129,9 +129,9 @@ thresholds! {
     Local {
         /// Its weight once only one option is missing.
         weight: f64 = 1.0,
-        /// The same where most entries are of optional items, which leaves options room to move.
+        /// Its weight where most entries are of optional items, which leaves options room to move.
         loose_weight: f64 = 8.0,
-        /// The share of the entries from which that holds.
+        /// The share of the entries from which `loose_weight` applies.
         loose_share: f64 = 0.75,
         /// Steps with no progress after which its weight has halved.
         patience: f64 = 20_000.0,
@@ -167,7 +167,7 @@ thresholds! {
         most_rows: usize = 50_000,
         /// The relaxation's first weight.
         relaxation_weight: f64 = 8.0,
-        /// Entries from which that falls in proportion, down to a fifth. Each pivot may pass over them all.
+        /// Entries from which the relaxation's weight falls in proportion, down to a fifth. Each pivot may pass over them all.
         many_entries: f64 = 500_000.0,
         /// Dead ends after which a dive begins again from the top.
         dive_failures: u32 = 20,
@@ -175,9 +175,9 @@ thresholds! {
         dive_decay: f64 = 0.5,
         /// What is left of the relaxation's weight once it has first been solved, which often settles the problem.
         late_promise: f64 = 0.125,
-        /// Ticks after which that holds even if it has not.
+        /// Ticks after which `late_promise` applies even if the relaxation is not solved.
         early_ticks: u64 = 6_000_000,
-        /// The same for a packing with little room to spare. Whether there is room is just what the relaxation tells.
+        /// `early_ticks` for a packing with little room to spare. Whether there is room is just what the relaxation tells.
         early_packing_ticks: u64 = 400_000_000,
         /// Items above which congruences are not tried. Their square is the bytes that those take.
         most_congruence_items: usize = 4096,

@@ -25,7 +25,7 @@ thresholds! {
         untested_children_items: usize = 40,
         /// Times that an expected saving must outweigh the cost of a repack. Measured; it also converts units.
         repack_margin: usize = 200,
-        /// Likewise for pruning.
+        /// Times that an expected saving must outweigh the cost of pruning.
         pruning_margin: f32 = 10.0,
         /// Options in a column that pruning still looks at. More seldom all clash with the same option.
         most_pruned_column: u32 = 48,
@@ -33,9 +33,9 @@ thresholds! {
         memo_bytes: usize = 1 << 20,
         /// Misses of the memo that one hit makes up for: a hit saves a subtree, and a miss costs a hash.
         memo_misses_per_hit: i32 = 20,
-        /// Misses beyond those after which the memo is switched off, since hashing then costs more than it saves.
+        /// Misses, less those that hits make up for, after which the memo is switched off as not worth its hashing.
         memo_most_misses: i32 = 1000,
-        /// Nodes for which it stays off, so that trying it again costs about 3%.
+        /// Nodes for which the memo stays off, so that trying it again costs about 3%.
         memo_backoff: u32 = 30_000,
         /// Ticks of search before a leaf solver is worth trying.
         leaf_delay: u64 = 1_500_000,
@@ -82,9 +82,9 @@ thresholds! {
         prefetch_bytes: usize = 1 << 19,
         /// Values of the hubs together from which a count keeps its states in lists. With fewer, the lists are too short to pay.
         least_indices: u32 = 16,
-        /// Values at most, which is the length of the array that merges lists. Further hubs stay in the outline.
+        /// Values of the hubs at most, which is the length of the array that merges lists. Further hubs stay in the outline.
         most_indices: usize = 1 << 20,
-        /// Times those arrays that the memory must hold.
+        /// Times the mergers' arrays that the memory must hold.
         memory_per_merger: usize = 8,
         /// The largest count in a list, if an entry has room for it. States with more go to the hash tables.
         most_listed_count: u64 = u64::MAX,
@@ -96,11 +96,11 @@ thresholds! {
         block_entries: usize = 1 << 13,
         /// Entries in a list from which it repays dropping those that no move will fit.
         least_pruned_entries: usize = 2,
-        /// Entries from which that looks one move further for a dead outline, two moves, and so on.
+        /// Entries from which pruning looks one move further for a dead outline, two moves, and so on.
         lookahead_entries: [usize; 4] = [32, 256, 2048, 16384],
         /// Share of the memory that a count's tables may fill. Parking takes room, and cannot reuse what helpers allocated.
         table_memory_share: f64 = 0.8,
-        /// The same once it has blocks, which leave gaps between them.
+        /// Share of the memory that a count may fill once it has blocks, which leave gaps between them.
         block_memory_share: f64 = 0.65,
         /// Parts that states are parked in. More cut the lists too short.
         parts: usize = 16,
@@ -108,9 +108,9 @@ thresholds! {
         parked_at_once: usize = 1 << 18,
         /// Share of the free memory that the parts which are swept together should fill.
         part_memory_share: f64 = 0.8,
-        /// Bytes that those get even when parked states fill the memory.
+        /// Bytes that the parts being swept get even when parked states fill the memory.
         least_room: usize = 1 << 16,
-        /// Bytes by which that may pass the limit. It is within what a run is allowed anyway.
+        /// Bytes by which a count that has parked states may pass the limit. It is within what a run is allowed anyway.
         most_excess: usize = 1 << 20,
     }
 }
@@ -138,7 +138,7 @@ thresholds! {
         least_first_states: usize = 1 << 17,
         /// Rounds in which half the lanes should finish a task. A checkpoint loses what unfinished ones have done.
         patience: u32 = 16,
-        /// If they do not, the share of the positions that are left by which later tasks begin deeper.
+        /// If fewer lanes finish, the share of the positions that are left by which later tasks begin deeper.
         deepening: f64 = 0.25,
         /// Bytes in a buffer, if the device allows so many.
         most_buffer_bytes: u64 = 1 << 29,

@@ -21,7 +21,7 @@ thresholds! {
         solo_quanta: u64 = 20,
         /// Quanta that a job runs before it shares its work, so that sharing is a small part of the time.
         unshared_quanta: u64 = 4,
-        /// Further such ticks, as a multiple of the cost of starting a job.
+        /// Further ticks, as a multiple of the cost of starting a job.
         unshared_starts: u64 = 10,
         /// Options in a batch of solutions: enough to hide the cost of passing it to the caller's thread.
         batch_options: usize = 1 << 12,
@@ -35,9 +35,9 @@ thresholds! {
         assumed_machine_bytes: u64 = 8 << 30,
         /// Time between reports of progress: as often as a person reads them.
         report_every: Duration = Duration::from_secs(1),
-        /// Share of that time which the first estimate of the remaining work takes.
+        /// Share of `report_every` which the first estimate of the remaining work takes.
         first_estimate_share: f64 = 0.025,
-        /// Share that later ones take. They are averaged, so each can be rough.
+        /// Share of `report_every` that later estimates take. They are averaged, so each can be rough.
         estimate_share: f64 = 0.008,
         /// Times as long as its snapshot took to write that a sweep runs before the next.
         sweep_time_per_save: u32 = 4,
@@ -82,10 +82,10 @@ thresholds! {
         /// Ticks of a search so short that its warm-up forecasts it well.
         short_search: f64 = 1e7,
         /// The power of their agreement, from 0 to 1, by which probes may lower a forecast. At 0, they are always believed.
-        probe_doubt: f64 = 0.3,
+        probe_agreement_power: f64 = 0.3,
         /// Times that a search may outlive most of its probes before it has no forecast.
         most_overrun: f64 = 10.0,
-        /// Ticks that it may take whatever its probes say, since the first few are often far too low.
+        /// Ticks that a search may take whatever its probes say, since the first few are often far too low.
         least_overrun_ticks: f64 = 5e8,
         /// A sweep's first forecast, as a multiple of its set-up.
         least_sweep: f64 = 8.0,
@@ -119,7 +119,7 @@ thresholds! {
     Forecast {
         /// Ticks that the engine gets at the end of a probe. More give fewer probes, and fewer give noisier ones.
         leaf_ticks: u64 = 400_000,
-        /// Further such ticks, as a multiple of the cost of starting a job.
+        /// Further ticks, as a multiple of the cost of starting a job.
         leaf_starts: u64 = 5,
         /// Ticks of the probes that choose between two engines, for each engine and entry.
         comparing_per_entry: u64 = 50,
@@ -147,7 +147,7 @@ thresholds! {
         listed_options: u64 = 1 << 19,
         /// Solutions that a listing sends before it sets up symmetry, so that the first come at once.
         opening_solutions: usize = 32,
-        /// The same for a listing of classes. It is more, since telling classes apart later may be slow.
+        /// Solutions in the opening of a listing of classes. They are more, since telling classes apart later may be slow.
         opening_classes: usize = 2000,
         /// Options in all the solutions of that opening, which are remembered.
         opening_options: usize = 1 << 24,
@@ -172,7 +172,7 @@ thresholds! {
         most_tracing: f64 = 20.0,
         /// Jobs that a search for sampling is cut into, so that a draw has to count only a small one again.
         sampled_jobs: usize = 64,
-        /// The least that each of those should take, as a multiple of the cost of starting a job.
+        /// The least that each such job should take, as a multiple of the cost of starting a job.
         least_sampled_starts: u64 = 10,
         /// Solutions in the first batch of an iterator that has no thread. Each later batch is twice as long.
         first_replay: usize = 16,
@@ -184,7 +184,7 @@ thresholds! {
         cubes_per_job: f64 = 5.0,
         /// Cubes for each job at most, which bounds the time of a split.
         most_cubes_per_job: usize = 100,
-        /// Cubes besides those, so that a split into few jobs can still go deep.
+        /// Further cubes in all, so that a split into few jobs can still go deep.
         spare_cubes: usize = 2000,
         /// Seconds below which a cube is not cut again, since starting one takes about as long.
         least_cube_seconds: f64 = 0.002,
@@ -194,9 +194,9 @@ thresholds! {
         least_divided_seconds: f64 = 0.2,
         /// Bytes of states that a sweep is divided at, for each job. The later that is, the more of them have merged.
         swept_bytes_per_job: usize = 1 << 18,
-        /// The fewest for all jobs together, which take a second to make.
+        /// The fewest such bytes for all jobs together, which take a second to make.
         least_swept_bytes: usize = 16 << 20,
-        /// The most, since they go into the folder.
+        /// The most such bytes, since they go into the folder.
         most_swept_bytes: usize = 128 << 20,
         /// Seconds that writing one solution takes, which a sweep does not save.
         seconds_per_solution: f64 = 2e-6,

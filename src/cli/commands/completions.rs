@@ -19,7 +19,7 @@ pub fn completions(shell: clap_complete::Shell) -> Result {
     output.flush()
 }
 
-/// These have parsers of their own, with better messages, so `clap` has to be told their values.
+/// Some flags have parsers of their own, with better messages, so `clap` has to be told their values.
 fn with_values(arg: Arg) -> Arg {
     let values = match arg.get_id().as_str() {
         "example" | "name" => Example::ALL.iter().map(Example::name).collect(),

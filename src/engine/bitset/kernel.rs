@@ -56,7 +56,7 @@ pub(super) struct Kernel<'a, 'h, C> {
 }
 
 impl<'h, C: Cpu> Kernel<'_, 'h, C> {
-    /// It holds the thread's workspace meanwhile, so that each part of that is one load away.
+    /// The kernel owns the thread's workspace during the search, so that each field of it is one load away.
     pub fn search(
         cpu: C,
         root: &Root,

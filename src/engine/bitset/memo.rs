@@ -72,11 +72,11 @@ impl Memo {
     }
 }
 
-/// The same for the nodes of narrow bit matrices, whose open options are a word or two. Where a problem has fallen into
+/// A memo of counts for the nodes of narrow bit matrices, whose open options are a word or two. Where a problem has fallen into
 /// independent parts, each choice in one part leaves the same rest, so this multiplies their counts.
 pub(super) struct NarrowMemo(Box<[NarrowSlot; NARROW_SLOTS]>);
 
-/// They fit in the fastest cache.
+/// Few enough slots to fit in the fastest cache.
 const NARROW_SLOTS: usize = 256;
 
 #[derive(Clone, Copy, Default)]

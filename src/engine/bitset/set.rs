@@ -52,7 +52,7 @@ pub(super) trait Set: Clone + AsRef<[u64]> + AsMut<[u64]> {
         );
     }
 
-    /// Combines each word with its fellow in `other`, which must be at least as long.
+    /// Combines each word with the word at the same index of `other`, which must be at least as long.
     #[inline(always)]
     fn merge(&mut self, other: &[u64], combine: impl Fn(u64, u64) -> u64) {
         let other = &other[..self.words()];

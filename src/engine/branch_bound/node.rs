@@ -12,7 +12,7 @@ pub(crate) enum Decision {
     Exclude(u32),
     /// The option that covers the first item, which is exact, has the second item too.
     Together(u32, u32),
-    /// It does not.
+    /// The option that covers the first item lacks the second.
     Apart(u32, u32),
 }
 

@@ -37,11 +37,11 @@ pub(crate) struct NodeProcessor {
     /// By [`Bound`]: the most options with which an enumeration is tried, once that has been learnt.
     most_enumerated: [Option<f64>; 2],
     pseudocosts: Pseudocosts,
-    /// A dive is after solutions, not a proof, and takes the first split that it sees.
+    /// A dive looks for solutions and proves nothing, so it takes the first split that it sees.
     is_diving: bool,
     /// The reduced costs of the root, once its relaxation is solved.
     pub root: Option<ReducedCosts>,
-    /// Its basis then.
+    /// The basis that solves the root's relaxation.
     root_basis: Option<Basis>,
     /// The target that paced enumerations at the root have reached.
     paced_target: Option<i64>,
@@ -114,14 +114,14 @@ impl NodeProcessor {
         if reach >= limit {
             return self.process_up_to(globals, node, target, reach);
         }
-        // Its dearer solutions are out of sight, so it comes back even if it has no others.
+        // Solutions that cost more than `reach` are not searched now, so the node is returned even if it has no cheaper ones.
         let dearer = Node { bound: globals.problem.round_up(reach + 1).max(node.bound), ..node.clone() };
         Some(self.process_up_to(globals, node, target, reach))
             .filter(|left| !left.is_empty())
             .unwrap_or(vec![dearer])
     }
 
-    /// The same for the solutions that are within the reach of the node's warm start.
+    /// Works on a node as [`Self::process`] does, but only for solutions within the reach of the node's warm start.
     fn process_up_to(&mut self, globals: Globals, node: Node, target: i64, reach: i64) -> Vec<Node> {
         let Globals { problem, incumbents, budget, tuning } = globals;
         let tuning = &tuning.branch_bound;

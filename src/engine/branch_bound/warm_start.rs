@@ -16,7 +16,7 @@ pub(super) struct Settled {
 
 #[derive(Clone)]
 pub(super) struct WarmStart {
-    /// It holds for every solution that is wanted.
+    /// What is settled for every solution that is wanted.
     pub settled: Arc<Settled>,
     /// More that holds only for the solutions up to a cost, which is the target of a round.
     pub narrowed: Option<(i64, Arc<Settled>)>,

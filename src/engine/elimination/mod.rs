@@ -123,7 +123,7 @@ impl<'m> Elimination<'m> {
         self.tree.order[self.done..].iter().map(ticks).sum()
     }
 
-    /// Works for a moment, in so much memory, and adds the ticks for that. Returns the count if it is done.
+    /// Takes one short step, in so much memory, and adds the ticks for that. Returns the count if it is done.
     pub fn step(&mut self, ticks: &mut u64, bytes: usize) -> Result<Option<BigUint>, Halt> {
         let end = *ticks + self.tuning.runtime.quantum;
         while let Some(&item) = self.tree.order.get(self.done) {

@@ -87,7 +87,7 @@ impl StateLayout {
         Self::with_window(matrix, rank, None)
     }
 
-    /// The same, but with a window of this width if one is given.
+    /// A layout whose window has this width, if one is given.
     pub fn with_window(
         matrix: &Matrix,
         rank: impl Fn(u32) -> u32,

@@ -51,7 +51,7 @@ pub(super) struct Event {
     pub mask: u64,
     /// The least value that it may have.
     pub least: u64,
-    /// It is the position's own item, which moves into the window.
+    /// Whether the field is of the position's own item, which moves into the window.
     pub joins: bool,
 }
 

@@ -35,7 +35,7 @@ impl Clauses {
         Self { words: Vec::new(), watches: vec![Vec::new(); 2 * variables] }
     }
 
-    /// It must have at least two literals. Returns its place, or [`BINARY`].
+    /// Adds a clause of at least two literals. Returns its place, or [`BINARY`].
     pub fn add(&mut self, literals: &[Literal], glue: u32) -> u32 {
         let clause = if literals.len() == 2 { BINARY } else { self.words.len() as u32 };
         if clause != BINARY {

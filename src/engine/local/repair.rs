@@ -28,7 +28,7 @@ pub(super) struct WindowRepair<'m> {
     cursor: usize,
     /// The items in the next window.
     window_size: f64,
-    /// The furthest place so far, and the times since then that a window has grown to the largest size in vain.
+    /// The furthest place so far, and the times since then that a window has grown to the largest size and failed.
     furthest: usize,
     rounds: u32,
     /// The ticks so far, and when the furthest place was reached.
@@ -286,7 +286,7 @@ impl Finder for WindowRepair<'_> {
         self.nodes
     }
 
-    /// It falls once one place has taken longer than all before it, or all have taken longer than an easy problem does.
+    /// The factor falls once one place has taken longer than all before it, or all have taken longer than an easy problem does.
     fn promise(&self) -> f64 {
         let tuning = self.setup.tuning;
         let before = self.ticks_at_furthest + tuning.schedule.shortest_slice;

@@ -169,7 +169,7 @@ impl Finder for WeightedSearch<'_> {
         self.steps
     }
 
-    /// It is higher the fewer options are missing from the best selection so far, and falls as that grows old.
+    /// The factor is higher the fewer options the best selection lacks, and falls with the steps since that was found.
     fn promise(&self) -> f64 {
         let matrix = self.selection.matrix;
         let needed = matrix.option(0).iter().filter(|entry| self.weights[entry.item()] > 0).count().max(1);

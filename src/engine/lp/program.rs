@@ -90,7 +90,7 @@ impl Program {
         Self { rows, costs, lower, upper, scales, by_column, by_row }.with_rows(bounds.iter().copied())
     }
 
-    /// The same with other bounds on its rows.
+    /// This program with other bounds on its rows.
     pub fn with_rows(mut self, bounds: impl Iterator<Item = (u32, u32)>) -> Self {
         for (row, (lo, hi)) in bounds.enumerate() {
             (self.lower[row], self.upper[row]) =

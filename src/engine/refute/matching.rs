@@ -25,7 +25,7 @@ enum Label {
 struct Graph<'m> {
     matrix: &'m Matrix,
     columns: Columns,
-    /// It may go without a mate: it need not be covered, or some option has it alone.
+    /// Whether each item may stay unmatched: it need not be covered, or some option has it alone.
     is_optional: Vec<bool>,
     mates: Vec<u32>,
     labels: Vec<Label>,

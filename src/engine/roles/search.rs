@@ -53,7 +53,7 @@ pub(crate) trait Host {
         false
     }
 
-    /// Takes the news that so many more solutions have an option, in place of those solutions.
+    /// Records that so many more solutions have an option. Those solutions are not passed to the host.
     fn tally(&mut self, _option: u32, _solutions: u64) {}
 
     /// In a search with a cost bound, the most that a solution's reduced costs may add up to.
@@ -87,7 +87,7 @@ pub(crate) struct Branch {
     pub open: usize,
 }
 
-/// What one thread keeps from job to job of one search. Its type is the engine's own business.
+/// What one thread keeps from job to job of one search. Only the engine knows its type.
 #[derive(Default)]
 pub(crate) struct Scratch(Option<Box<dyn Any + Send>>);
 

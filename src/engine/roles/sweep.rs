@@ -11,7 +11,7 @@ use crate::tuning::Tuning;
 
 #[derive(Clone, Copy)]
 pub(crate) struct SweepSetup<'a> {
-    /// It must be a residual one.
+    /// A residual matrix.
     pub matrix: &'a Matrix,
     /// Each item's place in the order.
     pub ranks: &'a [u32],

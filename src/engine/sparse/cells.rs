@@ -80,7 +80,7 @@ pub(super) struct Cells<'m> {
     updates: usize,
     /// `None` without weights.
     sums: Option<Box<Sums>>,
-    /// The sums have heard of the options that were removed before there were so many live ones.
+    /// The number of live options when `sums` was last told of removals.
     summed: usize,
 }
 
@@ -132,7 +132,7 @@ impl<'m> Cells<'m> {
         30 + 6 * std::mem::take(&mut self.updates)
     }
 
-    /// The same, with what matters when it races other methods: picking items, and missing the cache in a large problem.
+    /// [`Self::take_node_cost`] plus the ticks of picking items and of cache misses, which the scheduler needs to be fair.
     pub fn take_full_cost(&mut self) -> u64 {
         let misses = (self.cells.len() >> 16).max(1).ilog2().min(4);
         self.take_node_cost() as u64 * u64::from(1 + misses)

@@ -1,6 +1,6 @@
 //! Looking for a first solution of a large problem.
 //!
-//! The time that takes has a heavy tail: one early mistake can bury a search for ever. So this one
+//! The time that takes has a heavy tail: one early mistake can keep a search in a huge subtree with no solution. So this one
 //! restarts, with options in a fresh random order, and turns first to the items that have failed (dom/wdeg).
 
 use super::cells::{Cells, Choice};

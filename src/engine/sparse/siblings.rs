@@ -13,7 +13,7 @@ use crate::sort;
 use crate::tuning;
 
 pub(super) struct Siblings {
-    /// Those still to be tried, the next one last.
+    /// The siblings still to be tried, the next one last.
     waiting: Vec<u32>,
     /// The number of live options before anything was hidden.
     pub live: usize,

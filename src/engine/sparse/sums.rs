@@ -182,7 +182,7 @@ impl Sums {
         Some(has_narrowed)
     }
 
-    /// The same by the least and the most sum alone.
+    /// As [`Self::narrow_bits`], by the least and the most sum alone.
     fn narrow_ends(&mut self, need: u32, room: u32) -> Option<bool> {
         let floor = |group: &Group| if group.is_needed { group.least } else { 0 };
         let above =

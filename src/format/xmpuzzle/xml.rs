@@ -119,7 +119,7 @@ impl<'t> Element<'t> {
         self.children.iter().filter(move |child| child.name == name)
     }
 
-    /// Those with a name, inside the children with another.
+    /// The elements called `name` inside the children called `list`.
     pub fn list(&self, list: &str, name: &str) -> Vec<&Self> {
         self.children(list).flat_map(|list| list.children(name)).collect()
     }

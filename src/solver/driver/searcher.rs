@@ -36,7 +36,7 @@ impl<'a> Searcher<'a> {
         Ok(Self { context, instance, engine, threads })
     }
 
-    /// The same for a search of the whole tree. A specialist takes the usual engine's place if probes forecast less work for it.
+    /// A searcher for the whole tree. A specialist takes the usual engine's place if probes forecast less work for it.
     pub fn exhaustive(context: &'a Context, instance: &'a Instance<'a>) -> Result<Self> {
         let (mut searcher, runtime) = (Self::new(context, instance)?, &context.runtime);
         let setup = SearchSetup { matrix: &instance.matrix, tuning: runtime.tuning, cache_bytes: 0 };

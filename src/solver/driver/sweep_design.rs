@@ -17,7 +17,7 @@ const MARK: u64 = u64::MAX;
 
 /// What a sweep is for. Only a count is saved, since the others keep every layer.
 pub(crate) enum Goal<'a> {
-    /// It may use the symmetries of an instance, if its problem is that instance's residual.
+    /// A count. It may use the symmetries of an instance, if its problem is that instance's residual.
     Count(Option<(&'a Instance<'a>, &'a Residual)>),
     /// A few solutions by their numbers: from a count if the problem has hubs, and otherwise as for `Index`.
     Trace(&'a Instance<'a>, &'a Residual),

@@ -18,7 +18,7 @@ pub(super) struct History {
     layers: Vec<usize>,
     states: u64,
     ticks: u64,
-    /// The same two with the later layers counting for more, since a state costs less in a longer list.
+    /// `states` and `ticks` with the later layers counting for more, since a state costs less in a longer list.
     recent_states: f64,
     recent_ticks: f64,
     /// The ticks that this run has spent on it, and the seconds that those took.

@@ -1,6 +1,6 @@
 //! Estimating the solutions and the time in some jobs, from random probes (Knuth, 1975).
 //!
-//! A probe ends where the real engine can finish within a moment, so the times are that engine's own. It
+//! A probe ends where the real engine can finish within `leaf_ticks`, so the times are that engine's own. It
 //! follows the engine's own branches while the engine tells them, and those of dancing cells after that.
 
 use crate::engine::{Budget, Host, Probe, ProbeNode, Report, Scratch, Search};
@@ -62,7 +62,7 @@ pub(crate) struct TreeEstimator<'a> {
     search: &'a dyn Search,
     tuning: &'static tuning::Forecast,
     scratch: Scratch,
-    /// What a real search has learnt. Short runs would teach the engine the wrong lessons.
+    /// What a real search has learnt. Probes are too short for the engine to learn from.
     teacher: Scratch,
     rng: fastrand::Rng,
     /// The engine is tried with up to this many options left. It follows the successes and the failures.
@@ -105,7 +105,7 @@ impl<'a> TreeEstimator<'a> {
         self.estimate_within(jobs, u64::MAX, deadline)
     }
 
-    /// The same, but for at most about so many ticks.
+    /// As [`Self::estimate`], but for at most about so many ticks.
     pub fn estimate_within(&mut self, jobs: &[Job], ticks: u64, deadline: &Deadline) -> Samples {
         let end = deadline.clock().ticks().saturating_add(ticks);
         // A short estimate still needs a dozen probes or so.
@@ -215,7 +215,7 @@ impl<'a> TreeEstimator<'a> {
         }
     }
 
-    /// What lies under a node with so many open options, if searching it takes only a moment.
+    /// What lies under a node with so many open options, if the engine finishes it within `leaf_ticks`.
     fn try_to_finish(
         &mut self,
         open: usize,

@@ -181,7 +181,7 @@ impl<'a> Search<'a> {
         let trust = if end > earlier {
             1.0
         } else {
-            (1.0 - samples.seconds.error()).max(0.0).powf(runtime.tuning.methods.probe_doubt)
+            (1.0 - samples.seconds.error()).max(0.0).powf(runtime.tuning.methods.probe_agreement_power)
         };
         self.end = Some(earlier.powf(1.0 - trust) * end.powf(trust));
     }
@@ -196,12 +196,12 @@ impl<'a> Search<'a> {
             && 2 * missed >= self.overruns.len()
     }
 
-    /// Whether a trial has shown that the search is the way to go.
+    /// Whether a trial has shown that the search should take over the task.
     fn has_won_trial(&self, slice: Slice) -> bool {
         let tuning = &self.shared.context.runtime.tuning.methods;
         let (ticks, left) = (self.state.ticks as f64, self.ticks_left().unwrap_or(f64::INFINITY));
         let is_ahead = left <= slice.rival_forecast && ticks >= tuning.trial_share * left;
-        // Nobody should wait long for solutions that the search has already met.
+        // A listing does not wait long for the sweep once the trial has met solutions.
         let is_overdue = self.shared.task == Task::List
             && self.state.count != 0
             && self.state.ticks >= tuning.longest_trial;

@@ -66,7 +66,7 @@ pub(crate) struct Shared<'a> {
     pub finder_copies: Cell<u64>,
     /// The first forecast for a search with no use of symmetry, in ticks; infinite until there is one.
     pub plain_forecast: Cell<f64>,
-    /// Whether the search has shown its forecasts to be worthless.
+    /// Whether the search has run far past its forecasts.
     pub is_search_unforeseeable: Cell<bool>,
     /// The memory that a sweep holds, and whether one has run out of memory.
     pub sweep_bytes: Cell<usize>,

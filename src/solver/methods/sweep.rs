@@ -50,7 +50,7 @@ impl<'a> Sweep<'a> {
         Step::GaveUp("it outgrew the memory limit")
     }
 
-    /// A count's sweep that has given up its memory to the search starts again if that search's forecasts prove worthless.
+    /// A count's sweep that has given up its memory to the search starts again if that search runs far past its forecasts.
     fn is_waiting(&self) -> bool {
         self.has_yielded && !self.shared.is_search_unforeseeable.get()
     }

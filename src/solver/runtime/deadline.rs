@@ -48,7 +48,7 @@ impl Deadline {
         Self { limits: self.limits.clone(), end: self.end, alarm: NO_ALARM.into() }
     }
 
-    /// The same, but it ends after `most` if that is sooner.
+    /// A deadline that never pauses, and ends with this one or after `most`, whichever is sooner.
     pub fn within(&self, most: Duration) -> Self {
         let end = self.now().saturating_add(most);
         Self { end: Some(self.end.map_or(end, |own| own.min(end))), ..self.without_alarm() }

@@ -77,7 +77,7 @@ fn allowed(read: impl Fn(&Path) -> Option<String>) -> u64 {
         .map_or(UNKNOWN, |kilobytes| kilobytes.saturating_mul(1024));
     let mut least = process_limits(&read).into_iter().fold(machine, u64::min);
     for line in read("/proc/self/cgroup".as_ref()).unwrap_or_default().lines() {
-        // Past `memory.high` a process is not killed, but is slowed to a crawl.
+        // Past `memory.high` a process is not killed, but is throttled severely.
         let (root, files, group): (_, &[_], _) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
             [_, "", group] => ("/sys/fs/cgroup", &["memory.max", "memory.high"], group),
             [_, "memory", group] => ("/sys/fs/cgroup/memory", &["memory.limit_in_bytes"], group),

@@ -7,9 +7,9 @@ use crate::job::Job;
 /// What is done, and what is not.
 #[derive(Default)]
 pub(crate) struct SearchState {
-    /// A stack.
+    /// The jobs that are left, as a stack.
     pub jobs: Vec<Job>,
-    /// Jobs that are held back until those are done. Only forecasts look at them.
+    /// Jobs that are held back until `jobs` are done. Only forecasts look at them.
     pub later: Vec<Job>,
     pub count: Count,
     /// For odds, the solutions so far that have each option, each counted for all its images. Otherwise it is empty.
@@ -20,7 +20,7 @@ pub(crate) struct SearchState {
     pub share: f64,
     /// The fingerprint of its matrix, if it is to be saved.
     pub key: Option<String>,
-    /// It is for only a share of the matrix's solutions.
+    /// Whether the search is for only a share of the matrix's solutions.
     pub is_share: bool,
     /// Its jobs are the rest of a listing that a sweep was sending.
     pub is_swept: bool,
@@ -41,7 +41,7 @@ impl SearchState {
     }
 
     /// A first guess at the ticks that a short search of a whole problem would take to the end. A search whose first branches
-    /// die young sees little of a huge tree, but the many forks on the path where it stopped show the size.
+    /// fail early sees little of a huge tree, but the many forks on the path where it stopped show the size.
     pub fn forecast(&self) -> f64 {
         let by_forks =
             100.0 * self.jobs.iter().map(|job| 2f64.powi(job.forks().min(500) as i32)).sum::<f64>();

@@ -13,7 +13,7 @@ use crate::tuning::Tuning;
 
 enum Message {
     Batch(Vec<Solution>),
-    /// The checkpoint is about to be written, and waits to hear where the solutions so far end.
+    /// The checkpoint is about to be written, and waits to be told where the solutions so far end.
     Flush(SyncSender<Result<Bookmark>>),
 }
 

@@ -140,7 +140,7 @@ impl<'a, A> Schedule<'a, A> {
         self.run_within(u64::MAX)
     }
 
-    /// The same, but the result is also `None` once the methods have taken so many ticks in all.
+    /// As [`Self::run`], but the result is also `None` once the methods have taken so many ticks in all.
     pub fn run_within(&mut self, most: u64) -> Result<Option<A>> {
         while self.ticks < most {
             self.entries.retain(|entry| !entry.method.is_needless());

@@ -56,7 +56,7 @@ pub(crate) fn conflict(context: &Context, matrix: &Matrix, items: usize) -> Resu
 fn shrink(context: &Context, matrix: &Matrix, items: usize, kept: &mut FixedBitSet) -> Result<()> {
     let tuning = &context.runtime.tuning.tasks;
     let mut time = tuning.conflict_trial + tuning.conflict_trial_per_entry * matrix.entries().len() as u32;
-    // These are not known to be needed. The last go first, so that a puzzle's conflict is of cells where it can be.
+    // The items that are not yet known to be needed. The last go first, so that a puzzle's conflict is of cells where it can be.
     let mut open = Vec::from_iter((0..items).rev());
     let mut length = items;
     while !open.is_empty() {

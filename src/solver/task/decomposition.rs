@@ -32,7 +32,7 @@ pub(super) fn terms(query: &Query) -> impl Iterator<Item = Term<'_>> {
 pub(super) enum Factors {
     /// It plainly has no solution.
     Zero,
-    /// It is counted as one, and this is its residual.
+    /// The problem is counted whole, and this is its residual.
     Whole(Residual),
     Components(Vec<Matrix>),
 }

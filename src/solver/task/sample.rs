@@ -31,7 +31,7 @@ const DRAW_COST: u64 = 100;
 
 enum Numbering<'a> {
     Layers(Box<dyn Index>),
-    /// Once it has taken so many ticks, a numbering that is dearer to make and quicker to read takes over.
+    /// Once tracing has taken so many ticks, a numbering that is slower to make and quicker to read takes over.
     Traced(Traced, u64),
     Jobs {
         group: Arc<Group>,

@@ -1,4 +1,4 @@
-//! A moment's search of a small problem, before anything else is set up. Where it settles the problem, as for an
+//! A brief search of a small problem, before anything else is set up. Where it settles the problem, as for an
 //! ordinary sudoku, the rest would have taken several times as long. Its stack is on the heap, so it needs no thread.
 
 use super::query::Query;
@@ -9,13 +9,13 @@ use crate::model::Solution;
 use crate::solver::context::Context;
 
 /// Grants its ticks once.
-struct Moment {
+struct BriefHost {
     ticks: Option<u64>,
     wants_solution: bool,
     found: Option<Solution>,
 }
 
-impl Host for Moment {
+impl Host for BriefHost {
     fn grant(&mut self) -> Option<u64> {
         self.ticks.take()
     }
@@ -62,9 +62,9 @@ fn search(
         return None;
     }
     let engine = plan.small_search?(SearchSetup { matrix, tuning: runtime.tuning, cache_bytes: 0 }).ok()?;
-    let mut moment = Moment { ticks: Some(tuning.small_ticks), wants_solution, found: None };
-    let report = engine.run(Job::default(), &mut Scratch::default(), &mut moment);
+    let mut host = BriefHost { ticks: Some(tuning.small_ticks), wants_solution, found: None };
+    let report = engine.run(Job::default(), &mut Scratch::default(), &mut host);
     runtime.deadline.spend(engine.start_cost() + report.spent);
     runtime.events.add_nodes(report.nodes);
-    Some((report, moment.found))
+    Some((report, host.found))
 }

@@ -12,7 +12,7 @@ use crate::solver::{OwnSearch, Settled};
 
 /// Attempts after which the weight of greedy packing has halved.
 const HALVING_ATTEMPTS: f64 = 50.0;
-/// The least that it falls to.
+/// The least that the weight falls to.
 const LEAST_WEIGHT: f64 = 0.03;
 
 #[derive(Clone, Copy)]
@@ -223,7 +223,7 @@ impl OwnSearch for Greedy {
         "greedy packing"
     }
 
-    /// It goes first, since it also places the copies that are not needed. But attempts soon repeat each other.
+    /// Greedy packing goes first, since it also places the copies that are not needed. But attempts soon repeat each other.
     fn weight(&self) -> f64 {
         (2.0 / (1.0 + self.attempts as f64 / HALVING_ATTEMPTS)).max(LEAST_WEIGHT)
     }

@@ -12,9 +12,9 @@ use crate::sort;
 
 /// Copies up to which pairs are searched. A node's tables grow with their square.
 const MOST_COPIES: u128 = 32;
-/// The weight of that search, where the skyline has 1.
+/// The weight of this search, where the skyline has 1.
 const WEIGHT: f64 = 0.2;
-/// Copies from which that weight falls, with their cube.
+/// Copies from which the weight falls, with their cube.
 const FEW_COPIES: f64 = 10.0;
 
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use super::problem::Boxes;
 
 /// Lengths of rows along one axis from which they are too dense to rule much out.
 const MOST_SUMS: usize = 4096;
-/// Additions for finding those, which keeps that to a few milliseconds.
+/// Additions at most in finding the lengths, which take a few milliseconds.
 const MOST_SUMMING: usize = 1_000_000;
 
 /// Ascending from 0, up to the board's side.

@@ -18,7 +18,7 @@ const PATIENCE: Duration = Duration::from_millis(200);
 
 pub struct Ended {
     pub status: ExitStatus,
-    /// It was killed at the limit.
+    /// Whether the process was killed at the limit.
     pub is_late: bool,
     pub seconds: f64,
     /// The sum and the most over it and its children.

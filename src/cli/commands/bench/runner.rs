@@ -26,7 +26,7 @@ const TOO_LATE: &str = "the time limit ended the run, so the answer is unknown";
 pub enum Input {
     Nothing,
     Path(PathBuf),
-    /// It has no name, so nothing is left of it, however this process ends.
+    /// A file with no name, so that nothing is left of it, however this process ends.
     Temporary(File),
 }
 

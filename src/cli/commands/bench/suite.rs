@@ -44,7 +44,7 @@ const SUITE: &[Entry] = &[
     ("crews", Task::Best, || crews(45, 600, 1)),
 ];
 
-/// Those with these names, or all; and of them, those with this task.
+/// The entries with these names, or all if none is given, that have this task.
 pub fn choose(names: &[String], task: Option<Task>) -> Result<Vec<&'static Entry>> {
     let find = |name: &String| {
         SUITE.iter().find(|entry| entry.0 == name).ok_or_else(|| {

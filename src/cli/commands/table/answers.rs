@@ -148,7 +148,7 @@ impl<'a> Answers<'a> {
         }
     }
 
-    /// Those of an answer, but for `complete`.
+    /// The names of an answer's fields, without `complete`.
     pub fn fields(&self, is_sudoku: bool) -> &'static [&'static str] {
         match self.args.task {
             Task::Solve if is_sudoku => &["solvable", "grid"],

@@ -44,7 +44,7 @@ pub fn table(args: &args::Table) -> Result {
         }
         _ => by_rows(&answers, &limits, &mut writer),
     };
-    // That no board has a solution is a result too.
+    // A run that finds no board with a solution has finished too.
     let is_finished = matches!(ended, Ok(()) | Err(Failure::Negative));
     if is_finished || writer.written > 0 {
         writer.output.end(is_finished && writer.unknown == 0)?;

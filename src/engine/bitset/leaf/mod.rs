@@ -1,6 +1,7 @@
 //! A leaf solver: the top-left rule for small subproblems, in models whose items fit in two words.
 //!
-//! Its nodes are many and nearly all die young, so they go in batches: the children of one that have a move are the next.
+//! Its nodes are many and nearly all fail within a few moves, so they go in batches:
+//! the children of one that have a move are the next.
 
 mod batch;
 mod tables;

@@ -136,7 +136,7 @@ impl Tables {
         (!covered, seen)
     }
 
-    /// Forces the live options of the marked items, and returns the lanes in which that is news.
+    /// Forces the live options of the marked items, and returns the lanes in which some option is newly forced.
     #[inline(always)]
     pub fn force_marked<V: Vector>(&self, planes: &mut Planes<V>) -> Slice<V> {
         let mut changed = Slice::none();

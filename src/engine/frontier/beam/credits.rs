@@ -18,7 +18,7 @@ struct Stock {
     chances: f32,
     /// Its credit for having been left over.
     bonus: f32,
-    /// That and its credit for being hard to fit.
+    /// `bonus`, plus the stock's credit for being hard to fit.
     credit: f32,
 }
 

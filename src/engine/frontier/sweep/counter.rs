@@ -22,7 +22,7 @@ pub(super) struct Counter<const N: usize> {
     /// With these, states before their tail are in lists for as long as their counts are small.
     pub hubs: Option<Hubs<N>>,
     pub lists: Lists<N>,
-    /// It needs all states at the middle in the tables, so it excludes hubs, and is given up when states are parked.
+    /// Meeting in the middle needs all states there in the tables, so it excludes hubs, and is given up when states are parked.
     pub join: Option<Join>,
     /// A stack. Each level comes from parts of the one before.
     pub levels: Vec<Level<N>>,

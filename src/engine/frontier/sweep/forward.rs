@@ -103,7 +103,7 @@ impl<const N: usize, T: Semiring> Forward<N, T> {
         self.add_first_of(block, block.len::<N>());
     }
 
-    /// The same, for the first of so many states of one layer.
+    /// As [`Self::add`], for a block that is the first of so many states of one layer.
     pub fn add_first_of(&mut self, block: &StateBlock, states: usize) {
         if block.position == self.transitions.end() {
             return block.states::<N>().for_each(|(_, count)| self.count += to_big(count));

@@ -132,7 +132,7 @@ impl<const N: usize> Table<N> {
         self.entry_of_width(key, self.limbs)
     }
 
-    /// The same, given the table's limbs.
+    /// As [`Self::entry`], given the table's limbs.
     #[inline(always)]
     pub fn entry_of_width(&mut self, key: Key<N>, limbs: usize) -> &mut [u64] {
         let (slot, stride) = (self.find(key, limbs), N + limbs);

@@ -34,7 +34,7 @@ pub(super) struct Trace<const N: usize> {
     layers: Vec<KeptLayer<N>>,
     count: u64,
     widest_move: u32,
-    /// Those into the states that paths have met.
+    /// The edges into the states that paths have met.
     edges: HashMap<State<N>, Vec<Edge<N>>>,
     ticks: u64,
 }

@@ -224,7 +224,7 @@ impl<'a> Sweeper<'a> {
         self.history.ticks_left(self.sweep())
     }
 
-    /// The ticks that are left if memory is ample. This is hopeful about the growth still to come, which is the least certain part.
+    /// The ticks that are left if memory is ample. The growth still to come is the least certain part, so it is capped.
     pub fn likely_ticks_left(&self) -> f64 {
         let most_growth = self.context.runtime.tuning.methods.most_assumed_growth;
         self.least_ticks_left() * self.history.growth(self.sweep()).min(most_growth)

@@ -123,8 +123,8 @@ impl Optimiser<'_> {
             }
             heuristics.search_neighbourhoods(globals, reduced, bound, ticks);
         });
-        let was_in_vain = incumbents.least_cost() == before && (before.is_some() || !self.is_relaxed);
-        self.heuristic_weight *= if was_in_vain { 0.5 } else { 1.5 };
+        let has_failed = incumbents.least_cost() == before && (before.is_some() || !self.is_relaxed);
+        self.heuristic_weight *= if has_failed { 0.5 } else { 1.5 };
         self.heuristic_weight = self.heuristic_weight.clamp(tuning.optimiser.least_helper_weight, 1.0);
         Ok(())
     }

@@ -150,7 +150,7 @@ impl OpenList {
         }
         self.last_round_ticks = std::mem::take(&mut self.round_ticks);
         let target = problem.round_down(least + (self.stride - problem.granularity).max(0));
-        // A round that would end just short of the limit had better be the last.
+        // A round that would end just short of the limit goes on to the limit, which saves another round.
         let is_last = incumbents.limit() - target <= self.stride / 2;
         self.target = self.target.max(if is_last { i64::MAX } else { target.max(least) });
         self.now = self.later.extract_if(.., |node| node.bound <= self.target).collect();

@@ -45,7 +45,7 @@ pub(super) enum SymmetryUse {
         jobs: Vec<Job>,
         order: usize,
     },
-    /// It is in use, or there is none.
+    /// Symmetry is in use, or there is none.
     Settled,
 }
 

@@ -33,7 +33,7 @@ impl Disk {
         if self.syncs { file.sync_all() } else { Ok(()) }
     }
 
-    /// The same for the names in a folder.
+    /// Waits until the names in a folder would survive a power cut.
     pub fn sync_folder(self, folder: &Path) {
         if self.syncs {
             files::sync_folder(folder);

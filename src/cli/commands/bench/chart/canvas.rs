@@ -16,7 +16,7 @@ pub(super) const END: &str = r#"text-anchor="end""#;
 pub(super) const BOLD: &str = r#"font-weight="bold""#;
 /// About the width of a letter.
 pub(super) const LETTER: f64 = 7.4;
-/// They stay apart for most colour-blind readers.
+/// Colours that most colour-blind readers can tell apart.
 const COLOURS: [&str; 10] = [
     "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c6d31", "#882255", "#777777",
     "#999933",

@@ -24,21 +24,21 @@ pub(super) struct SharedCount<const N: usize> {
     program: Program,
     tuning: &'static tuning::Gpu,
     lane_count: usize,
-    /// They are set up when there are tasks.
+    /// `None` until there are tasks.
     lanes: Option<Lanes>,
     /// The device takes no states from before this position, since tasks from there have proved too long. It only rises.
     least_position: u32,
-    /// Those of each lane in a round, and when the last round began.
+    /// The steps of each lane in a round, and when the last round began.
     steps: u32,
     began: Duration,
     /// The rounds since the tasks' length was last judged, and the tasks that those finished.
     rounds: u32,
     finished: usize,
-    /// Those that the device has searched, and that have not been reported.
+    /// The nodes that the device has searched, and that have not been reported.
     nodes: u64,
 }
 
-/// The same resources, but the sweep also pauses when the device needs more tasks.
+/// Resources under which the sweep also pauses when the device needs more tasks.
 struct Beside<'a>(&'a dyn Resources, Option<&'a Lanes>);
 
 impl Resources for Beside<'_> {
@@ -210,7 +210,7 @@ impl<const N: usize> SharedCount<N> {
             counter.count_parked_bytes();
             tasks.add(part, share);
         }
-        // Until the device has begun, merging is worth more than its time.
+        // Before the device has begun, the sweep merges more states, which saves more than the idle device loses.
         let least_states = if self.lanes.is_none() { self.tuning.least_first_states } else { 0 };
         let per_lane = if self.lanes.is_none() {
             self.tuning.first_states_per_lane

@@ -28,7 +28,7 @@ pub(super) struct Report {
     /// The ticket and the count of each task that is done.
     pub done: Vec<(u32, u64)>,
     pub nodes: u64,
-    /// Those that all lanes took. A step may only turn a page, and so reach no node.
+    /// The steps that all lanes took. A step may only turn a page, and so reach no node.
     pub steps: u64,
 }
 
@@ -145,7 +145,7 @@ impl Lanes {
         head[..STEPS].copy_from_slice(&self.constants);
         head[STEPS..TAKEN].copy_from_slice(&[steps, self.number, self.queued as u32]);
         queue.write_buffer(&self.round, 0, cast_slice(&head));
-        // It is one submission, since some drivers make a second wait for the first.
+        // A round is one submission, since some drivers make a second wait for the first.
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(&self.kernel);
@@ -163,7 +163,7 @@ impl Lanes {
         (4 * HEAD + 16 * (self.queued + self.busy)) as u64
     }
 
-    /// Whether a round has ended, and waits to be read. With `waits`, it gives the round a moment.
+    /// Whether a round has ended, and waits to be read. With `waits`, it blocks for up to [`WAIT`].
     pub fn has_ended(&self, waits: bool) -> bool {
         let Some(outcome) = &self.outcome else { return false };
         self.device.poll(waits.then_some(WAIT));

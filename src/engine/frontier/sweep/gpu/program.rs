@@ -43,7 +43,7 @@ impl Program {
         let mut program = Self {
             positions: Vec::new(),
             pages: [[0, NO_FITS, 0]; 2].concat(),
-            // That of `PASS`.
+            // The move of the page `PASS`.
             moves: vec![0; 16],
             tables: vec![0; 8 * N * 256],
             window: halves(transitions.window()),

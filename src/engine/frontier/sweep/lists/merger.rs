@@ -112,7 +112,7 @@ impl Merger {
         (last.outline, &merged[..kept], added)
     }
 
-    /// The same without the array, from the outline's last place.
+    /// Merges one outline's lists without the array. `last` is the outline's last place.
     #[inline(never)]
     fn merge_by_sorting<const N: usize>(
         &mut self,

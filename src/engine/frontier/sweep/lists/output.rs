@@ -57,7 +57,7 @@ impl<const N: usize> Output<N> {
 
     pub fn spill(&mut self, position: u32, key: Key<N>, count: u64) {
         self.spills.entry(position).or_default().extend(key.0.into_iter().chain([count]));
-        // It will take a slot of a table too, and most of a table is empty.
+        // The state will take a slot of a table too, and most of a table is empty.
         self.bytes += 4 * 8 * (N + 1);
     }
 
