@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use super::closure::Closure;
 use super::group::Group;
 use crate::engine::Budget;
-use crate::model::matrix::{Entry, Item, Matrix};
+use crate::model::matrix::{Entry, Item, Matrix, mix};
 use crate::model::pairs::Pairs;
 use crate::presolve::leader;
 use crate::tuning::{self, Tuning};
@@ -52,12 +52,7 @@ struct Level {
     rounds: usize,
 }
 
-fn mix(value: u64) -> u64 {
-    let wide = u128::from(value ^ 0x2d35_8dcc_aa6c_78a5) * 0x9e37_79b9_7f4a_7c15;
-    wide as u64 ^ (wide >> 64) as u64
-}
-
-/// The same for colourings that differ only in the points' order.
+/// A hash that is equal for colourings that differ only in the points' order.
 fn digest(colours: &[u64]) -> u64 {
     colours.iter().fold(0, |sum, &colour| sum.wrapping_add(colour))
 }
