@@ -17,7 +17,7 @@ export default defineConfig({
   testDir: "tests",
   workers: 1,
   timeout: 120_000,
-  expect: { timeout: 30_000 },
+  expect: { timeout: 10_000 },
   use: {
     // A folder that is not the server's root shows that every address is relative.
     baseURL: `http://127.0.0.1:${port}/dist/`,
@@ -27,13 +27,12 @@ export default defineConfig({
     { name: "chromium", use: { launchOptions: { executablePath: program("CHROMIUM", "chromium") } } },
     {
       name: "firefox",
-      // The usual Firefox is driven by WebDriver BiDi, which cannot make up a touch screen or a colour scheme.
-      grepInvert: /@emulated/,
+      // The usual Firefox is driven by WebDriver BiDi, which cannot make up a touch screen, or reach a list's menu.
+      // Later versions of Playwright than the pinned one send it a command that its ESR does not know.
+      grepInvert: /@chromium/,
       use: {
         browserName: "firefox",
         channel: "moz-firefox",
-        colorScheme: null,
-        contextOptions: { reducedMotion: null, forcedColors: null, contrast: null },
         launchOptions: { executablePath: program("FIREFOX", "firefox-esr", "firefox") },
       },
     },

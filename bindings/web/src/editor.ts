@@ -75,6 +75,7 @@ export class Editor {
 
   /** Another puzzle is read by its content, whatever file the last one came from. */
   type(text: string, isAnother: boolean): void {
+    if (text === this.text) return;
     const { reading, lineage } = isAnother ? { reading: {}, lineage: ++this.lineages } : this.work;
     const work = { text, reading, lineage };
     if (!isAnother && Date.now() - this.lastTyped < TYPING_PAUSE) this.show(work, "change");

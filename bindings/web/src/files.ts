@@ -8,17 +8,17 @@ import { type Engine, Failure } from "./engine";
 const MOST_BYTES = 64 << 20;
 const GZIP_MARK = 0x1f8b;
 
-/** Unpacks a stream, and fails as soon as it has more than so many bytes. */
-export function unpacked(packed: Blob, format: CompressionFormat, mostBytes: number): Response {
+/** Fails as soon as it has unpacked more than so many bytes. */
+export async function unpacked(packed: Blob, format: CompressionFormat, mostBytes: number): Promise<Blob> {
+  const chunks: BlobPart[] = [];
   let size = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, stream): void {
-      size += chunk.length;
-      if (size > mostBytes) stream.error();
-      else stream.enqueue(chunk);
-    },
-  });
-  return new Response(packed.stream().pipeThrough(new DecompressionStream(format)).pipeThrough(limit));
+  const write = (chunk: Uint8Array<ArrayBuffer>): void => {
+    size += chunk.length;
+    if (size > mostBytes) throw new RangeError("too large");
+    chunks.push(chunk);
+  };
+  await packed.stream().pipeThrough(new DecompressionStream(format)).pipeTo(new WritableStream({ write }));
+  return new Blob(chunks);
 }
 
 /** The file's name goes with its text, so that it is read as the command would read it. */
@@ -29,7 +29,7 @@ export async function readFile(file: File, engine: Engine): Promise<Content> {
   let blob: Blob = file;
   // BurrTools packs its files.
   if (file.size > 2 && new DataView(await file.slice(0, 2).arrayBuffer()).getUint16(0) === GZIP_MARK) {
-    const attempt = unpacked(file, "gzip", MOST_BYTES).blob();
+    const attempt = unpacked(file, "gzip", MOST_BYTES);
     blob = await attempt.catch(() => Promise.reject(refusal("it is damaged, or too large when unpacked")));
   }
   // Unlike `blob.text()`, this follows a byte-order mark.

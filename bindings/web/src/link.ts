@@ -32,5 +32,6 @@ async function unpack(base64: string): Promise<object> {
   const binary = atob(base64.replaceAll("-", "+").replaceAll("_", "/"));
   const packed = new Blob([Uint8Array.from(binary, (byte) => byte.charCodeAt(0))]);
   // JSON takes up to six bytes for one.
-  return (await unpacked(packed, "deflate", 6 * MOST_CHARACTERS).json()) as object;
+  const json = await unpacked(packed, "deflate", 6 * MOST_CHARACTERS);
+  return JSON.parse(await json.text()) as object;
 }

@@ -18,7 +18,9 @@ export function setUpText(editor: Editor): void {
     isAnother = 2 * (area.selectionEnd - area.selectionStart) > area.value.length;
   };
   area.oninput = (): void => {
-    if (area.value.length <= MOST_CHARACTERS) return editor.type(area.value, isAnother);
+    const wasAnother = isAnother;
+    isAnother = false;
+    if (area.value.length <= MOST_CHARACTERS) return editor.type(area.value, wasAnother);
     area.value = editor.work.text;
     notify("That text is too large to edit here, so the puzzle is unchanged. Open it as a file.");
   };

@@ -7,7 +7,7 @@ test("a puzzle is drawn with the mouse, with totals, undo and redo", async ({ pa
   await visitor.shows("totals", "Board: 24 cells. Pieces: 0 cells.");
   await visitor.edits(() => visitor.cell("shape", 0).dragTo(visitor.cell("shape", 1)));
   await visitor.shows("totals", "Pieces: 2 cells. 22 too few.");
-  await page.getByLabel("Copies").fill("12");
+  await visitor.fill("Copies", "12");
   await visitor.edits(() => page.keyboard.press("Enter"));
   await visitor.counts("169");
   await visitor.edits(() => page.getByLabel("May turn").uncheck());
@@ -59,7 +59,7 @@ test("a new piece begins with the cell that is clicked", async ({ visitor }) => 
 
 test("a size is typed key by key, while the view changes", async ({ page, visitor }) => {
   await visitor.choose("New puzzle", "Squares");
-  await page.getByLabel("Rows").fill("3");
+  await visitor.fill("Rows", "3");
   await page.keyboard.press("Tab");
   await page.keyboard.type("12", { delay: 400 });
   await expect(page.getByLabel("Columns")).toHaveValue("12");
@@ -83,11 +83,11 @@ test("spacing, totals, symmetry and groups have controls", async ({ page, visito
   await visitor.edits(() => visitor.press("half-turn"));
   await visitor.edits(() => visitor.press("Add a group"));
   await visitor.edits(() => page.getByLabel("Pieces of the group").getByText("I1").click());
-  await page.getByLabel("Number together").fill("1");
+  await visitor.fill("Number together", "1");
   await visitor.counts("4");
   await visitor.edits(() => visitor.press("Remove group"));
   await visitor.edits(() => page.getByLabel("Cells may stay empty").check());
-  await page.getByLabel("Row totals").fill("0 ?");
+  await visitor.fill("Row totals", "0 ?");
   await visitor.counts("5");
   await visitor.edits(() => visitor.choose("Spacing", "Not along a side"));
   await visitor.counts("4");
@@ -113,7 +113,7 @@ test("drawing keeps the comments and keys that it cannot show", async ({ page, v
   const text = `# mine\nrules = ["tatami"] # no crossings\n${DOMINOES}colour = "#123456"\n`;
   await visitor.type(text);
   await visitor.press("Draw");
-  await page.getByLabel("Columns").fill("6");
+  await visitor.fill("Columns", "6");
   await visitor.edits(() => page.keyboard.press("Enter"));
   await expect(visitor.text).toHaveValue(text.replace("2x4", "2x6"));
 });
@@ -139,7 +139,7 @@ test("every control has a name", async ({ page, visitor }) => {
   }
 });
 
-test("keys open a menu, and choose nothing until Enter", async ({ page, visitor }) => {
+test("keys open a menu, and choose nothing until Enter @chromium", async ({ page, visitor }) => {
   await visitor.choose("New puzzle", "Squares");
   await page.getByLabel("Add built-in pieces").focus();
   for (const key of ["ArrowDown", "ArrowDown", "ArrowDown"]) await page.keyboard.press(key, { delay: 200 });
@@ -154,19 +154,19 @@ test("a refused value stays with its cause, and nothing is counted until it is m
   await visitor.type(DOMINOES);
   await visitor.press("Draw");
   const copies = page.getByLabel("Copies");
-  await copies.fill("many");
+  await visitor.fill("Copies", "many");
   await visitor.press("Count");
   await visitor.shows("stage", /No answer.*Copies: .*many/);
   await visitor.shows("piece-settings", "“many”");
   await expect(copies).toHaveValue("many");
   await expect(page.locator("#all-count")).toBeEmpty();
-  await copies.fill("4");
+  await visitor.fill("Copies", "4");
   await visitor.counts("5");
 });
 
 test("the click that ends the typing of a size also draws", async ({ page, visitor }) => {
   await visitor.choose("New puzzle", "Squares");
-  await page.getByLabel("Columns").fill("4");
+  await visitor.fill("Columns", "4");
   await visitor.cell("board", 7).click({ delay: 500 });
   await expect(visitor.text).toHaveValue(/\n\.{4}\n\.#\.\.\n/);
 });

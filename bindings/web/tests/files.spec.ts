@@ -25,7 +25,8 @@ const FILES: [string, Buffer | string, ...string[]][] = [
 test("a file has the command's answer", async ({ visitor }, info) => {
   for (const [name, content, ...flags] of FILES) {
     writeFileSync(info.outputPath(name), content);
-    await visitor.edits(() => visitor.opens(name, content));
+    await visitor.opens(name, content);
+    await visitor.shows("title", name.endsWith(".toml") ? "2×4 board" : name);
     await visitor.counts(BigInt(command("count", info.outputPath(name), ...flags)).toLocaleString("en"));
   }
 });
@@ -53,9 +54,9 @@ test("the reading of a doubtful file is chosen, and goes into its link", async (
   await visitor.counts("2");
 });
 
-test("one problem of several is chosen", async ({ page, visitor }) => {
+test("one problem of several is chosen", async ({ visitor }) => {
   await visitor.edits(() => visitor.opens("two.xmpuzzle", burr));
-  await page.getByLabel("Problem", { exact: true }).fill("2");
+  await visitor.fill("Problem", "2");
   await visitor.counts(command("count", "../../tests/compat/designs/two.xmpuzzle", "--problem", "2"));
 });
 

@@ -41,7 +41,7 @@ test("a paste over the text replaces no kept puzzle, and one that is too large i
   await visitor.press("Undo");
   await visitor.append("# more\n");
   await visitor.keeps(["old", "new"]);
-  await visitor.type("#".repeat(1_000_001));
+  await visitor.text.fill("#".repeat(1_000_001));
   await visitor.shows("notice", "too large");
   await expect(visitor.text).toHaveValue(/"old"/);
 });

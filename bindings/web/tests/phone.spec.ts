@@ -18,7 +18,7 @@ test("boards and solutions fit a narrow screen", async ({ page, visitor }) => {
   }
 });
 
-test.describe("with a finger, in the dark @emulated", () => {
+test.describe("with a finger, in the dark @chromium", () => {
   test.use({ hasTouch: true, isMobile: true, colorScheme: "dark" });
 
   for (const [lattice, cells] of Object.entries({ Squares: 30, Hexagons: 24, Triangles: 36, Cubes: 27 })) {

@@ -44,8 +44,16 @@ export class Visitor {
 
   async type(text: string) {
     await this.press("Text");
-    await this.text.fill(text);
+    await this.text.press("Control+a");
+    await this.text.press("Delete");
+    await this.page.keyboard.insertText(text);
     await this.settled();
+  }
+
+  /** Types over a field, key by key. */
+  async fill(label: string, text: string) {
+    await this.page.getByLabel(label, { exact: true }).press("Control+a");
+    await this.page.keyboard.type(text);
   }
 
   async append(text: string) {
@@ -92,7 +100,7 @@ export class Visitor {
 
   async opens(name: string, content: Buffer | string, picker = "Puzzle file") {
     const buffer = Buffer.from(content);
-    await this.page.getByLabel(picker).setInputFiles({ name, mimeType: "text/plain", buffer });
+    await this.page.getByLabel(picker, { exact: true }).setInputFiles({ name, mimeType: "text/plain", buffer });
   }
 
   async link() {

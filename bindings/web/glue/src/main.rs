@@ -2,6 +2,7 @@
 //! wasm-bindgen's command.
 
 mod order;
+mod traps;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [_, engine, folder] = <[String; 3]>::try_from(Vec::from_iter(std::env::args()))
@@ -10,7 +11,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     bindgen.input_path(engine).web(true)?.typescript(true).generate(&folder)?;
 
     let path = format!("{folder}/{}_bg.wasm", bindgen.stem()?);
-    let wasm = std::fs::read(&path)?;
+    let mut module = walrus::Module::from_file(&path)?;
+    traps::shorten(&mut module);
+    let wasm = module.emit_wasm();
     let mut config = walrus::ModuleConfig::new();
     config.generate_name_section(false).generate_producers_section(false);
     let code = order::code(&wasm).ok_or("the engine has no code")?.to_vec();
