@@ -105,17 +105,25 @@ pub(crate) fn by_coverings(matrix: &Matrix) -> BigUint {
     options.sort_by_key(|option| option.iter().map(|entry| entry.item).min());
     let mut left = matrix.column_sizes();
     let mut ways = BTreeMap::from([(vec![0; left.len()], BigUint::from(1u8))]);
+    let is_met = |covered: &[u32], item: usize| covered[item] >= matrix.items[item].need();
+    ways.retain(|covered, _| (0..left.len()).all(|item| left[item] > 0 || is_met(covered, item)));
     for option in options {
-        for (mut covered, count) in ways.clone() {
+        let fits = |covered: &[u32]| {
+            option
+                .iter()
+                .all(|entry| covered[entry.item()] + entry.mark <= matrix.items[entry.item()].bounds().1)
+        };
+        let fitting = ways.iter().filter(|way| fits(way.0));
+        for (mut covered, count) in Vec::from_iter(fitting.map(|way| (way.0.clone(), way.1.clone()))) {
             option.iter().for_each(|entry| covered[entry.item()] += entry.mark);
-            if option.iter().all(|entry| covered[entry.item()] <= matrix.items[entry.item()].bounds().1) {
-                *ways.entry(covered).or_default() += count;
+            *ways.entry(covered).or_default() += count;
+        }
+        for entry in option {
+            left[entry.item()] -= 1;
+            if left[entry.item()] == 0 {
+                ways.retain(|covered, _| is_met(covered, entry.item()));
             }
         }
-        option.iter().for_each(|entry| left[entry.item()] -= 1);
-        ways.retain(|covered, _| {
-            (0..left.len()).all(|item| left[item] > 0 || covered[item] >= matrix.items[item].need())
-        });
     }
     ways.into_values().sum()
 }

@@ -18,20 +18,24 @@ pub(crate) fn obeys(solution: &[u32], job: &Job) -> bool {
 
 /// The covers that each primary item still needs, or `None` if the options break a rule.
 fn needs(matrix: &Matrix, options: &[u32]) -> Option<Vec<u32>> {
-    let mut marks = vec![Vec::new(); matrix.items.len()];
+    // The sum of a primary item's marks, or a secondary item's colour.
+    let mut marks: Vec<Option<u32>> = vec![None; matrix.items.len()];
     for entry in options.iter().flat_map(|&option| matrix.option(option)) {
-        marks[entry.item()].push(entry.mark);
+        marks[entry.item()] = Some(match (matrix.items[entry.item()], marks[entry.item()]) {
+            (Item::Primary { hi, .. }, sum) => {
+                sum.unwrap_or(0).checked_add(entry.mark).filter(|&n| n <= hi)?
+            }
+            (Item::Secondary, None) => entry.mark,
+            (Item::Secondary, colour) => {
+                colour.filter(|&colour| colour != NO_COLOUR && colour == entry.mark)?
+            }
+        });
     }
-    let need = |(item, marks): (&Item, &Vec<u32>)| match *item {
-        Item::Primary { lo, hi } => {
-            let sum = marks.iter().try_fold(0u32, |sum, &mark| sum.checked_add(mark));
-            sum.filter(|&n| n <= hi).map(|n| lo.saturating_sub(n))
-        }
-        Item::Secondary => {
-            (marks.len() < 2 || marks.iter().all(|&m| m != NO_COLOUR && m == marks[0])).then_some(0)
-        }
+    let need = |(item, sum): (&Item, Option<u32>)| match *item {
+        Item::Primary { lo, .. } => lo.saturating_sub(sum.unwrap_or(0)),
+        Item::Secondary => 0,
     };
-    matrix.items.iter().zip(&marks).map(need).collect()
+    Some(matrix.items.iter().zip(marks).map(need).collect())
 }
 
 /// Tries every set of options.
@@ -52,10 +56,12 @@ pub(crate) fn by_backtracking(matrix: &Matrix) -> Listing {
         };
         let has = |option: u32, item: usize| matrix.option(option).iter().any(|entry| entry.item() == item);
         for &option in candidates.iter().filter(|&&option| has(option, item)) {
-            let exact =
-                || matrix.option(option).iter().filter(|entry| matrix.items[entry.item()] == Item::EXACT);
-            let rest: Vec<u32> =
-                candidates.iter().copied().filter(|&o| !exact().any(|e| has(o, e.item()))).collect();
+            let mut is_taken = vec![false; left.len()];
+            for entry in matrix.option(option) {
+                is_taken[entry.item()] = matrix.items[entry.item()] == Item::EXACT;
+            }
+            let is_free = |&other: &u32| !matrix.option(other).iter().any(|entry| is_taken[entry.item()]);
+            let rest = Vec::from_iter(candidates.iter().copied().filter(is_free));
             chosen.push(option);
             extend(matrix, chosen, &rest, found);
             chosen.pop();
