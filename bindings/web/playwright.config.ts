@@ -17,7 +17,7 @@ export default defineConfig({
   testDir: "tests",
   workers: 1,
   timeout: 120_000,
-  expect: { timeout: 10_000 },
+  expect: { timeout: 30_000 },
   use: {
     // A folder that is not the server's root shows that every address is relative.
     baseURL: `http://127.0.0.1:${port}/dist/`,

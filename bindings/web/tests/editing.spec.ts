@@ -164,7 +164,7 @@ test("a refused value stays with its cause, and nothing is counted until it is m
   await visitor.counts("5");
 });
 
-test("the click that ends the typing of a size also draws", async ({ page, visitor }) => {
+test("the click that ends the typing of a size also draws", async ({ visitor }) => {
   await visitor.choose("New puzzle", "Squares");
   await visitor.fill("Columns", "4");
   await visitor.cell("board", 7).click({ delay: 500 });

@@ -1,6 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { test as base, expect, type Page } from "@playwright/test";
 
+declare global {
+  interface Window {
+    saved: Promise<string>;
+  }
+}
+
 /** What a visitor does, by the labels that they see. */
 export class Visitor {
   constructor(readonly page: Page) {}
@@ -94,13 +100,26 @@ export class Visitor {
   }
 
   async saves(name: string) {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
-    return readFile(await download.path(), "utf8");
+    if (this.page.context().browser()?.browserType().name() === "chromium") {
+      const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
+      return readFile(await download.path(), "utf8");
+    }
+    // Firefox tells its driver of no such download, so the file is read on its way there.
+    await this.page.evaluate(() => {
+      const address = URL.createObjectURL;
+      window.saved = new Promise((resolve) => {
+        URL.createObjectURL = (file: Blob) => (resolve(file.text()), address(file));
+      });
+    });
+    await this.press(name);
+    return this.page.evaluate(() => window.saved);
   }
 
   async opens(name: string, content: Buffer | string, picker = "Puzzle file") {
     const buffer = Buffer.from(content);
-    await this.page.getByLabel(picker, { exact: true }).setInputFiles({ name, mimeType: "text/plain", buffer });
+    await this.page
+      .getByLabel(picker, { exact: true })
+      .setInputFiles({ name, mimeType: "text/plain", buffer });
   }
 
   async link() {
