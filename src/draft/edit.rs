@@ -54,7 +54,13 @@ pub fn edit(text: &str, edit: &Value) -> Result<String> {
     if edit["action"] == "put" {
         // A copy may not be put where `apart` or `spacing` forbids it.
         let document = Document::read(&text)?;
-        placed_copies(&document.puzzle, &document.kinds()?).map_err(|(_, error)| error)?;
+        // The message begins with the letter and the cell at fault, which a drawing does not show.
+        placed_copies(&document.puzzle, &document.kinds()?).map_err(|(_, error)| {
+            error
+                .to_string()
+                .split_once(", where ")
+                .map_or(error, |(_, cause)| Error::input(format!("there, {cause}")))
+        })?;
     }
     Ok(text)
 }

@@ -18,6 +18,6 @@ mod view;
 
 pub use edit::{edit, migrated, untitled, versioned};
 pub use pictures::{heat_maps, picture, sudoku_grid, thumbnail};
-pub use play::{game, hint};
+pub use play::{game, hint, moved};
 pub use reading::{Reading, check_size};
 pub use view::{has_costs, lattice, view};

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::canvas::Canvas;
 use super::document::Document;
+use super::edit::edit;
 use super::placing::{Held, relettered};
 use super::reading::check_size;
 use crate::error::Result;
@@ -26,14 +27,36 @@ fn indices(canvas: &Canvas, cells: &[Cell]) -> Vec<i32> {
     places.map(|place| (place.z * rows + place.y) * columns + place.x).collect()
 }
 
-/// JSON for a copy. One that crosses a seam is taken to be in its first orientation.
-fn shown(canvas: &Canvas, number: usize, kind: &Kind, cells: &[Cell]) -> Value {
+fn shown(document: &Document, canvas: &Canvas, kinds: &[Kind], (piece, cells): (usize, &[Cell])) -> Value {
+    let (seams, shapes) = (document.puzzle.seams(), &kinds[piece].orientations);
     let shape = canvas.lattice.normalised(Motion::IDENTITY, cells);
-    let orientation = kind.orientations.iter().position(|own| *own == shape).unwrap_or(0);
-    json!({ "piece": number, "orientation": orientation, "places": indices(canvas, cells) })
+    let lies_across_seams = |shape: &Vec<Cell>| {
+        let covers = |&anchor: &Cell| {
+            shape.iter().all(|own| cells.contains(&seams.wrapped(own.minus(shape[0]).plus(anchor))))
+        };
+        cells.iter().any(covers)
+    };
+    let orientation =
+        shapes.iter().position(|own| *own == shape).or_else(|| shapes.iter().position(lies_across_seams));
+    json!({ "piece": piece, "orientation": orientation.unwrap_or(0), "places": indices(canvas, cells) })
 }
 
-/// JSON for a position: the copies on the board, whether they are a solution, and for each place those that
+/// The position after an edit.
+pub fn moved(text: &str, position: &str, step: &Value) -> Result<String> {
+    with_optional_cells(text, &edit(position, step)?)
+}
+
+/// A letter hides that its cell may stay empty. So when a piece is lifted, the puzzle's own text must tell.
+fn with_optional_cells(text: &str, position: &str) -> Result<String> {
+    let (original, mut document) = (Document::read(text)?.board?, Document::read(position)?);
+    let mut canvas = document.board.clone()?;
+    for (place, spot) in canvas.spots.iter_mut().filter(|spot| spot.1.mark == '.') {
+        spot.mark = if original.spots.get(place).is_some_and(|own| own.mark == '?') { '?' } else { '.' };
+    }
+    document.write_board(&canvas).map(|()| document.toml.to_string())
+}
+
+/// JSON for a position: the copies on the board, their cost if they are a solution, and for each place those that
 /// a piece would cover if it were put there.
 pub fn game(position: &str, piece: usize, orientation: usize) -> Result<Value> {
     let document = Document::read(position)?;
@@ -41,7 +64,7 @@ pub fn game(position: &str, piece: usize, orientation: usize) -> Result<Value> {
     let mut copies = vec![0; kinds.len()];
     let placed = Vec::from_iter(document.placed().into_iter().flatten().map(|(kind, cells)| {
         copies[kind] += 1;
-        shown(&canvas, kind, &kinds[kind], &cells)
+        shown(&document, &canvas, &kinds, (kind, &cells))
     }));
     let held = kinds
         .get(piece)
@@ -53,11 +76,14 @@ pub fn game(position: &str, piece: usize, orientation: usize) -> Result<Value> {
     let open = canvas.spots.values().filter(|spot| spot.mark == '.').count();
     let may_be_solved = (document.puzzle.gaps || open <= document.leave.len())
         && kinds.iter().zip(&copies).all(|(kind, &copies)| copies >= kind.count.0);
-    let is_solved = may_be_solved && tiler(position).is_ok_and(|tiler| tiler.is_tiling(&tiler.start()));
+    let cost = |tiler: &Tiler| {
+        let solution = tiler.solution(tiler.start().pieces().map(|piece| (piece.name, piece.cells))).ok()?;
+        Some(tiler.model().total_cost(&solution).to_string())
+    };
     Ok(json!({
         "placed": placed,
         "previews": Vec::from_iter(canvas.places().map(preview)),
-        "isSolved": is_solved,
+        "cost": may_be_solved.then(|| cost(&tiler(position).ok()?)),
     }))
 }
 
@@ -76,13 +102,15 @@ pub fn hint(text: &str, position: &str, configure: &dyn Fn(Solver) -> Solver) ->
     };
     let mut document = Document::read(&position)?;
     let kinds = document.kinds()?;
-    let shown = |copies: &Tiling| {
-        Vec::from_iter(copies.copies().map(|(kind, cells)| shown(&canvas, kind, &kinds[kind], cells)))
-    };
+    let shown =
+        |copies: &Tiling| Vec::from_iter(copies.copies().map(|copy| shown(&document, &canvas, &kinds, copy)));
     let mut copies = document.placed().unwrap_or_default();
     copies.retain(|copy| !hint.lift.copies().any(|lifted| lifted == (copy.0, &copy.1)));
     let place = hint.place.select(|_| hint.lift().len() == 0);
     copies.extend(place.copies().map(|(kind, cells)| (kind, cells.to_vec())));
+    let (lift, place) = (shown(&hint.lift), shown(&place));
     relettered(&mut document, copies)?;
-    Ok(json!({ "lift": shown(&hint.lift), "place": shown(&place), "position": document.toml.to_string() }))
+    Ok(
+        json!({ "lift": lift, "place": place, "position": with_optional_cells(text, &document.toml.to_string())? }),
+    )
 }

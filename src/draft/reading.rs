@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Remedy, Result};
 use crate::format::{Format, candidates};
-use crate::problem::{Problem, Source};
+use crate::problem::{Problem, Problems, Source};
 use crate::tiling::Puzzle;
 
 /// The most cells in all placements, which take about 8 bytes each in every copy of the model.
@@ -50,8 +50,10 @@ impl Reading {
             return Ok((source.load()?, has_others));
         }
         // The command wants to be told of a sudoku that is not 9x9. The page shows the grid, so the guess is seen.
+        // Clues that clash are more likely a matrix with a slip in it.
+        let has_sound_clues = |grids: &Problems| grids.load(0).is_ok_and(|first| first.obstacle().is_none());
         let problems = source.load_all().or_else(|error| match self.format {
-            None => source.format(Format::Sudoku).load_all().map_err(|_| error),
+            None => source.format(Format::Sudoku).load_all().ok().filter(has_sound_clues).ok_or(error),
             Some(_) => Err(error),
         })?;
         match problems.count() {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Reading, edit, game, has_costs, hint, migrated, untitled, view};
+use super::{Reading, edit, game, has_costs, hint, migrated, moved, untitled, view};
 use crate::problem::Example;
 use crate::tiling::Puzzle;
 
@@ -193,10 +193,13 @@ fn a_new_date_replaces_the_old_one_and_no_piece_covers_it() {
 #[test]
 fn hints_lead_from_random_moves_to_a_solution_and_lift_no_given_piece() {
     let far = "board = [[-3, 70], [-2, 70], [-2, 71], [-3, 71], [-1, 70], [-1, 71]]\npieces = 'I2:3'";
+    let optional = "board = '?..?/?..?/.??.'\npieces = 'L3:2,I1:0..1'";
     let symmetric = "board = '4x4'\npieces = 'I2:any'\nsymmetry = 'half-turn'";
     let named = ["battleship", "chequered", "torus", "tetrahexes", "hexiamonds", "soma", "tatami", "packing"];
     let dated = format!("leave = ['Dec', '25']\n{}", example("calendar"));
-    for (text, seed) in named.map(example).into_iter().chain([dated, far.into(), symmetric.into()]).zip(0..) {
+    for (text, seed) in
+        named.map(example).into_iter().chain([dated, far.into(), symmetric.into(), optional.into()]).zip(0..)
+    {
         let (rng, drawing) = (&mut fastrand::Rng::with_seed(seed), view(&text, 0).unwrap());
         let given = game(&text, 0, 0).unwrap()["placed"].take();
         let places = drawing["board"]["places"].as_array().unwrap();
@@ -206,12 +209,12 @@ fn hints_lead_from_random_moves_to_a_solution_and_lift_no_given_piece() {
                 (rng.choice(places).unwrap(), rng.usize(..drawing["pieces"].as_array().unwrap().len()));
             let step =
                 json!({"action": "put", "piece": piece, "orientation": rng.usize(..8), "place": place["at"]});
-            if place["mark"] == "." {
-                position = edit(&position, &step).unwrap_or(position);
+            if place["mark"] == "." || place["mark"] == "?" {
+                position = moved(&text, &position, &step).unwrap_or(position);
             }
         }
         for step in 0.. {
-            if game(&position, 0, 0).unwrap()["isSolved"] == true {
+            if !game(&position, 0, 0).unwrap()["cost"].is_null() {
                 break;
             }
             let hint = hint(&text, &position, &|solver| solver.threads(1)).unwrap();
@@ -221,6 +224,24 @@ fn hints_lead_from_random_moves_to_a_solution_and_lift_no_given_piece() {
             position = hint["position"].as_str().unwrap().into();
         }
         assert!(count(&position) >= 1, "{position}");
+    }
+}
+
+#[test]
+fn a_cell_is_still_optional_after_its_piece_is_lifted() {
+    let text = "board = '?..?'\npieces = 'I2'";
+    let wrong = moved(text, text, &put(0, 0, [0, 0, 0])).unwrap();
+    let hinted = hint(text, &wrong, &|solver| solver).unwrap()["position"].take();
+    for lifted in [&moved(text, &wrong, &put(0, 0, [0, 0, 0])).unwrap(), hinted.as_str().unwrap()] {
+        assert_eq!(marks(lifted, "board"), marks(text, "board"));
+    }
+}
+
+#[test]
+fn a_copy_across_a_seam_keeps_its_orientation() {
+    for orientation in 0..4 {
+        let position = after(&example("torus"), &[put(0, orientation, [0, 0, 0])]);
+        assert_eq!(game(&position, 0, 0).unwrap()["placed"][0]["orientation"], orientation);
     }
 }
 
@@ -267,6 +288,7 @@ fn a_text_is_read_by_its_file_name_and_by_the_choices_of_its_reader() {
     };
     let named = |file: &str| Reading { file: file.into(), ..Reading::default() };
     assert_eq!(count(named("a.dlx"), "1 0\n1\n0\n1 0\n").unwrap(), "2");
+    assert!(count(named("a.csv"), "1,0,0,0\n0,1,0,0\n0,0,2,0\n0,0,0,1\n").is_err());
     assert!(count(named("a.csv"), "0,1\n1,0\n").is_err());
     assert_eq!(count(Reading { header: Some(false), ..named("a.csv") }, "0,1\n1,0\n").unwrap(), "1");
     assert_eq!(count(named(""), "1234\n....\n....\n....\n").unwrap(), "12");

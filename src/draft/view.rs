@@ -7,6 +7,7 @@ use super::document::{Document, count_text};
 use super::title::title;
 use crate::error::{Error, Result};
 use crate::geometry::{Cell, Lattice};
+use crate::render::rules::rules;
 use crate::render::svg::parts::{icon, polygon};
 use crate::tiling::{ANY, Apart, Kind, Mark, Piece, Puzzle, Symmetry, catalogue};
 
@@ -47,6 +48,7 @@ pub fn view(text: &str, piece: usize) -> Result<Value> {
             "name": kind.name,
             "count": count_text(kind.count),
             "most": kind.count.1,
+        "cost": kind.cost,
             "rotate": kind.rotates,
             "flip": kind.flips,
             "letters": String::from_iter(&kind.letters),
@@ -77,6 +79,7 @@ pub fn view(text: &str, piece: usize) -> Result<Value> {
         "pieces": Vec::from_iter(pieces),
         "builtIn": catalogue::names(board.lattice),
         "leave": document.leave,
+        "rules": rules(puzzle, &kinds),
         "choices": document.choices(),
         "gaps": puzzle.gaps,
         "spacing": puzzle.spacing.map(|spacing| if spacing == Apart::Sides { "sides" } else { "corners" }),
@@ -92,12 +95,21 @@ pub fn view(text: &str, piece: usize) -> Result<Value> {
     }))
 }
 
+/// A ball from above, as a polygon.
+fn circle([x, y]: [f64; 2]) -> Vec<[f64; 2]> {
+    /// The cosine and the sine of a twentieth of a turn.
+    const STEP: [f64; 2] = [0.951_056_516, 0.309_016_994];
+    let turned = |&[a, b]: &[f64; 2]| Some([a * STEP[0] - b * STEP[1], a * STEP[1] + b * STEP[0]]);
+    std::iter::successors(Some([0.48, 0.0]), turned).take(20).map(|[a, b]| [x + a, y + b]).collect()
+}
+
 fn grid(canvas: &Canvas) -> Value {
     let place = |place: Cell| {
         let (corners, centre) = match canvas.lattice {
             lattice if lattice.is_solid() => polygon(Lattice::Square, Cell { z: 0, ..place }),
             lattice => polygon(lattice, canvas.cell_at(place)),
         };
+        let corners = if canvas.lattice == Lattice::Sphere { circle(centre) } else { corners };
         let spot = canvas.spots.get(&place);
         json!({
             "at": place.axes(),

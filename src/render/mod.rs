@@ -6,7 +6,7 @@ mod making;
 mod outline;
 mod palette;
 mod picture;
-mod rules;
+pub(crate) mod rules;
 mod shading;
 pub(crate) mod svg;
 mod terminal;

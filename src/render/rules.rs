@@ -1,7 +1,7 @@
 //! A puzzle's rules in words, for a person who solves it by hand.
 
 use crate::geometry::Lattice;
-use crate::tiling::{ANY, Apart, Kind, Tiling};
+use crate::tiling::{ANY, Apart, Kind, Mark, Puzzle};
 
 pub(super) fn count_in_words(count: (u32, u32)) -> String {
     match count {
@@ -13,20 +13,21 @@ pub(super) fn count_in_words(count: (u32, u32)) -> String {
 }
 
 /// Those that differ from a plain tray of pieces, a sentence each.
-pub(super) fn rules(tiling: &Tiling) -> Vec<String> {
-    let layout = tiling.layout();
-    let (puzzle, is_flat) = (&layout.puzzle, !layout.lattice().is_solid());
+pub(crate) fn rules(puzzle: &Puzzle, kinds: &[Kind]) -> Vec<String> {
+    let (lattice, periods) = (puzzle.board.lattice, puzzle.seams().periods);
+    let has_optional = puzzle.gaps || puzzle.board.cells.iter().any(|cell| cell.1 == Mark::Optional);
     let about = |has: &dyn Fn(&Kind) -> bool| {
-        let names = Vec::from_iter(layout.kinds.iter().filter(|kind| has(kind)).map(|kind| &*kind.name));
+        let names = Vec::from_iter(kinds.iter().filter(|kind| has(kind)).map(|kind| &*kind.name));
         (!names.is_empty())
-            .then(|| if names.len() == layout.kinds.len() { "any piece".into() } else { names.join(", ") })
+            .then(|| if names.len() == kinds.len() { "any piece".into() } else { names.join(", ") })
     };
     let fixed = [
         (puzzle.tatami, "Four pieces never meet at a point."),
         (puzzle.fault_free, "Some piece crosses each grid line."),
         (puzzle.board.has_pattern(), "A piece's letters match the board's."),
-        (!layout.free.seams.is_plain(), "Edges with like arrows are joined."),
-        (layout.optional.count_ones(..) > 0, "Some cells may stay empty."),
+        (periods[0] > 0, "The left and right edges are joined."),
+        (periods[1] > 0, "The top and bottom edges are joined."),
+        (has_optional, "Some cells may stay empty."),
         (puzzle.spacing == Some(Apart::Sides), "Two pieces never share a side."),
         (puzzle.spacing == Some(Apart::Corners), "Two pieces never touch, even at a corner."),
         (puzzle.has_totals(), "A number gives the covered cells of its row or column."),
@@ -34,8 +35,8 @@ pub(super) fn rules(tiling: &Tiling) -> Vec<String> {
     ];
     let named = [
         about(&|kind| !kind.rotates).map(|names| format!("Do not turn {names}.")),
-        about(&|kind| is_flat && !kind.flips).map(|names| format!("Do not flip {names}.")),
-        about(&|kind| kind.flips && layout.lattice() == Lattice::Cube)
+        about(&|kind| !lattice.is_solid() && !kind.flips).map(|names| format!("Do not flip {names}.")),
+        about(&|kind| kind.flips && lattice == Lattice::Cube)
             .map(|names| format!("A mirror image may stand for {names}.")),
         about(&|kind| kind.apart == Some(Apart::Sides))
             .map(|names| format!("Two copies of {names} never share a side.")),

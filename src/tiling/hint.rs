@@ -89,7 +89,7 @@ impl Tiler {
         }))
     }
 
-    pub(crate) fn is_tiling(&self, pieces: &Tiling) -> bool {
+    fn is_tiling(&self, pieces: &Tiling) -> bool {
         self.solution(pieces.pieces().map(|piece| (piece.name, piece.cells))).is_ok()
     }
 

@@ -80,11 +80,15 @@ pub enum Reason {
     NeedsGaps,
 }
 
+fn in_cells(count: usize) -> String {
+    format!("{count} cell{}", if count == 1 { "" } else { "s" })
+}
+
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Area { required, optional, least, most } => {
-                write!(f, "the board has {required} cells to cover")?;
+                write!(f, "the board has {} to cover", in_cells(*required))?;
                 if *optional > 0 {
                     write!(f, " and {optional} that may stay empty")?;
                 }
@@ -114,7 +118,8 @@ impl fmt::Display for Reason {
                 let (size, first) = (cells.len(), lattice.show(cells.first().copied().unwrap_or_default()));
                 write!(
                     f,
-                    "the enclosed region at {first} has {size} cells, and no choice of the pieces adds up to that"
+                    "the enclosed region at {first} has {}, and no choice of the pieces adds up to that",
+                    in_cells(size)
                 )
             }
             Self::Colouring { shaded, pattern, pieces_cover } => {

@@ -1,6 +1,6 @@
 /** The board's drawing, its size and its tools. */
 
-import { bareLook, isGiven, pieceLook } from "./board-looks";
+import { bareLook, isGiven, pieceLook, withPattern } from "./board-looks";
 import { block, input, make, notify } from "./dom";
 import type { Editor } from "./editor";
 import { Field } from "./fields";
@@ -50,7 +50,10 @@ export function setUpBoard(editor: Editor): void {
     grid.onTurn = tool() === "put" ? (steps): void => editor.turn(steps) : undefined;
     grid.show(
       drawing.board,
-      places.map((place) => look(place, drawing)),
+      withPattern(
+        places.map((place) => look(place, drawing)),
+        places,
+      ),
       drawing.totals,
     );
   };

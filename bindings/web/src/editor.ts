@@ -101,7 +101,9 @@ export class Editor {
   attempt(edit: Edit, target: "text" | "position" = "text"): Promise<string | undefined> {
     const apply = async (): Promise<undefined> => {
       const before = this.work;
-      const after = await this.engine.call("edit", this[target], edit);
+      const after = await (target === "text"
+        ? this.engine.call("edit", this.text, edit)
+        : this.engine.call("move", this.text, this.position, edit));
       if (this.work !== before || after === this[target]) return;
       this.change({ ...before, position: undefined, [target]: after });
     };

@@ -10,6 +10,7 @@ export interface Look {
   /** Classes of the style sheet. */
   kind: string;
   colour?: string;
+  isShaded?: boolean;
   caption: string;
   /** For a screen reader. */
   description: string;
@@ -34,13 +35,20 @@ export function drawGrid(grid: Grid, looks: Look[], totals: Totals): HTMLElement
   return Array.from({ length: layers }, (_, layer) => {
     const start = layer * columns * rows;
     const [places, own] = [grid.places.slice(start, start + columns * rows), looks.slice(start)];
-    const [[left, width], [top, height]] = [span(places, 0, totals[1]), span(places, 1, totals[0])];
+    // A pyramid's layers take only the room that they need.
+    const seen = places.filter((_, offset) => own[offset]?.kind !== "nothing");
+    const framed = layers > 1 && seen.length > 0 ? seen : places;
+    const [[left, width], [top, height]] = [span(framed, 0, totals[1]), span(framed, 1, totals[0])];
     const picture = makeSvg("svg", { viewBox: `${left} ${top} ${width} ${height}`, "aria-hidden": "true" });
     const full = width * CELL_SIZE[layers > 1 ? "layered" : "flat"];
     picture.style.width = `min(${full}px, var(--tallest) * ${width / height})`;
     places.forEach(({ corners }, offset) => {
-      const { kind = "", colour = "" } = own[offset] ?? {};
-      const attributes = { points: corners.join(" "), class: kind, "data-place": start + offset };
+      const { kind = "", colour = "", isShaded } = own[offset] ?? {};
+      const attributes = {
+        points: corners.join(" "),
+        class: kind + (isShaded ? " shaded" : ""),
+        "data-place": start + offset,
+      };
       picture.appendChild(makeSvg("polygon", attributes)).style.setProperty("--colour", colour);
     });
     picture.append(...outlines(places, own), ...captions(places, own));

@@ -29,10 +29,12 @@ export function showPieces(
     const piece = pieces[number] as Piece;
     const count = copies(piece, number);
     const label = piece.name + (count && count !== "1" ? ` ×${count}` : "");
+    const price =
+      editor.view.hasCosts && piece.cost ? make("span", { className: "quiet" }, `cost ${piece.cost}`) : "";
     entry.ariaPressed = String(number === editor.piece);
     entry.ariaLabel = `Piece ${label}${count ? "" : ", placed"}`;
     entry.classList.toggle("used", !count);
-    entry.replaceChildren(picture(piece.icon), make("span", {}, label));
+    entry.replaceChildren(picture(piece.icon), make("span", {}, label), price);
   });
 }
 

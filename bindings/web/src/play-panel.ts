@@ -1,14 +1,20 @@
 /** Playing a puzzle: placing its pieces by hand, with hints. */
 
-import { bareLook, isGiven, pieceLook } from "./board-looks";
+import { bareLook, isGiven, NOTHING, pieceLook, withPattern } from "./board-looks";
 import { block, button } from "./dom";
 import type { Editor } from "./editor";
 import type { Engine } from "./engine";
+import { refusal } from "./fields";
 import { GridView } from "./grid";
 import { showPieces, showPoses } from "./piece-list";
 import type { Copy, Drawing, Game, Hint, Place } from "./protocol";
 import { Search } from "./search";
-import { listed, sentences } from "./words";
+import { counted, sentences } from "./words";
+
+const ADVICE = {
+  usual: "Choose a piece and its way round, then a cell. Choose a placed piece to lift it.",
+  stuck: "This is no solution. Hint shows what to lift.",
+};
 
 export class Player {
   private readonly grid: GridView;
@@ -30,7 +36,7 @@ export class Player {
     button("hint").onclick = (): void => void this.ask();
     button("take-hint").onclick = (): void => {
       button("hint").focus();
-      editor.moveTo(this.hint?.position);
+      if (this.hint) editor.moveTo(this.hint.position);
     };
     button("start-over").onclick = (): void => editor.moveTo();
     editor.on(["open", "change"], () => {
@@ -49,14 +55,16 @@ export class Player {
     const index = editor.view.drawing?.board?.places.findIndex(({ at }) => String(at) === String(place.at));
     const lifted = editor.game?.placed.find((copy) => copy.places.includes(index ?? -1));
     const { piece, orientation } = editor;
-    const refusal = await editor.attempt({ action: "put", piece, orientation, place: place.at }, "position");
-    if (refusal) this.say(sentences(refusal));
+    const cause = await editor.attempt({ action: "put", piece, orientation, place: place.at }, "position");
+    if (cause) this.say(sentences(cause));
     else if (lifted) editor.choose(lifted.piece, lifted.orientation);
   }
 
   private async ask(): Promise<void> {
     const { editor } = this;
     await editor.settled();
+    const obstacle = refusal();
+    if (obstacle) return this.say(`First mend this under Draw. ${obstacle}`);
     const outcome = await this.search.run("Looking for a hint", () =>
       this.engine.call("hint", editor.work.text, editor.position),
     );
@@ -64,10 +72,11 @@ export class Player {
     if ("failure" in outcome) return this.say(sentences(outcome.failure ?? "stopped, with no hint"));
     if (!outcome.answer) return this.say("This puzzle has no solution, wherever the pieces go.");
     const { lift, place } = (this.hint = outcome.answer);
-    const names = (copies: Copy[]): string =>
-      listed(copies.map(({ piece }) => editor.view.drawing?.pieces[piece]?.name ?? ""));
-    if (lift.length > 0) this.say(`No solution goes on from here. Lift ${names(lift)}, and one does.`);
-    else this.say(place[0] ? `${names(place)} can go where it is outlined.` : "These pieces are a solution.");
+    const name = (copy: Copy | undefined): string =>
+      editor.view.drawing?.pieces[copy?.piece ?? 0]?.name ?? "";
+    const wrong = lift.length === 1 ? name(lift[0]) : `the ${counted(lift.length, "marked piece")}`;
+    if (lift[0]) this.say(`No solution goes on from here. Lift ${wrong}, and one does.`);
+    else this.say(place[0] ? `${name(place[0])} can go where it is outlined.` : verdict(editor));
     if (place[0]) editor.choose(place[0].piece, place[0].orientation);
   }
 
@@ -91,24 +100,28 @@ export class Player {
     if (isPlaying && this.hasMoved && !left[editor.piece] && next >= 0) return editor.choose(next);
     this.hasMoved = false;
 
-    const looks = drawing.board.places.map((place) => bareLook(place, drawing));
-    const draw = ({ piece, places }: Copy, kind: string): void => {
-      for (const place of places) looks[place] = pieceLook(drawing.pieces[piece], places[0], kind);
+    const { places } = drawing.board;
+    const looks = places.map((place) => (place.mark === null ? NOTHING : bareLook(place, drawing)));
+    const draw = (copy: Copy, kind: string): void => {
+      for (const index of copy.places)
+        looks[index] = pieceLook(drawing.pieces[copy.piece], copy.places[0], kind);
     };
     for (const copy of game.placed) draw(copy, isPlayed(copy, drawing) ? "filled" : "filled given");
     for (const copy of hint?.lift ?? []) draw(copy, "filled wrong");
     for (const copy of hint?.place ?? []) draw(copy, "hinted");
-    this.grid.show(drawing.board, looks, drawing.totals);
+    this.grid.show(drawing.board, withPattern(looks, places), drawing.totals);
     this.grid.preview(game.previews, drawing.pieces[editor.piece]?.colour);
 
     showPieces(block("tray"), editor, ({ most }, piece) =>
       most > 1e9 ? "any" : left[piece] ? String(left[piece]) : undefined,
     );
     showPoses(block("poses"), editor);
-    const isSolved = game.isSolved && hasPlayed(editor);
-    block("game").classList.toggle("solved", isSolved);
+    const isSolution = game.cost !== null && hasPlayed(editor);
+    block("game").classList.toggle("solved", isSolution && !view.hasCosts);
+    const isStuck = next < 0 || !looks.some((look) => look.kind === "open" || look.kind === "optional");
     block("play-status").textContent =
-      this.remark || (isSolved ? "Solved. Well done!" : advice(drawing, game));
+      this.remark || (isSolution ? verdict(editor) : ADVICE[isStuck ? "stuck" : "usual"]);
+    block("play-rules").textContent = drawing.rules.join(" ");
     button("take-hint").hidden = !hint?.lift[0] && !hint?.place[0];
     button("take-hint").textContent = hint?.lift[0] ? "Lift" : "Place it";
     button("start-over").disabled = !hasPlayed(editor);
@@ -124,9 +137,8 @@ export function hasPlayed({ game, view: { drawing } }: Editor): boolean {
   return !!drawing && !!game?.placed.some((copy) => isPlayed(copy, drawing));
 }
 
-function advice(drawing: Drawing, game: Game): string {
-  const covered = game.placed.reduce((sum, copy) => sum + copy.places.length, 0);
-  if (covered === drawing.boardCells - drawing.leave.length && !game.isSolved)
-    return "The board is full, but a rule is broken. Hint shows what to lift.";
-  return "Choose a piece and its way round, then a cell. Choose a placed piece to lift it.";
+/** Where costs differ, a solution need not be the goal. */
+function verdict({ game, view }: Editor): string {
+  if (!view.hasCosts) return "Solved. Well done!";
+  return `This is a solution, at a cost of ${game?.cost ?? ""}. Cheapest finds the least.`;
 }

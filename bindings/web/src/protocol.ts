@@ -24,6 +24,7 @@ export interface Piece {
   count: string;
   /** The most copies. */
   most: number;
+  cost: number;
   rotate: boolean;
   flip: boolean;
   /** Those that mark its copies on the board. */
@@ -55,6 +56,8 @@ export interface Drawing {
   /** The labels of the cells that stay uncovered, and the sets of labels of which just one does. */
   leave: string[];
   choices: string[][];
+  /** Those that differ from a plain tray of pieces, a sentence each. */
+  rules: string[];
   gaps: boolean;
   overlap: boolean;
   spacing: string | null;
@@ -80,7 +83,8 @@ export interface Game {
   placed: Copy[];
   /** For each place, those that the chosen piece would cover if it were put there. */
   previews: (number[] | null)[];
-  isSolved: boolean;
+  /** If the pieces are a solution, its cost. */
+  cost: string | null;
 }
 
 /** It has copies to lift, or else at most one to place. */
@@ -208,6 +212,7 @@ export interface Calls {
   migrated: (text: string, leave: string[]) => string;
   view: (text: string, reading: Reading, piece: number) => View;
   edit: (text: string, edit: Edit) => string;
+  move: (text: string, position: string, edit: Edit) => string;
   game: (position: string, piece: number, orientation: number) => Game;
   hint: (text: string, position: string) => Hint | null;
   next: (question: Question, seen: string[]) => Found;

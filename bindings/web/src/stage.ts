@@ -22,7 +22,11 @@ function show(sheet: string | undefined, ...children: (Node | string)[]): void {
 }
 
 export function showMessage(title: string, clauses: string[]): void {
-  const lines = clauses.map((clause) => make("p", {}, sentences(clause)));
+  // A proof has its table or its board on indented lines.
+  const parts = clauses.flatMap((clause) => clause.split(/((?:\n {2}.*|\n(?=\n))+)\n?/).filter(Boolean));
+  const lines = parts.map((part) =>
+    part.startsWith("\n") ? make("pre", {}, part.slice(1)) : make("p", {}, sentences(part)),
+  );
   show(undefined, make("div", { className: "message", role: "status" }, make("h3", {}, title), ...lines));
 }
 

@@ -67,6 +67,16 @@ test("pieces are carried, turned, lifted and undone, and moves outlast a reload"
   await expect(covered).toHaveCount(0);
 });
 
+test("where costs differ, a solution is told with its cost, and the rules are shown", async ({ visitor }) => {
+  await visitor.type('board = "1x4"\ngaps = true\nspacing = "sides"\npieces = "I1:any"\n');
+  await visitor.press("Play");
+  await visitor.shows("play-rules", "never share a side");
+  await visitor.cell("play-board", 0).click();
+  await visitor.shows("play-status", "at a cost of 3");
+  await visitor.cell("play-board", 1).click();
+  await visitor.shows("play-status", "There, piece “I1” touches another");
+});
+
 test("a piece that the puzzle comes with stays", async ({ page, visitor }) => {
   await visitor.example("Battleship");
   await visitor.cell("play-board", 0).click();

@@ -90,6 +90,12 @@ test("no solution comes with its reason", async ({ visitor }) => {
   await visitor.shows("stage", /No solution.*Colour the cells/s);
 });
 
+test("a proof is drawn on the board", async ({ page, visitor }) => {
+  await visitor.type('board = "3x7"\npieces = "L3:any"\n');
+  await visitor.counts("0");
+  await expect(page.locator("#stage pre")).toHaveText(/^( +\S{7}\n?){3}$/);
+});
+
 test("the cheapest is offered where there are costs", async ({ page, visitor }) => {
   await expect(page.locator("#cheapest")).toBeHidden();
   await visitor.type(

@@ -25,7 +25,11 @@ impl Challenge {
         let heading = |part: &str| {
             if name.is_empty() { part.to_owned() } else { format!("{name}: {}", part.to_lowercase()) }
         };
-        let rules = challenges.first().map(|first| rules(&first.given)).unwrap_or_default();
+        let rules = challenges
+            .first()
+            .map(|first| first.given.layout())
+            .map(|own| rules(&own.puzzle, &own.kinds))
+            .unwrap_or_default();
         let rules = rules.iter().map(|rule| Drawing::label(rule, 0.9 * TEXT).fitted(BODY));
         let rules = Some(Drawing::flow(rules, BODY[0], [0.0, 0.3 * TEXT]).fitted([BODY[0], 0.3 * BODY[1]]))
             .filter(|rules| !rules.body.is_empty());

@@ -182,7 +182,9 @@ impl<'a> Solid<'a> {
         let layer = |layer: &[&Body]| {
             let mut drawing = Drawing::blank(size.map(|side| UNIT * (side + 1.1)));
             let [width, height] = drawing.size;
-            drawing.add(format!(r##"<rect width="{width:.1}" height="{height:.1}" fill="#f3f3f3"/>"##));
+            drawing.add(format!(
+                r##"<rect width="{width:.1}" height="{height:.1}" fill="#888" fill-opacity=".1"/>"##
+            ));
             let by_cell: HashMap<Cell, &Body> = layer.iter().map(|&body| (body.cell, body)).collect();
             for body in layer.iter().filter(|body| matches!(body.tile, Tile::Figure(_))) {
                 let around =

@@ -50,6 +50,7 @@ impl Engine {
             }
             "view" => view(text(0), &reading(&arguments[1]), number(2)),
             "edit" => draft::edit(text(0), &arguments[1])?.into(),
+            "move" => draft::moved(text(0), text(1), &arguments[2])?.into(),
             "game" => draft::game(text(0), number(1), number(2))?,
             "hint" => draft::hint(text(0), text(1), &session::configured)?,
             _ => self.session(&arguments[0])?.answer(name, &arguments[1])?,

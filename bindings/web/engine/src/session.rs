@@ -39,6 +39,17 @@ pub fn thumbnail(text: &str) -> Result<Value> {
     Ok(solution.map(|solution| draft::thumbnail(&tiler, &solution)).into())
 }
 
+/// What an event says of why there is no solution.
+fn heard_of(problem: &Problem, event: Event) -> Option<String> {
+    match event {
+        Event::Refuted(why) => Some(problem.explain(why).to_string()),
+        Event::Inseparable(1..) => {
+            Some("the pieces fit, but no assembly comes apart by straight slides".into())
+        }
+        _ => None,
+    }
+}
+
 pub struct Session {
     problem: Problem,
     listing: Option<Solutions>,
@@ -92,11 +103,9 @@ impl Session {
     /// Runs a search for one solution, and says why if there is none.
     fn one(&self, search: &dyn Fn(Solver) -> Result<Option<Solution>>) -> Result<Value> {
         let (problem, proof) = (&self.problem, Arc::new(OnceLock::new()));
-        let heard = proof.clone();
+        let (heard, subject) = (proof.clone(), problem.clone());
         let solver = configured(problem.solver()).observe(move |event| {
-            if let Event::Refuted(why) = event {
-                heard.get_or_init(|| why.to_string());
-            }
+            heard_of(&subject, event).into_iter().for_each(|why| drop(heard.set(why)));
         });
         if let Some(solution) = search(solver)? {
             return Ok(self.shown(&solution));

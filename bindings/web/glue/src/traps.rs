@@ -1,10 +1,10 @@
 //! Panics without their messages.
 //!
 //! In a browser a panic prints nothing, and traps. So straight code that ends in a trap may as well trap at once, and
-//! what only it called can go. That saves 3% of the page.
+//! what only it called can go, as can the places in the source that it would have named.
 
-use walrus::Module;
-use walrus::ir::{Instr, InstrSeq, VisitorMut, dfs_pre_order_mut};
+use walrus::ir::{Instr, InstrSeq, Value, VisitorMut, dfs_pre_order_mut};
+use walrus::{ConstExpr, DataKind, Module};
 
 struct Shortener;
 
@@ -26,4 +26,24 @@ pub fn shorten(module: &mut Module) {
         dfs_pre_order_mut(&mut Shortener, function, function.entry_block());
     }
     walrus::passes::gc::run(module);
+    for id in Vec::from_iter(module.data.iter().map(|data| data.id())) {
+        let data = module.data.get_mut(id);
+        if let DataKind::Active { offset: ConstExpr::Value(Value::I32(start)), .. } = data.kind {
+            blank_locations(&mut data.value, start as usize);
+        }
+    }
+}
+
+/// A location is four words: the address and the length of a source file's name, a line and a column. `bytes` are
+/// loaded at the address `start`.
+fn blank_locations(bytes: &mut [u8], start: usize) {
+    let original = bytes.to_vec();
+    let word = |at: usize| u32::from_le_bytes([0, 1, 2, 3].map(|byte| original[at + byte])) as usize;
+    for at in (0..bytes.len().saturating_sub(15)).step_by(4) {
+        let name = word(at).checked_sub(start).and_then(|first| original.get(first..first + word(at + 4)));
+        let is_path = |name: &[u8]| name.ends_with(b".rs") && name.iter().all(u8::is_ascii_graphic);
+        if name.is_some_and(is_path) && word(at + 8) < 1 << 16 && word(at + 12) < 1 << 8 {
+            bytes[at..at + 16].fill(0);
+        }
+    }
 }
