@@ -22,9 +22,9 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("format", &["geometry", "model", "tiling", "fill", "sudoku"]),
     ("family", &["geometry", "solver", "tiling"]),
     ("render", &["geometry", "sliding", "tiling", "fill"]),
-    ("draft", &["geometry", "tiling", "format", "render"]),
     ("bench", &["model", "solver", "tiling", "format", "render"]),
     ("problem", &["geometry", "sliding", "model", "solver", "tiling", "fill", "sudoku", "format", "render"]),
+    ("draft", &["geometry", "solver", "tiling", "format", "render", "problem"]),
 ];
 /// Each may use those before it.
 const BASE: &[&str] = &[

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::error::Result;
-use crate::model::Solution;
+use crate::solution::Solution;
 use crate::problem::Problem;
 use crate::render::Picture;
 use crate::render::svg::parts::{Part, icon_of};
