@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::error::Result;
-use crate::solution::Solution;
 use crate::problem::Problem;
 use crate::render::Picture;
 use crate::render::svg::parts::{Part, icon_of};
+use crate::solution::Solution;
 use crate::solver::Odds;
 use crate::tiling::Tiler;
 
