@@ -13,11 +13,13 @@ mod play;
 mod reading;
 #[cfg(test)]
 mod tests;
+mod texts;
 mod title;
 mod view;
 
-pub use edit::{edit, migrated, untitled, versioned};
+pub use edit::edit;
 pub use pictures::{heat_maps, picture, sudoku_grid, thumbnail};
 pub use play::{game, hint, moved};
 pub use reading::{Reading, check_size};
+pub use texts::{migrated, untitled, versioned};
 pub use view::{has_costs, lattice, view};
