@@ -7,7 +7,7 @@ import type { Engine } from "./engine";
 import { refusal } from "./fields";
 import { GridView } from "./grid";
 import { showPieces, showPoses } from "./piece-list";
-import type { Copy, Drawing, Game, Hint, Place } from "./protocol";
+import type { Copy, Drawing, Hint, Place } from "./protocol";
 import { Search } from "./search";
 import { counted, sentences } from "./words";
 
