@@ -24,6 +24,13 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+/** Gives a list so many buttons. They are reused, so that the focus and a click that is under way survive. */
+export function buttons(list: HTMLElement, count: number, choose: (number: number) => void): Element[] {
+  while (list.children.length > count) list.lastElementChild?.remove();
+  while (list.children.length < count) list.append(make("button", {}));
+  return [...list.children].map((entry, number) => Object.assign(entry, { onclick: () => choose(number) }));
+}
+
 export function imageSource(svg: string): string {
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }

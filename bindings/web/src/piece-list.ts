@@ -1,16 +1,8 @@
 /** Rows of buttons with pictures: the pieces, and the orientations of the chosen one. */
 
-import { imageSource, make } from "./dom";
+import { buttons, imageSource, make } from "./dom";
 import type { Editor } from "./editor";
 import type { Piece } from "./protocol";
-
-/** Buttons are reused, so that the focus and a click that is under way survive. */
-function buttons(list: HTMLElement, count: number, choose: (number: number) => void): Element[] {
-  while (list.children.length > count) list.lastElementChild?.remove();
-  for (let number = list.children.length; number < count; number++)
-    list.append(make("button", { onclick: () => choose(number) }));
-  return [...list.children];
-}
 
 function picture(svg: string | null | undefined): HTMLElement | string {
   return svg ? make("img", { src: imageSource(svg), alt: "", draggable: false }) : "";

@@ -1,6 +1,6 @@
 /** The puzzle's name and rules, as controls. */
 
-import { block, button, input, make, select } from "./dom";
+import { block, button, buttons, input, make, select } from "./dom";
 import type { Editor } from "./editor";
 import { Field } from "./fields";
 import type { Drawing, Edit, Group, KeyValue } from "./protocol";
@@ -53,19 +53,18 @@ function readTotals(text: string): KeyValue {
   return words.length > 0 ? words.map((word) => (/^\d{1,9}$/.test(word) ? Number(word) : word)) : null;
 }
 
-/** Buttons that each put a name into a list, or take it out. They are reused, so that the focus survives. */
+/** Buttons that each put a name into a list, or take it out. */
 function showChips(
   row: HTMLElement,
   names: string[],
   chosen: string[],
   choose: (names: string[]) => void,
 ): void {
-  while (row.children.length > names.length) row.lastElementChild?.remove();
-  names.forEach((name, index) => {
-    const chip = row.children[index] ?? row.appendChild(make("button", {}));
-    const isChosen = chosen.includes(name);
-    const onclick = (): void => choose(isChosen ? chosen.filter((own) => own !== name) : [...chosen, name]);
-    Object.assign(chip, { textContent: name, ariaPressed: String(isChosen), onclick });
+  const toggle = (name = ""): void =>
+    choose(chosen.includes(name) ? chosen.filter((own) => own !== name) : [...chosen, name]);
+  buttons(row, names.length, (index) => toggle(names[index])).forEach((chip, index) => {
+    chip.textContent = names[index] ?? "";
+    chip.ariaPressed = String(chosen.includes(chip.textContent));
   });
 }
 
